@@ -1,4 +1,4 @@
-// Times the evaluation of one measure alone, on one thread: the program always adds its yardsticks.
+// Times the evaluation of one measure alone, on one thread: the program always adds its baselines.
 //
 //     bench_links GRAPH MEASURE
 //

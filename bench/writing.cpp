@@ -26,7 +26,7 @@ Table neighbour_table(Node count) {
   Adjacency no_edges;
   no_edges.offsets.assign(count + 1, 0);
   const Graph graph(std::move(no_edges), false, std::make_shared<NodeSet>(std::move(nodes)),
-                    std::make_shared<Origin>());
+                    std::make_shared<BuildReport>());
   NodeColumn sources{graph, {}};
   NodeColumn targets{graph, {}};
   Buffer<std::uint32_t> places;

@@ -100,7 +100,7 @@ std::vector<std::string> input_paths(const Study& study, const std::vector<Subje
 }
 
 void evaluate_each(Run& run, const std::vector<Subject>& subjects, const Task& task) {
-  std::vector<Finding> findings;
+  std::vector<EvaluationResult> findings;
   for (const Subject& subject : subjects) {
     // The summary of the graph starts with its path.
     if (subjects.size() > 1 && subject.input.name != subject.input.path) {
@@ -108,7 +108,8 @@ void evaluate_each(Run& run, const std::vector<Subject>& subjects, const Task& t
     }
     const Graph graph = run.read(subject.input.path, subject.input.reading);
     try {
-      for (Finding& finding : run.timed(Phase::query, [&] { return task(subject, graph); })) {
+      for (EvaluationResult& finding :
+           run.timed(Phase::query, [&] { return task(subject, graph); })) {
         finding.graph = subject.input.name;
         findings.push_back(std::move(finding));
       }

@@ -34,7 +34,7 @@ std::vector<Subject> find_subjects(const Run& run, const Study& study);
 std::vector<std::string> input_paths(const Study& study, const std::vector<Subject>& subjects,
                                      std::vector<std::string> others = {});
 
-using Task = std::function<std::vector<Finding>(const Subject&, const Graph&)>;
+using Task = std::function<std::vector<EvaluationResult>(const Subject&, const Graph&)>;
 
 /// Reads each graph in turn, runs the task on it, and writes one table. The output must be open.
 void evaluate_each(Run& run, const std::vector<Subject>& subjects, const Task& task);

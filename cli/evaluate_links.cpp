@@ -115,8 +115,9 @@ void write_splits(const Run& run, const std::filesystem::path& folder, const Gra
   run.note(fmt::format("wrote {} to {}", counted(protocol.splits(), "split"), folder.string()));
 }
 
-std::vector<Finding> evaluate(const Run& run, const Request& request, const Subject& subject,
-                              const Graph& graph, std::span<const std::string> inputs) {
+std::vector<EvaluationResult> evaluate(const Run& run, const Request& request,
+                                       const Subject& subject, const Graph& graph,
+                                       std::span<const std::string> inputs) {
   const Context& context = run.context();
   const LookupOptions lookup{subject.input.reading.encoding, request.study.skip_unknown};
   LinkProtocol protocol = request.protocol;
@@ -137,8 +138,8 @@ std::vector<Finding> evaluate(const Run& run, const Request& request, const Subj
   const std::vector<Measure> measures =
       request.study.measures.empty() ? default_for_links(graph) : request.study.measures;
   predictors.insert(predictors.end(), measures.begin(), measures.end());
-  predictors = with_yardsticks(graph, std::move(predictors));
-  std::vector<Finding> findings = evaluate_links(graph, predictors, protocol, context);
+  predictors = with_baselines(graph, std::move(predictors));
+  std::vector<EvaluationResult> findings = evaluate_links(graph, predictors, protocol, context);
   note_leads(context, subject.input.name, findings, predictors, protocol.holdout);
   return findings;
 }

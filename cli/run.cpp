@@ -73,7 +73,7 @@ void Run::settle_format() {
 void Run::execute(const Command& command, Invocation invocation) {
   invocation_ = std::move(invocation);
   writes_ = command.writes;
-  if (!quiet_) context_.on_note = [this](std::string_view text) { console_.say(text); };
+  if (!quiet_) context_.on_note = [this](const Diagnostic& said) { console_.say(said.text()); };
   if (!quiet_ && Console::can_draw()) {
     context_.on_progress = [this](std::string_view task, double share) {
       console_.progress(task, share);
@@ -111,7 +111,7 @@ TableFormat Run::table_format() const {
 
 Graph Run::read(const std::string& path, const ReadOptions& options) {
   Graph graph = timed(Phase::read, [&] { return read_graph(path, options, context_); });
-  note(graph.origin().summary);
+  nodekin::note(context_, graph.build_report().summary);
   return graph;
 }
 

@@ -45,7 +45,7 @@ void attempt(const Read& read) {
 }
 
 void check_graph(const Graph& graph) {
-  check_message(graph.origin().summary);
+  check_message(graph.build_report().summary.text());
   const Adjacency& rows = graph.out();
   const auto& sides = graph.node_set().sides;
   require(graph.names().size() == graph.nodes(), "names and nodes differ in number");

@@ -35,7 +35,7 @@ struct BuildOptions {
 };
 
 /// What building changed, and what it set aside for queries and evaluations.
-struct Origin {
+struct BuildReport {
   std::uint64_t records = 0;
   std::uint64_t self_loops = 0;
   std::uint64_t duplicates = 0;  ///< Records merged into an earlier one.
@@ -49,7 +49,7 @@ struct Origin {
   Records events;
   BuildOptions options;
   /// One line: how the graph was read, and what was dropped or merged.
-  std::string summary;
+  Diagnostic summary{Code::graph_summary};
 };
 
 /// `nodes` is in node order, and every record's ends are below its size.

@@ -6,6 +6,8 @@
 #include <functional>
 #include <string_view>
 
+#include "nodekin/diagnostic.hpp"
+
 namespace nodekin {
 
 struct Context {
@@ -19,11 +21,11 @@ struct Context {
   bool exhaustive = false;
   /// Once this is true, the running call throws Interrupted within a second.
   const std::atomic<bool>* stop = nullptr;
-  /// Told the share of a long task that is done, ending with 1. Any thread may call it, one at a
-  /// time.
+  /// Called with the share of a long task that is done, ending with 1. Any thread may call it, one
+  /// at a time.
   std::function<void(std::string_view task, double share)> on_progress;
-  /// Told, on the calling thread, each sentence that a user should see beside the result.
-  std::function<void(std::string_view note)> on_note;
+  /// Called, on the calling thread, with each note that a user should see beside the result.
+  std::function<void(const Diagnostic& note)> on_note;
 };
 
 }  // namespace nodekin

@@ -26,7 +26,7 @@ struct Metric {
 };
 
 /// One measure in one run, as plain data. A metric that the run cannot estimate is absent.
-struct Outcome {
+struct RunResult {
   std::string protocol;  ///< The options, seed and version: the same in every run.
   std::vector<Metric> metrics;
   /// For links, the precision at a recall of 1%, 2%, ... 100%, where it can be estimated.
@@ -34,17 +34,17 @@ struct Outcome {
 };
 
 /// One measure on one graph.
-struct Finding {
+struct EvaluationResult {
   std::string measure;
-  std::vector<Outcome> runs;
+  std::vector<RunResult> runs;
   std::string graph;  ///< For the caller to fill in.
 };
 
 /// The columns `graph measure metric mean sd runs protocol`. `sd` is the sample standard deviation,
 /// empty for one run. A metric that any run lacks is left out.
-Table summarize(std::span<const Finding> findings);
+Table summarize(std::span<const EvaluationResult> findings);
 /// The columns `graph measure recall precision`, with the mean precision over the runs.
-Table precision_recall(std::span<const Finding> findings);
+Table precision_recall(std::span<const EvaluationResult> findings);
 
 /// What to evaluate when no measure is named: for links, and for the other tasks.
 std::vector<Measure> default_for_links(const Graph& graph);
@@ -52,8 +52,8 @@ std::vector<Measure> role_measures();
 
 /// `ms`: the share of nodes that are the most similar node of their own most similar node. Random
 /// points on a line get 2/3.
-std::vector<Finding> evaluate_mutual(const Graph& graph, std::span<const Measure> measures,
-                                     const Context& context = {});
+std::vector<EvaluationResult> evaluate_mutual(const Graph& graph, std::span<const Measure> measures,
+                                              const Context& context = {});
 
 /// Which edges are held out, and which non-edges they are ranked against.
 struct LinkProtocol {
@@ -88,16 +88,19 @@ struct ScoreFunction {
 using Predictor = std::variant<Measure, ScoreList, ScoreFunction>;
 
 /// Adds `pa` if it is absent, `reverse_arc` on a directed graph, and `chance`.
-std::vector<Predictor> with_yardsticks(const Graph& graph, std::vector<Predictor> predictors);
+std::vector<Predictor> with_baselines(const Graph& graph, std::vector<Predictor> predictors);
 
 /// Ranks held-out edges against non-edges, with every predictor on the same splits.
-std::vector<Finding> evaluate_links(const Graph& graph, std::span<const Predictor> predictors,
-                                    const LinkProtocol& protocol = {}, const Context& context = {});
+std::vector<EvaluationResult> evaluate_links(const Graph& graph,
+                                             std::span<const Predictor> predictors,
+                                             const LinkProtocol& protocol = {},
+                                             const Context& context = {});
 
 /// Exactly `runs[run]` of this predictor's finding in `evaluate_links`, whatever the others are, so
 /// that runs may be made anywhere and put together.
-Outcome evaluate_link_run(const Graph& graph, const Predictor& predictor,
-                          const LinkProtocol& protocol, unsigned run, const Context& context = {});
+RunResult evaluate_link_run(const Graph& graph, const Predictor& predictor,
+                            const LinkProtocol& protocol, unsigned run,
+                            const Context& context = {});
 
 struct LinkSplit {
   Graph training;
@@ -111,13 +114,13 @@ LinkSplit link_split(const Graph& graph, const LinkProtocol& protocol, unsigned 
 
 /// A measure for `evaluate_labels` and `evaluate_noise` to beat: the smaller degree over the
 /// larger.
-Measure degree_yardstick();
+Measure degree_baseline();
 
 /// `precision@10`: the share of a labelled node's ten nearest labelled nodes that carry its label,
 /// with ties counted by their expectation. Throws Error if a node has two labels.
-std::vector<Finding> evaluate_labels(const Graph& graph, std::span<const Measure> measures,
-                                     std::span<const NodeLabel> labels,
-                                     const Context& context = {});
+std::vector<EvaluationResult> evaluate_labels(const Graph& graph, std::span<const Measure> measures,
+                                              std::span<const NodeLabel> labels,
+                                              const Context& context = {});
 
 struct NoiseProtocol {
   unsigned runs = 10;
@@ -127,8 +130,8 @@ struct NoiseProtocol {
 
 /// `overlap@10`: the share of a node's ten nearest that stay so in a noisy copy of the graph. For a
 /// comparable measure also `hits@1` and `hits@10`: how often a node finds itself in the copy.
-std::vector<Finding> evaluate_noise(const Graph& graph, std::span<const Measure> measures,
-                                    const NoiseProtocol& protocol = {},
-                                    const Context& context = {});
+std::vector<EvaluationResult> evaluate_noise(const Graph& graph, std::span<const Measure> measures,
+                                             const NoiseProtocol& protocol = {},
+                                             const Context& context = {});
 
 }  // namespace nodekin

@@ -48,18 +48,18 @@ struct NodeSet {
   std::vector<std::uint8_t> sides;  ///< 0 for left and 1 for right; empty unless two-mode.
 };
 
-struct Origin;
+struct BuildReport;
 
 /// A handle: copies are cheap, share their data, and may be used from any thread.
 class Graph {
  public:
   /// Takes rows that are already clean, and symmetric unless `directed`. See `build_graph`.
   Graph(Adjacency out, bool directed, std::shared_ptr<const NodeSet> nodes,
-        std::shared_ptr<const Origin> origin);
+        std::shared_ptr<const BuildReport> report);
 
-  /// The same nodes and direction with other edges, and the same origin unless one is given.
+  /// The same nodes and direction with other edges, and the same report unless one is given.
   [[nodiscard]] Graph with_edges(Adjacency out,
-                                 std::shared_ptr<const Origin> origin = nullptr) const;
+                                 std::shared_ptr<const BuildReport> report = nullptr) const;
 
   [[nodiscard]] Node nodes() const { return out().nodes(); }
   /// Arcs if directed; otherwise each edge counts once.
@@ -70,7 +70,7 @@ class Graph {
   [[nodiscard]] const NodeSet& node_set() const;
   [[nodiscard]] const Names& names() const { return node_set().names; }
   /// What building changed, and what it set aside.
-  [[nodiscard]] const Origin& origin() const;
+  [[nodiscard]] const BuildReport& build_report() const;
 
   /// Successors. On an undirected graph the three views are one object.
   [[nodiscard]] const Adjacency& out() const;

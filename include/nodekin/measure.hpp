@@ -21,7 +21,7 @@ struct Parameter {
   std::string name;
   std::string meaning;
   /// The default, whose type is the parameter's. A parameter without one is a real number.
-  Value fallback;
+  Value default_value;
   /// An integer may equal these bounds; a real number lies strictly between them, unless `closed`.
   double lowest = 0;
   double highest = std::numeric_limits<double>::infinity();

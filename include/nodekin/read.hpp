@@ -28,7 +28,7 @@ struct ReadOptions {
 
 std::vector<std::string> graph_formats();
 
-/// `origin().summary` of the result says how it was read.
+/// `build_report().summary` of the result says how it was read.
 Graph read_graph(const std::string& path, const ReadOptions& options = {},
                  const Context& context = {});
 

@@ -19,7 +19,7 @@ namespace nodekin {
 /// process must ignore SIGPIPE to see it.
 class ClosedPipe : public Error {
  public:
-  ClosedPipe() : Error("the output pipe was closed") {}
+  ClosedPipe() : Error(Diagnostic{Code::closed_pipe, "the output pipe was closed"}) {}
 };
 
 /// Standard output, or a file that changes only at `commit`. Until then a full disk, an exception

@@ -86,7 +86,7 @@ std::vector<Pair> to_pairs(const Pairs& given);
 nb::tuple to_arrays(std::span<const Pair> pairs);
 
 /// For each metric, the columns of `compare_pairs`.
-nb::dict differences_of(std::span<const Finding> findings, double holdout);
+nb::dict differences_of(std::span<const EvaluationResult> findings, double holdout);
 
 void bind_graphs(nb::module_& module);
 void bind_building(nb::module_& module);

@@ -18,7 +18,7 @@ namespace {
 
 using Measures = std::vector<Measure>;
 using Range = std::pair<unsigned, unsigned>;
-// An Outcome and a Finding as plain data, which pickles.
+// An RunResult and a EvaluationResult as plain data, which pickles.
 using PlainOutcome =
     std::tuple<std::string, std::vector<std::pair<std::string, double>>, std::vector<double>>;
 using PlainFinding = std::tuple<std::string, std::string, std::vector<PlainOutcome>>;
@@ -75,7 +75,7 @@ void bind_rankings(nb::module_& module) {
 }
 
 std::vector<Predictor> predictors_of(const Graph& graph, const Measures& measures) {
-  return with_yardsticks(graph, {measures.begin(), measures.end()});
+  return with_baselines(graph, {measures.begin(), measures.end()});
 }
 
 // Checks and announces an evaluation, and gives the seconds of one run of each predictor.
@@ -98,10 +98,10 @@ auto evaluate_runs(const Graph& graph, const Measures& measures, const LinkProto
   std::vector<Predictor> some;
   for (unsigned index = chosen.first; index < chosen.second; ++index) some.push_back(all.at(index));
   std::vector<std::pair<std::string, std::vector<PlainOutcome>>> found;
-  for (const Finding& finding :
+  for (const EvaluationResult& finding :
        evaluate_link_runs(graph, some, protocol, runs.first, runs.second, silent(call.context))) {
     auto& outcomes = found.emplace_back(finding.measure, 0).second;
-    for (const Outcome& outcome : finding.runs) {
+    for (const RunResult& outcome : finding.runs) {
       std::vector<std::pair<std::string, double>> metrics;
       metrics.reserve(outcome.metrics.size());
       for (const auto& [name, value] : outcome.metrics) metrics.emplace_back(name, value);
@@ -111,12 +111,14 @@ auto evaluate_runs(const Graph& graph, const Measures& measures, const LinkProto
   return found;
 }
 
-std::vector<Finding> to_findings(const std::vector<PlainFinding>& plain) {
-  std::vector<Finding> findings;
+std::vector<EvaluationResult> to_findings(const std::vector<PlainFinding>& plain) {
+  std::vector<EvaluationResult> findings;
   for (const auto& [graph, measure, outcomes] : plain) {
-    Finding& finding = findings.emplace_back(Finding{.measure = measure, .graph = graph});
+    EvaluationResult& finding =
+        findings.emplace_back(EvaluationResult{.measure = measure, .graph = graph});
     for (const auto& [protocol, metrics, curve] : outcomes) {
-      Outcome& outcome = finding.runs.emplace_back(Outcome{.protocol = protocol, .curve = curve});
+      RunResult& outcome =
+          finding.runs.emplace_back(RunResult{.protocol = protocol, .curve = curve});
       for (const auto& [name, value] : metrics) outcome.metrics.push_back({name, value});
     }
   }
@@ -124,13 +126,13 @@ std::vector<Finding> to_findings(const std::vector<PlainFinding>& plain) {
 }
 
 nb::tuple summarize_runs(const std::vector<PlainFinding>& plain) {
-  const std::vector<Finding> findings = to_findings(plain);
+  const std::vector<EvaluationResult> findings = to_findings(plain);
   return nb::make_tuple(to_columns(summarize(findings)), to_columns(precision_recall(findings)));
 }
 
 // The findings are of one graph.
 nb::dict compare_runs(const std::vector<PlainFinding>& plain, double holdout, const Call& call) {
-  const std::vector<Finding> findings = to_findings(plain);
+  const std::vector<EvaluationResult> findings = to_findings(plain);
   note_leads(call.context, findings.at(0).graph, findings, {}, holdout);
   return differences_of(findings, holdout);
 }

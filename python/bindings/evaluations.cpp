@@ -9,14 +9,14 @@
 namespace nodekin::python {
 namespace {
 
-using Findings = std::vector<Finding>;
+using Findings = std::vector<EvaluationResult>;
 using Measures = std::vector<Measure>;
 
 // The summary, and the precision-recall curves.
 template <class Evaluate>
 nb::tuple tables_of(const std::string& graph, const Evaluate& evaluate) {
   Findings findings = released(evaluate);
-  for (Finding& finding : findings) finding.graph = graph;
+  for (EvaluationResult& finding : findings) finding.graph = graph;
   return nb::make_tuple(to_columns(summarize(findings)), to_columns(precision_recall(findings)));
 }
 
@@ -38,7 +38,7 @@ nb::tuple links(const Graph& graph, const std::string& name, const nb::list& cho
     };
     predictors.emplace_back(ScoreFunction{nb::cast<std::string>(one[0]), score});
   }
-  predictors = with_yardsticks(graph, std::move(predictors));
+  predictors = with_baselines(graph, std::move(predictors));
   const Findings findings =
       released([&] { return evaluate_links(graph, predictors, protocol, call.context); });
   note_leads(call.context, name, findings, predictors, protocol.holdout);
@@ -115,9 +115,9 @@ nb::list overview_of(const Texts& graphs, const Texts& measures, const Texts& me
 
 }  // namespace
 
-nb::dict differences_of(std::span<const Finding> findings, double holdout) {
+nb::dict differences_of(std::span<const EvaluationResult> findings, double holdout) {
   nb::dict differences;
-  for (const Finding& finding : findings) {
+  for (const EvaluationResult& finding : findings) {
     for (const Metric& metric : finding.runs.at(0).metrics) {
       if (differences.contains(metric.name.c_str())) continue;
       differences[metric.name.c_str()] = to_columns(compare_pairs(findings, metric.name, holdout));

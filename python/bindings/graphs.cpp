@@ -88,7 +88,7 @@ nb::object positions_in(const nb::dict& places, const nb::iterable& items) {
 
 // The stored form of a graph. A change here needs a new FORMAT in graph.py.
 template <class Visit>
-void for_each_part(auto& out, auto& directed, auto& nodes, auto& origin, const Visit& visit) {
+void for_each_part(auto& out, auto& directed, auto& nodes, auto& report, const Visit& visit) {
   visit("offsets", out.offsets);
   visit("targets", out.targets);
   visit("weights", out.weights);
@@ -98,26 +98,26 @@ void for_each_part(auto& out, auto& directed, auto& nodes, auto& origin, const V
   visit("alias_bytes", nodes.aliases.bytes);
   visit("alias_offsets", nodes.aliases.offsets);
   visit("sides", nodes.sides);
-  visit("records", origin.records);
-  visit("self_loops", origin.self_loops);
-  visit("duplicates", origin.duplicates);
-  visit("zero_weights", origin.zero_weights);
-  visit("negative_weights", origin.negative_weights);
-  visit("negative_example", origin.negative_example);
-  visit("light_offsets", origin.too_light.offsets);
-  visit("light_targets", origin.too_light.targets);
-  visit("event_sources", origin.events.sources);
-  visit("event_targets", origin.events.targets);
-  visit("event_weights", origin.events.weights);
-  visit("event_times", origin.events.times);
-  visit("event_direction", origin.events.direction);
-  visit("event_mirrored", origin.events.undirected_if_mirrored);
-  visit("direction_rule", origin.options.direction);
-  visit("unweighted", origin.options.unweighted);
-  visit("duplicates_rule", origin.options.duplicates);
-  visit("negative_rule", origin.options.negative);
-  visit("min_weight", origin.options.min_weight);
-  visit("summary", origin.summary);
+  visit("records", report.records);
+  visit("self_loops", report.self_loops);
+  visit("duplicates", report.duplicates);
+  visit("zero_weights", report.zero_weights);
+  visit("negative_weights", report.negative_weights);
+  visit("negative_example", report.negative_example);
+  visit("light_offsets", report.too_light.offsets);
+  visit("light_targets", report.too_light.targets);
+  visit("event_sources", report.events.sources);
+  visit("event_targets", report.events.targets);
+  visit("event_weights", report.events.weights);
+  visit("event_times", report.events.times);
+  visit("event_direction", report.events.direction);
+  visit("event_mirrored", report.events.undirected_if_mirrored);
+  visit("direction_rule", report.options.direction);
+  visit("unweighted", report.options.unweighted);
+  visit("duplicates_rule", report.options.duplicates);
+  visit("negative_rule", report.options.negative);
+  visit("min_weight", report.options.min_weight);
+  visit("summary", report.summary.markup);
 }
 
 template <class Part>
@@ -133,7 +133,7 @@ nb::dict parts_of(const Graph& graph) {
   const nb::capsule owner = hold(graph).first;
   const bool directed = graph.directed();
   nb::dict parts;
-  for_each_part(graph.out(), directed, graph.node_set(), graph.origin(),
+  for_each_part(graph.out(), directed, graph.node_set(), graph.build_report(),
                 [&]<class Part>(const char* name, const Part& part) {
                   if constexpr (Array<Part>) {
                     parts[name] =
@@ -154,8 +154,8 @@ Graph from_parts(const nb::dict& parts) {
   Adjacency out;
   bool directed = false;
   const auto nodes = std::make_shared<NodeSet>();
-  const auto origin = std::make_shared<Origin>();
-  for_each_part(out, directed, *nodes, *origin, [&]<class Part>(const char* name, Part& part) {
+  const auto report = std::make_shared<BuildReport>();
+  for_each_part(out, directed, *nodes, *report, [&]<class Part>(const char* name, Part& part) {
     if constexpr (Array<Part>) {
       using Piece = Given<Cell<Part>>;
       const auto pieces = nb::isinstance<nb::list>(parts[name])
@@ -173,7 +173,7 @@ Graph from_parts(const nb::dict& parts) {
       part = nb::cast<Part>(parts[name]);
     }
   });
-  return {std::move(out), directed, nodes, origin};
+  return {std::move(out), directed, nodes, report};
 }
 
 auto statistics_of(const Graph& graph, const Call& call) {
@@ -191,7 +191,8 @@ void bind_graphs(nb::module_& module) {
       .def_prop_ro("directed", &Graph::directed)
       .def_prop_ro("weighted", &Graph::weighted)
       .def_prop_ro("two_mode", &Graph::two_mode)
-      .def_prop_ro("summary", [](const Graph& graph) { return graph.origin().summary; })
+      .def_prop_ro("summary",
+                   [](const Graph& graph) { return graph.build_report().summary.text(); })
       .def("names", names_of)
       .def("numbers", numbers_of)
       .def("parts", parts_of)

@@ -41,9 +41,9 @@ Call::Call(unsigned threads, std::uint64_t seed, std::uint64_t memory, bool exha
     progress.first = task;
     progress.second = share;
   };
-  context.on_note = [this](std::string_view text) {
+  context.on_note = [this](const Diagnostic& said) {
     const std::scoped_lock lock(mutex);
-    notes.emplace_back(text);
+    notes.emplace_back(said.text());
   };
 }
 

@@ -21,7 +21,7 @@ namespace {
 Settings default_settings(const MeasureInfo& info) {
   Settings settings;
   for (const Parameter& parameter : info.parameters) {
-    settings.values[parameter.name] = parameter.fallback;
+    settings.values[parameter.name] = parameter.default_value;
   }
   return settings;
 }
@@ -43,10 +43,10 @@ const std::vector<Definition>& definitions() {
 std::string describe(const Parameter& parameter) {
   if (!parameter.choices.empty()) {
     // The default leads.
-    const auto& fallback = std::get<std::string>(parameter.fallback);
-    std::string choices = fallback;
+    const auto& default_value = std::get<std::string>(parameter.default_value);
+    std::string choices = default_value;
     for (const std::string& choice : parameter.choices) {
-      if (choice != fallback) choices += "|" + choice;
+      if (choice != default_value) choices += "|" + choice;
     }
     return parameter.name + "=" + choices;
   }
@@ -58,7 +58,7 @@ std::string describe(const Parameter& parameter) {
           return fmt::format("{}={}", parameter.name, value);
         }
       },
-      parameter.fallback);
+      parameter.default_value);
 }
 
 }  // namespace

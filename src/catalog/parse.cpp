@@ -66,17 +66,17 @@ Value parse_value(const MeasureInfo& info, const Parameter& parameter, const std
     if (std::ranges::count(parameter.choices, text) != 0) return text;
     throw refusal(fmt::format("one of {}", fmt::join(parameter.choices, ", ")));
   }
-  if (std::holds_alternative<bool>(parameter.fallback)) {
+  if (std::holds_alternative<bool>(parameter.default_value)) {
     if (text == "true" || text == "yes" || text == "1") return true;
     if (text == "false" || text == "no" || text == "0") return false;
     throw refusal("true or false");
   }
-  if (std::holds_alternative<std::int64_t>(parameter.fallback)) {
+  if (std::holds_alternative<std::int64_t>(parameter.default_value)) {
     const auto number = parse_number<std::int64_t>(text);
     if (number && within(static_cast<double>(*number), true)) return *number;
     throw refusal("a whole number " + range_in_words(parameter, true));
   }
-  if (text == "auto" && std::holds_alternative<std::monostate>(parameter.fallback)) return {};
+  if (text == "auto" && std::holds_alternative<std::monostate>(parameter.default_value)) return {};
   const auto number = parse_number<double>(text);
   if (number && within(*number, parameter.closed)) return *number;
   throw refusal("a number " + range_in_words(parameter, parameter.closed));

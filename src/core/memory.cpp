@@ -53,9 +53,11 @@ void require_memory(const Context& context, double bytes, std::string_view what,
                     std::string_view advice) {
   const double budget = memory_budget(context);
   if (bytes <= budget) return;
-  throw Error(fmt::format("{} needs about {} of memory, but the limit is {} (--memory){}{}", what,
-                          size_in_words(bytes), size_in_words(budget), advice.empty() ? "" : "; ",
-                          advice));
+  throw Error({Code::memory_limit,
+               fmt::format("{} needs about {} of memory, but the limit is {} ({}){}{}", what,
+                           size_in_words(bytes), size_in_words(budget), option("memory"),
+                           advice.empty() ? "" : "; ", advice),
+               {{"needed", bytes}, {"limit", budget}}});
 }
 
 }  // namespace nodekin

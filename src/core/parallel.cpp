@@ -15,6 +15,14 @@ unsigned thread_count(const Context& context) {
                               : static_cast<unsigned>(tbb::info::default_concurrency());
 }
 
+void note(const Context& context, const Diagnostic& diagnostic) {
+  if (context.on_note) context.on_note(diagnostic);
+}
+
+void note(const Context& context, std::string_view markup) {
+  note(context, Diagnostic{Code::remark, std::string(markup)});
+}
+
 Context silent(const Context& context) {
   Context inner = context;
   inner.on_progress = nullptr;

@@ -16,9 +16,10 @@ inline void check_stop(const Context& context) {
   if (context.stop != nullptr && context.stop->load(std::memory_order_relaxed)) throw Interrupted();
 }
 
-inline void note(const Context& context, std::string_view sentence) {
-  if (context.on_note) context.on_note(sentence);
-}
+/// Tells the user something beside the result.
+void note(const Context& context, const Diagnostic& diagnostic);
+/// The same, with the code `remark`.
+void note(const Context& context, std::string_view markup);
 
 /// The same context without notes or progress, for work inside a larger task.
 Context silent(const Context& context);

@@ -82,12 +82,13 @@ double label_precision(const Graph& graph, const Classes& classes, Node source,
 
 }  // namespace
 
-std::vector<Finding> evaluate_labels(const Graph& graph, std::span<const Measure> measures,
-                                     std::span<const NodeLabel> labels, const Context& context) {
+std::vector<EvaluationResult> evaluate_labels(const Graph& graph, std::span<const Measure> measures,
+                                              std::span<const NodeLabel> labels,
+                                              const Context& context) {
   const Classes classes = classify(graph, labels);
   note(context, fmt::format("{} of the {} carry one of {}", classes.labelled.size(),
                             counted(graph.nodes(), "node"), counted(classes.count, "label")));
-  std::vector<Finding> findings;
+  std::vector<EvaluationResult> findings;
   for (const Measure& measure : measures) {
     const Sources sources = choose_sources(graph, measure, classes.labelled, context);
     const Prepared prepared(graph, measure, without_notes(context));
@@ -98,7 +99,7 @@ std::vector<Finding> evaluate_labels(const Graph& graph, std::span<const Measure
           precisions[index] = label_precision(graph, classes, sources.nodes[index], values);
         },
         context);
-    Outcome outcome{protocol_text(sources.text(), context)};
+    RunResult outcome{protocol_text(sources.text(), context)};
     sources.add_mean(outcome, "precision@10", precisions);
     findings.push_back({measure.label, {outcome}});
   }

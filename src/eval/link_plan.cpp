@@ -114,7 +114,7 @@ void note_oddities(const Graph& graph, const LinkProtocol& protocol, const Split
   } else if (protocol.keep_connected && held < wanted) {
     note(context, fmt::format("only {} of the {} asked for can go without disconnecting the graph",
                               held, counted(wanted, "edge")));
-  } else if (!protocol.temporal && !graph.origin().events.times.empty()) {
+  } else if (!protocol.temporal && !graph.build_report().events.times.empty()) {
     note(context,
          "the split is random, although the edges have times; --temporal hides the latest");
   }

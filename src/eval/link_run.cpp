@@ -23,17 +23,17 @@ constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 constexpr double fewest_effective_negatives = 100;
 
 struct Judged {
-  Outcome outcome;
+  RunResult outcome;
   RankTally tally;
 };
 
-void add_precisions(Outcome& outcome, const RankTally& tally, double stands_for) {
+void add_precisions(RunResult& outcome, const RankTally& tally, double stands_for) {
   outcome.metrics.push_back({"average_precision", average_precision(tally, stands_for)});
   outcome.metrics.push_back({"precision", top_precision(tally, stands_for)});
   outcome.curve = precision_curve(tally, stands_for);
 }
 
-void add_degree_corrected(Outcome& outcome, const RankTally& tally, const Graph& whole) {
+void add_degree_corrected(RunResult& outcome, const RankTally& tally, const Graph& whole) {
   // The weights sum to the square of the entries, which must fit 64 bits.
   const bool fits = whole.out().targets.size() <= std::numeric_limits<std::uint32_t>::max();
   if (!fits || tally.negative_mass().weight == 0) return;
@@ -42,7 +42,7 @@ void add_degree_corrected(Outcome& outcome, const RankTally& tally, const Graph&
 
 Judged judge_exactly(AllPairs ranked, const Split& split) {
   auto& [tally, standings] = ranked;
-  Outcome outcome{.metrics = {{"auc", auc(tally)}}};
+  RunResult outcome{.metrics = {{"auc", auc(tally)}}};
   add_degree_corrected(outcome, tally, split.whole);
   add_precisions(outcome, tally, 1);
   double reciprocals = 0;
@@ -62,7 +62,7 @@ Judged judge_by_sample(const Scorer& scorer, const LinkPlan& plan, const Split& 
   const std::vector<Pair> positives = draw_positives(split, plan.positives, run, context);
   auto [tally, error, effective] = rank_sampled_pairs(
       scorer, split, positives, draw_negatives(split, plan.negatives, run, context), context);
-  Outcome outcome{.metrics = {{"auc", auc(tally)}}};
+  RunResult outcome{.metrics = {{"auc", auc(tally)}}};
   if (std::isfinite(error)) outcome.metrics.push_back({"auc_standard_error", error});
   if (effective >= fewest_effective_negatives) add_degree_corrected(outcome, tally, split.whole);
   const double stands_for =
@@ -122,8 +122,8 @@ const std::string& label_of(const Predictor& predictor) {
   return std::visit([](const auto& kind) -> const std::string& { return kind.label; }, predictor);
 }
 
-Outcome run_predictor(const Predictor& predictor, const LinkPlan& plan, const Split& split,
-                      unsigned run, const Context& context) {
+RunResult run_predictor(const Predictor& predictor, const LinkPlan& plan, const Split& split,
+                        unsigned run, const Context& context) {
   const Context inner = without_notes(context);
   const auto judge = [&](const Scorer& scorer, double unlisted) {
     return plan.negatives == 0

@@ -12,13 +12,14 @@ namespace nodekin {
 const std::string& label_of(const Predictor& predictor);
 
 /// Notes how many pairs a list of scores covers.
-Outcome run_predictor(const Predictor& predictor, const LinkPlan& plan, const Split& split,
-                      unsigned run, const Context& context);
+RunResult run_predictor(const Predictor& predictor, const LinkPlan& plan, const Split& split,
+                        unsigned run, const Context& context);
 
 /// `evaluate_links` with only the runs from `begin` up to `end`. Its checks and notes come with
 /// `begin` at 0, even if `end` is too.
-std::vector<Finding> evaluate_link_runs(const Graph& graph, std::span<const Predictor> predictors,
-                                        const LinkProtocol& protocol, unsigned begin, unsigned end,
-                                        const Context& context);
+std::vector<EvaluationResult> evaluate_link_runs(const Graph& graph,
+                                                 std::span<const Predictor> predictors,
+                                                 const LinkProtocol& protocol, unsigned begin,
+                                                 unsigned end, const Context& context);
 
 }  // namespace nodekin

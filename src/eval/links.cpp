@@ -9,9 +9,9 @@
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "eval/baselines.hpp"
 #include "eval/link_run.hpp"
 #include "eval/protocol.hpp"
-#include "eval/yardsticks.hpp"
 #include "graph/non_edges.hpp"
 #include "measures/definition.hpp"
 #include "query/checks.hpp"
@@ -61,34 +61,36 @@ void note_samples(std::span<const LinkPlan> plans, const LinkProtocol& protocol,
 
 }  // namespace
 
-std::vector<Predictor> with_yardsticks(const Graph& graph, std::vector<Predictor> predictors) {
+std::vector<Predictor> with_baselines(const Graph& graph, std::vector<Predictor> predictors) {
   const bool present = std::ranges::any_of(predictors, [](const Predictor& predictor) {
     const auto* measure = std::get_if<Measure>(&predictor);
     return measure != nullptr && measure->definition->product_of_degrees;
   });
   if (!present) predictors.emplace_back(parse_measure("pa"));
-  if (graph.directed()) predictors.emplace_back(reverse_arc_yardstick());
-  predictors.emplace_back(chance_yardstick());
+  if (graph.directed()) predictors.emplace_back(reverse_arc_baseline());
+  predictors.emplace_back(chance_baseline());
   return predictors;
 }
 
-std::vector<Finding> evaluate_links(const Graph& graph, std::span<const Predictor> predictors,
-                                    const LinkProtocol& protocol, const Context& context) {
+std::vector<EvaluationResult> evaluate_links(const Graph& graph,
+                                             std::span<const Predictor> predictors,
+                                             const LinkProtocol& protocol, const Context& context) {
   return evaluate_link_runs(graph, predictors, protocol, 0, protocol.splits(), context);
 }
 
-std::vector<Finding> evaluate_link_runs(const Graph& graph, std::span<const Predictor> predictors,
-                                        const LinkProtocol& protocol, unsigned begin, unsigned end,
-                                        const Context& context) {
+std::vector<EvaluationResult> evaluate_link_runs(const Graph& graph,
+                                                 std::span<const Predictor> predictors,
+                                                 const LinkProtocol& protocol, unsigned begin,
+                                                 unsigned end, const Context& context) {
   check_protocol(graph, protocol);
   const unsigned runs = end - begin;
   require_memory(context, 2e3 * protocol.splits() * static_cast<double>(predictors.size()),
                  "keeping " + counted(protocol.splits(), "run"), "lower --runs");
   std::vector<LinkPlan> plans;
-  std::vector<Finding> findings;
+  std::vector<EvaluationResult> findings;
   for (const Predictor& predictor : predictors) {
     plans.push_back(plan_links(graph, predictor, protocol, context));
-    findings.push_back({label_of(predictor), std::vector<Outcome>(runs)});
+    findings.push_back({label_of(predictor), std::vector<RunResult>(runs)});
   }
   const auto run_all = [&](const Split& split, unsigned run, const Context& inner) {
     for (std::size_t index = 0; index < predictors.size(); ++index) {
@@ -126,8 +128,8 @@ std::vector<Finding> evaluate_link_runs(const Graph& graph, std::span<const Pred
   return findings;
 }
 
-Outcome evaluate_link_run(const Graph& graph, const Predictor& predictor,
-                          const LinkProtocol& protocol, unsigned run, const Context& context) {
+RunResult evaluate_link_run(const Graph& graph, const Predictor& predictor,
+                            const LinkProtocol& protocol, unsigned run, const Context& context) {
   check_protocol(graph, protocol);
   const LinkPlan plan = plan_links(graph, predictor, protocol, context);
   return run_predictor(predictor, plan, split_of_run(graph, protocol, run, context), run, context);

@@ -1,4 +1,4 @@
-// A scorer whose values are given in advance: another program's, or a yardstick's.
+// A scorer whose values are given in advance: another program's, or a baseline's.
 #pragma once
 
 #include <memory>

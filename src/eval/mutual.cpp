@@ -26,10 +26,10 @@ Node mutual_nodes(const Ranking& ranking) {
 
 }  // namespace
 
-std::vector<Finding> evaluate_mutual(const Graph& graph, std::span<const Measure> measures,
-                                     const Context& context) {
+std::vector<EvaluationResult> evaluate_mutual(const Graph& graph, std::span<const Measure> measures,
+                                              const Context& context) {
   if (graph.nodes() == 0) throw Error("the graph has no nodes to evaluate");
-  std::vector<Finding> findings;
+  std::vector<EvaluationResult> findings;
   for (const Measure& measure : measures) {
     const Context inner = without_notes(context);
     // A role measure's search does not visit whole rows.
@@ -40,8 +40,8 @@ std::vector<Finding> evaluate_mutual(const Graph& graph, std::span<const Measure
         estimate.prepare_seconds + (rows * estimate.source_seconds / thread_count(context)),
         context);
     const Node count = mutual_nodes(Prepared(graph, measure, inner).similar({.count = 1}, inner));
-    const Outcome outcome{protocol_text("yardstick=2/3", context),
-                          {{"ms", static_cast<double>(count) / graph.nodes()}}};
+    const RunResult outcome{protocol_text("baseline=2/3", context),
+                            {{"ms", static_cast<double>(count) / graph.nodes()}}};
     findings.push_back({measure.label, {outcome}});
   }
   return findings;

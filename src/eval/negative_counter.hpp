@@ -30,7 +30,7 @@ class NegativeCounter {
     const Buckets& buckets = buckets_;
     if (rest_ != 0) {
       --rest_;
-      // Finding every bucket before counting any keeps the searches apart from the stores.
+      // EvaluationResult every bucket before counting any keeps the searches apart from the stores.
       Placed* next = placed_.data();
       each([&](double value, std::uint32_t weight) {
         *next++ = {static_cast<std::uint32_t>(buckets.find(value)), weight};

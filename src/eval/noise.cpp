@@ -71,7 +71,7 @@ std::vector<double> shares_kept(const Ranking& before, const Ranking& after) {
   return shares;
 }
 
-void add_hits(Outcome& outcome, const Prepared& original, const Prepared& copy,
+void add_hits(RunResult& outcome, const Prepared& original, const Prepared& copy,
               const Sources& sources, const Context& context) {
   const auto& sides = copy.graph().node_set().sides;
   std::vector<double> first(sources.nodes.size());
@@ -96,8 +96,9 @@ void add_hits(Outcome& outcome, const Prepared& original, const Prepared& copy,
 
 }  // namespace
 
-std::vector<Finding> evaluate_noise(const Graph& graph, std::span<const Measure> measures,
-                                    const NoiseProtocol& protocol, const Context& context) {
+std::vector<EvaluationResult> evaluate_noise(const Graph& graph, std::span<const Measure> measures,
+                                             const NoiseProtocol& protocol,
+                                             const Context& context) {
   check_protocol(protocol);
   // An isolated node has no role to lose.
   std::vector<Node> linked;
@@ -110,7 +111,7 @@ std::vector<Finding> evaluate_noise(const Graph& graph, std::span<const Measure>
                             graph.weighted() ? ", and its weights are jittered"
                                              : "; there are no weights to jitter"));
   const Context inner = silent(context);
-  std::vector<Finding> findings;
+  std::vector<EvaluationResult> findings;
   for (const Measure& measure : measures) {
     const Sources sources = choose_sources(graph, measure, linked, context);
     const Selection ten{.count = 10, .sources = sources.nodes};
@@ -119,12 +120,12 @@ std::vector<Finding> evaluate_noise(const Graph& graph, std::span<const Measure>
     const std::string text = protocol_text(
         fmt::format("drop={} jitter={} {}", protocol.drop, protocol.jitter, sources.text()),
         context);
-    Finding finding{measure.label};
+    EvaluationResult finding{measure.label};
     Context outer = context;
     outer.threads = 1;
     const auto one_run = [&](unsigned run) {
       const Prepared copy(noisy_copy(graph, protocol, run, inner), measure, inner);
-      Outcome& outcome = finding.runs.emplace_back(Outcome{text});
+      RunResult& outcome = finding.runs.emplace_back(RunResult{text});
       sources.add_mean(outcome, "overlap@10", shares_kept(before, copy.similar(ten, inner)));
       if (measure.info().comparable) add_hits(outcome, original, copy, sources, inner);
     };

@@ -32,7 +32,7 @@ struct Difference {
 };
 
 // None unless both have the metric in every run.
-std::optional<Difference> difference(const Finding& ours, const Finding& theirs,
+std::optional<Difference> difference(const EvaluationResult& ours, const EvaluationResult& theirs,
                                      std::string_view metric, double holdout) {
   std::vector<double> gaps = values_of(ours, metric);
   const std::vector<double> others = values_of(theirs, metric);
@@ -45,7 +45,8 @@ std::optional<Difference> difference(const Finding& ours, const Finding& theirs,
                     count([](double gap) { return gap < 0; }), corrected_chance(gaps, holdout)};
 }
 
-std::string lead_in_words(const Finding& leader, const Finding& other, const Difference& lead) {
+std::string lead_in_words(const EvaluationResult& leader, const EvaluationResult& other,
+                          const Difference& lead) {
   if (lead.mean == 0) return fmt::format("{} and {} are level", leader.measure, other.measure);
   return fmt::format(
       "{} leads {} by {:.2g} and wins {} of {}, which {} the luck of the splits (p {})",
@@ -71,15 +72,16 @@ double t_test_chance(double t, std::size_t freedom) {
   return std::max(0.0, 1 - (odd ? 2 / std::numbers::pi * (angle + sum) : sum));
 }
 
-Table compare_pairs(std::span<const Finding> findings, std::string_view metric, double holdout) {
+Table compare_pairs(std::span<const EvaluationResult> findings, std::string_view metric,
+                    double holdout) {
   std::vector<std::string> measures;
   std::vector<std::string> rivals;
   Buffer<double> means;
   Buffer<std::uint32_t> wins;
   Buffer<std::uint32_t> losses;
   Buffer<double> chances;
-  for (const Finding& ours : findings) {
-    for (const Finding& theirs : findings) {
+  for (const EvaluationResult& ours : findings) {
+    for (const EvaluationResult& theirs : findings) {
       const auto found = difference(ours, theirs, metric, holdout);
       if (&ours == &theirs || !found) continue;
       measures.push_back(ours.measure);
@@ -98,20 +100,21 @@ Table compare_pairs(std::span<const Finding> findings, std::string_view metric, 
            {"p", chances}}};
 }
 
-void note_leads(const Context& context, std::string_view graph, std::span<const Finding> findings,
-                std::span<const Predictor> predictors, double holdout) {
+void note_leads(const Context& context, std::string_view graph,
+                std::span<const EvaluationResult> findings, std::span<const Predictor> predictors,
+                double holdout) {
   if (findings.empty() || findings[0].runs.size() < 2) return;
   std::vector<std::size_t> order(findings.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t index) {
     return mean_of(values_of(findings[index], "auc"));
   });
-  const Finding& leader = findings[order[0]];
+  const EvaluationResult& leader = findings[order[0]];
   for (std::size_t place = 1; place < order.size(); ++place) {
     const bool own =
         !predictors.empty() && !std::holds_alternative<Measure>(predictors[order[place]]);
     if (place > 1 && !own) continue;
-    const Finding& other = findings[order[place]];
+    const EvaluationResult& other = findings[order[place]];
     if (const auto lead = difference(leader, other, "auc", holdout)) {
       note(context, fmt::format("auc on {}: {}", graph, lead_in_words(leader, other, *lead)));
     }

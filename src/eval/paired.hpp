@@ -18,12 +18,14 @@ double t_test_chance(double t, std::size_t freedom);
 /// The columns `measure rival difference wins losses p`, for each ordered pair of findings that
 /// have the metric in every run. `p` is two-sided, and 1 for a single run. `holdout` is the share
 /// of the edges that each run held out.
-Table compare_pairs(std::span<const Finding> findings, std::string_view metric, double holdout);
+Table compare_pairs(std::span<const EvaluationResult> findings, std::string_view metric,
+                    double holdout);
 
 /// Notes by how much, and how surely, the best AUC leads the next, and how each of the caller's own
 /// predictors stands to the best of the others. `findings` are those of `predictors`, in order,
 /// which may be left out if all are measures.
-void note_leads(const Context& context, std::string_view graph, std::span<const Finding> findings,
-                std::span<const Predictor> predictors, double holdout);
+void note_leads(const Context& context, std::string_view graph,
+                std::span<const EvaluationResult> findings, std::span<const Predictor> predictors,
+                double holdout);
 
 }  // namespace nodekin

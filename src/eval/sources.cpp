@@ -24,7 +24,7 @@ std::string Sources::text() const {
   return sampled() ? fmt::format("sources={}", nodes.size()) : "sources=all";
 }
 
-void Sources::add_mean(Outcome& outcome, const std::string& name,
+void Sources::add_mean(RunResult& outcome, const std::string& name,
                        std::span<const double> values) const {
   std::vector<double> known(values.begin(), values.end());
   std::erase_if(known, [](double value) { return std::isnan(value); });

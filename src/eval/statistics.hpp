@@ -13,9 +13,9 @@
 namespace nodekin {
 
 /// The metric's value in each run that has it.
-inline std::vector<double> values_of(const Finding& finding, std::string_view name) {
+inline std::vector<double> values_of(const EvaluationResult& finding, std::string_view name) {
   std::vector<double> values;
-  for (const Outcome& outcome : finding.runs) {
+  for (const RunResult& outcome : finding.runs) {
     const auto found = std::ranges::find(outcome.metrics, name, &Metric::name);
     if (found != outcome.metrics.end()) values.push_back(found->value);
   }

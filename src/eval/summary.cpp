@@ -6,7 +6,7 @@
 
 namespace nodekin {
 
-Table summarize(std::span<const Finding> findings) {
+Table summarize(std::span<const EvaluationResult> findings) {
   std::vector<std::string> graphs;
   std::vector<std::string> measures;
   std::vector<std::string> metrics;
@@ -14,7 +14,7 @@ Table summarize(std::span<const Finding> findings) {
   Buffer<double> means;
   Buffer<double> deviations;
   Buffer<std::uint32_t> runs;
-  for (const Finding& finding : findings) {
+  for (const EvaluationResult& finding : findings) {
     if (finding.runs.empty()) continue;
     for (const Metric& metric : finding.runs[0].metrics) {
       const std::vector<double> values = values_of(finding, metric.name);
@@ -37,21 +37,21 @@ Table summarize(std::span<const Finding> findings) {
            {"protocol", protocols}}};
 }
 
-Table precision_recall(std::span<const Finding> findings) {
+Table precision_recall(std::span<const EvaluationResult> findings) {
   std::vector<std::string> graphs;
   std::vector<std::string> measures;
   Buffer<double> recalls;
   Buffer<double> precisions;
-  for (const Finding& finding : findings) {
+  for (const EvaluationResult& finding : findings) {
     if (finding.runs.empty()) continue;
     const std::size_t points =
-        std::ranges::min_element(finding.runs, {}, [](const Outcome& outcome) {
+        std::ranges::min_element(finding.runs, {}, [](const RunResult& outcome) {
           return outcome.curve.size();
         })->curve.size();
     for (std::size_t point = 0; point < points; ++point) {
       std::vector<double> values;
       values.reserve(finding.runs.size());
-      for (const Outcome& outcome : finding.runs) values.push_back(outcome.curve[point]);
+      for (const RunResult& outcome : finding.runs) values.push_back(outcome.curve[point]);
       graphs.push_back(finding.graph);
       measures.push_back(finding.measure);
       recalls.push_back(static_cast<double>(point + 1) / static_cast<double>(points));

@@ -190,21 +190,21 @@ std::string size_and_kind(const Graph& graph, const Outcome& outcome) {
                      doubtful ? " (not stated; see --directed)" : "");
 }
 
-std::string changes(const Origin& origin, const Outcome& outcome) {
+std::string changes(const BuildReport& report, const Outcome& outcome) {
   std::string text = outcome.both_ways ? "; each edge is listed both ways and counts once" : "";
   const auto tell = [&](std::uint64_t count, std::string_view what, std::string_view fate) {
     if (count != 0) text += fmt::format("; {} {}", counted(count, what), fate);
   };
-  tell(origin.self_loops, "self-loop", "dropped");
-  tell(origin.zero_weights, "edge", "of weight 0 dropped");
-  const Negative negative = origin.options.negative;
+  tell(report.self_loops, "self-loop", "dropped");
+  tell(report.zero_weights, "edge", "of weight 0 dropped");
+  const Negative negative = report.options.negative;
   const std::string_view change = negative == Negative::skip ? "dropped" : "made positive";
   tell(outcome.negatives, "negative weight", negative == Negative::keep ? "kept" : change);
-  tell(origin.duplicates, "repeat", merged_by(outcome.rule));
+  tell(report.duplicates, "repeat", merged_by(outcome.rule));
   if (outcome.assumed_undirected && !outcome.both_ways) {
     tell(outcome.mirrored_pairs, "pair", "listed both ways (see --directed or --duplicates max)");
   }
-  tell(origin.too_light.targets.size() / (outcome.directed ? 1 : 2), "edge",
+  tell(report.too_light.targets.size() / (outcome.directed ? 1 : 2), "edge",
        "below --min-weight dropped");
   return text;
 }
@@ -229,20 +229,20 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
                   std::span<const std::string> remarks) {
   check_shape(records);
   if (options.unweighted) records.weights = Buffer<double>();
-  const auto origin = std::make_shared<Origin>();
-  origin->records = records.sources.size();
+  const auto report = std::make_shared<BuildReport>();
+  report->records = records.sources.size();
   const auto unknown = [](double time) { return std::isnan(time); };
   if (!records.times.empty() && std::ranges::none_of(records.times, unknown)) {
-    origin->events = records;
+    report->events = records;
   }
 
   const auto node_count = static_cast<Node>(nodes.names.size());
   const Census census = screen(records, node_count, options.negative, context);
-  origin->self_loops = census.loops;
+  report->self_loops = census.loops;
   if (census.negatives != 0 && options.negative == Negative::keep) {
     const auto [source, target, weight] = census.first_negative;
-    origin->negative_weights = census.negatives;
-    origin->negative_example = fmt::format("{} to {} has weight {}", in_quotes(nodes.names[source]),
+    report->negative_weights = census.negatives;
+    report->negative_example = fmt::format("{} to {} has weight {}", in_quotes(nodes.names[source]),
                                            in_quotes(nodes.names[target]), weight);
   }
 
@@ -255,8 +255,8 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
                   .rule = merging_rule(records, options),
                   .negatives = census.negatives};
   outcome.directed = stated == Direction::directed && !outcome.both_ways;
-  origin->options = options;
-  origin->options.direction = outcome.directed ? Direction::directed : Direction::undirected;
+  report->options = options;
+  report->options.direction = outcome.directed ? Direction::directed : Direction::undirected;
 
   // A list written both ways already holds both entries of each edge. Only a rule that depends on
   // order could then merge the two differently.
@@ -267,18 +267,18 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
   const unsigned entries_per_edge = outcome.directed ? 1 : 2;
   const std::uint64_t distinct =
       (assembly.rows.targets.size() + assembly.cancelled) / entries_per_edge;
-  origin->duplicates = (census.kept / (outcome.both_ways ? 2 : 1)) - distinct;
-  origin->zero_weights = census.zeros + (assembly.cancelled / entries_per_edge);
+  report->duplicates = (census.kept / (outcome.both_ways ? 2 : 1)) - distinct;
+  report->zero_weights = census.zeros + (assembly.cancelled / entries_per_edge);
   outcome.mirrored_pairs = assembly.mirrored / 2;
   if (options.min_weight) {
-    origin->too_light = split_off_light(assembly.rows, *options.min_weight, context);
+    report->too_light = split_off_light(assembly.rows, *options.min_weight, context);
   }
 
   Graph graph(std::move(assembly.rows), outcome.directed,
-              std::make_shared<NodeSet>(std::move(nodes)), origin);
-  origin->summary = std::string(preface) + size_and_kind(graph, outcome);
-  for (const std::string& remark : remarks) origin->summary += "; " + remark;
-  origin->summary += changes(*origin, outcome);
+              std::make_shared<NodeSet>(std::move(nodes)), report);
+  report->summary.markup = std::string(preface) + size_and_kind(graph, outcome);
+  for (const std::string& remark : remarks) report->summary.markup += "; " + remark;
+  report->summary.markup += changes(*report, outcome);
   return graph;
 }
 

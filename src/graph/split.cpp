@@ -57,17 +57,17 @@ Adjacency subtract(const Adjacency& rows, const Adjacency& removed, const Contex
   return rest;
 }
 
-// The graph without the hidden edges, with an origin that speaks only of the edges that are left.
+// The graph without the hidden edges, with an report that speaks only of the edges that are left.
 Graph training_graph(const Graph& graph, const Adjacency& held_out, const Context& context) {
   Adjacency rows = subtract(graph.out(), held_out, context);
-  auto origin = std::make_shared<Origin>();
-  if (graph.origin().negative_weights != 0) {
+  auto report = std::make_shared<BuildReport>();
+  if (graph.build_report().negative_weights != 0) {
     const auto negative =
         std::ranges::count_if(rows.weights, [](double weight) { return weight < 0; });
-    origin->negative_weights = negative / (graph.directed() ? 1 : 2);
-    if (negative != 0) origin->negative_example = "an edge of the training graph";
+    report->negative_weights = negative / (graph.directed() ? 1 : 2);
+    if (negative != 0) report->negative_example = "an edge of the training graph";
   }
-  return graph.with_edges(std::move(rows), std::move(origin));
+  return graph.with_edges(std::move(rows), std::move(report));
 }
 
 // Drops the spanning forest that grows from the last edge backwards. Those are just the edges that
@@ -93,7 +93,7 @@ void drop_forest(std::vector<Pair>& edges, Node nodes, const Context& context) {
 // The time of each edge's first record.
 Buffer<double> first_times(const Graph& graph, const Context& context) {
   constexpr double never = std::numeric_limits<double>::infinity();
-  const Records& events = graph.origin().events;
+  const Records& events = graph.build_report().events;
   const Adjacency& rows = graph.out();
   Buffer<double> times(rows.targets.size(), never);
   parallel_each(serial(context), events.times.size(), edges_per_chunk, [&](std::size_t event) {
@@ -198,8 +198,9 @@ Split temporal_split(const Graph& graph, Offset count, const Context& context) {
   const auto cutoff =
       times.end() - static_cast<std::ptrdiff_t>(std::clamp<Offset>(count, 1, times.size()));
   std::ranges::nth_element(times, cutoff);
-  Graph training = build_graph(graph.node_set(), records_before(graph.origin().events, *cutoff),
-                               graph.origin().options, silent(context));
+  Graph training =
+      build_graph(graph.node_set(), records_before(graph.build_report().events, *cutoff),
+                  graph.build_report().options, silent(context));
   if (training.edges() == 0) {
     throw Error("no edge is older than those to hold out; check --time, or lower --holdout");
   }

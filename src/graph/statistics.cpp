@@ -90,17 +90,17 @@ std::vector<Statistic> statistics(const Graph& graph, const Context& context) {
                               counted(distance.sources, "random source")));
   }
 
-  const Origin& origin = graph.origin();
+  const BuildReport& report = graph.build_report();
   return {
       {"nodes", std::uint64_t{graph.nodes()}},
       {"edges", graph.edges()},
       {"directed", graph.directed()},
       {"weighted", graph.weighted()},
       {"two_mode", graph.two_mode()},
-      {"self_loops", origin.self_loops},
-      {"duplicates", origin.duplicates},
-      {"zero_weights", origin.zero_weights},
-      {"negative_weights", origin.negative_weights},
+      {"self_loops", report.self_loops},
+      {"duplicates", report.duplicates},
+      {"zero_weights", report.zero_weights},
+      {"negative_weights", report.negative_weights},
       {"mean_degree", ratio(static_cast<double>(rows.targets.size()), graph.nodes())},
       {"max_degree", max_degree},
       {"mean_strength", ratio(total_strength(rows, context), graph.nodes())},

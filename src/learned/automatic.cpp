@@ -70,8 +70,8 @@ class LearnedScorer final : public Scorer {
   [[nodiscard]] std::unique_ptr<Worker> worker(const Context& context) const override;
   [[nodiscard]] bool symmetric() const override { return symmetric_; }
 
-  // Without triangles, the best pairs are mostly those of large nodes. Finding them first lets
-  // glances rule out more.
+  // Without triangles, the best pairs are mostly those of large nodes. EvaluationResult them first
+  // lets glances rule out more.
   void plan_search(std::span<Node> sources, const Context& /*context*/) const override {
     if (by_degree_.empty() || closes_triangles_) return;
     std::ranges::sort(sources, std::greater(), [&](Node node) {

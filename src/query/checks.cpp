@@ -18,12 +18,12 @@ void warn_of_time(const Measure& measure, double seconds, const Context& context
 }
 
 void check_signs(const Graph& graph, const Measure& measure) {
-  const Origin& origin = graph.origin();
-  if (origin.negative_weights == 0 || !measure.reads_weights()) return;
+  const BuildReport& report = graph.build_report();
+  if (report.negative_weights == 0 || !measure.reads_weights()) return;
   throw Error(fmt::format(
       "{} reads weights, but the graph has {}, such as {}; use --negative skip, --negative abs or "
       "--unweighted",
-      measure.label, counted(origin.negative_weights, "negative weight"), origin.negative_example));
+      measure.label, counted(report.negative_weights, "negative weight"), report.negative_example));
 }
 
 void check_node(const Graph& graph, Node node) {

@@ -120,25 +120,29 @@ void check_selection(const Selection& selection, const Measure& measure) {
   if (selection.count == 0) throw UsageError("the number of results must be at least 1");
   if (std::isnan(selection.min_score.value_or(0)) ||
       std::isnan(selection.max_divergence.value_or(0))) {
-    throw UsageError("--min-score and --max-divergence take a number");
+    throw UsageError(option("min-score") + " and " + option("max-divergence") + " take a number");
   }
   if (selection.max_divergence && measure.info().family != Family::role) {
-    throw UsageError(fmt::format(
-        "{} has no divergence, since it is not a role measure; use --min-score", measure.label));
+    throw UsageError(fmt::format("{} has no divergence, since it is not a role measure; use {}",
+                                 measure.label, option("min-score")));
   }
 }
 
 void note_outcome(const Measure& measure, const Selection& selection, std::uint64_t results,
                   Shortfall shortfall, const Context& context) {
   if (selection.overall && results == 0) {
-    note(context, fmt::format("{} gave no result", measure.label));
+    note(context, {Code::no_result, fmt::format("{} gave no result", measure.label)});
   }
   if (shortfall.empty != 0) {
-    note(context, fmt::format("{} had no result", counted(shortfall.empty, "source")));
+    note(context, {Code::no_result,
+                   fmt::format("{} had no result", counted(shortfall.empty, "source")),
+                   {{"sources", shortfall.empty}}});
   }
   if (shortfall.tied != 0) {
-    note(context, fmt::format("{} had a tie at place {}, settled by node order",
-                              counted(shortfall.tied, "source"), selection.count));
+    note(context, {Code::tie,
+                   fmt::format("{} had a tie at place {}, settled by node order",
+                               counted(shortfall.tied, "source"), selection.count),
+                   {{"sources", shortfall.tied}}});
   }
 }
 
@@ -212,7 +216,7 @@ Eligible missing_links(const Prepared& prepared, const Context& context) {
   Eligible eligible{&prepared.scorer(), &graph,
                     graph.two_mode() ? TargetSide::across : TargetSide::any,
                     Filter{.excluded = &graph.out(), .unordered = !graph.directed()}};
-  if (const Adjacency& too_light = graph.origin().too_light; too_light.nodes() != 0) {
+  if (const Adjacency& too_light = graph.build_report().too_light; too_light.nodes() != 0) {
     eligible.known = std::make_shared<Adjacency>(unite(graph.out(), too_light, context));
     eligible.filter.excluded = eligible.known.get();
   }

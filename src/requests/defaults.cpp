@@ -44,7 +44,7 @@ std::vector<Measure> or_role_measures(std::vector<Measure> named) {
 
 std::vector<Measure> with_degree(std::vector<Measure> named) {
   std::vector<Measure> measures = or_role_measures(std::move(named));
-  measures.push_back(degree_yardstick());
+  measures.push_back(degree_baseline());
   return measures;
 }
 

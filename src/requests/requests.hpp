@@ -36,7 +36,7 @@ void add_measures(std::vector<Measure>& measures, std::string_view text);
 
 /// What `evaluate mutual` judges: the named measures, or else every role measure.
 std::vector<Measure> or_role_measures(std::vector<Measure> named);
-/// What `evaluate labels` and `evaluate noise` judge: the same, and the degree yardstick.
+/// What `evaluate labels` and `evaluate noise` judge: the same, and the degree baseline.
 std::vector<Measure> with_degree(std::vector<Measure> named);
 
 constexpr std::string_view mutual_caveat =

@@ -16,11 +16,11 @@ std::vector<std::string> measure_variants() {
     variants.push_back(measure.label);
     for (const Parameter& parameter : measure.info().parameters) {
       const std::string prefix = measure.label + ":" + parameter.name + "=";
-      if (const bool* flag = std::get_if<bool>(&parameter.fallback)) {
+      if (const bool* flag = std::get_if<bool>(&parameter.default_value)) {
         variants.push_back(prefix + (*flag ? "false" : "true"));
       }
       for (const std::string& choice : parameter.choices) {
-        if (choice != std::get<std::string>(parameter.fallback))
+        if (choice != std::get<std::string>(parameter.default_value))
           variants.push_back(prefix + choice);
       }
     }

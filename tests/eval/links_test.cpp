@@ -22,20 +22,20 @@ std::vector<Predictor> predictors_for(const Graph& graph) {
   for (const Measure& measure : all_measures()) {
     if (!graph.two_mode() || measure.info().crosses_sides) predictors.emplace_back(measure);
   }
-  return with_yardsticks(graph, predictors);
+  return with_baselines(graph, predictors);
 }
 
-Finding evaluate(const Graph& graph, const Predictor& predictor, const LinkProtocol& protocol,
-                 const Context& context = {.threads = 1}) {
+EvaluationResult evaluate(const Graph& graph, const Predictor& predictor,
+                          const LinkProtocol& protocol, const Context& context = {.threads = 1}) {
   return evaluate_links(graph, {&predictor, 1}, protocol, context)[0];
 }
 
-void expect_close(const Outcome& outcome, const Metrics& expected) {
+void expect_close(const RunResult& outcome, const Metrics& expected) {
   const Metrics found = metrics_of(outcome);
   for (const auto& [name, value] : expected) EXPECT_NEAR(found.at(name), value, 1e-12) << name;
 }
 
-std::string names_in(const Outcome& outcome) {
+std::string names_in(const RunResult& outcome) {
   std::string names;
   for (const Metric& metric : outcome.metrics) names += metric.name + " ";
   return names;
@@ -125,15 +125,15 @@ TEST(Links, RoundingBetweenPairsAndRowsBreaksNoTie) {
 TEST(Links, RunsMadeApartAndOnAnyThreadsAreTheSame) {
   const Graph graph = random_graph(4, 150, 900, true, Weights::log_normal);
   const std::vector<Measure> measures = parse_measures("aa,lrw,redd,katz");
-  const auto predictors = with_yardsticks(graph, {measures.begin(), measures.end()});
+  const auto predictors = with_baselines(graph, {measures.begin(), measures.end()});
   for (const std::uint64_t samples : {0, 3000}) {
     const LinkProtocol protocol{.runs = 3, .samples = samples};
     const auto together = evaluate_links(graph, predictors, protocol, {.threads = 2});
     for (std::size_t cell = 0; cell < predictors.size() * protocol.runs; ++cell) {
       const unsigned run = cell % protocol.runs;
-      const Outcome& expected = together[cell / protocol.runs].runs[run];
-      const Outcome alone = evaluate_link_run(graph, predictors[cell / protocol.runs], protocol,
-                                              run, {.threads = run == 0 ? 1U : 7U});
+      const RunResult& expected = together[cell / protocol.runs].runs[run];
+      const RunResult alone = evaluate_link_run(graph, predictors[cell / protocol.runs], protocol,
+                                                run, {.threads = run == 0 ? 1U : 7U});
       EXPECT_EQ(metrics_of(alone), metrics_of(expected));
       EXPECT_EQ(alone.curve, expected.curve);
       EXPECT_EQ(alone.protocol, expected.protocol);
@@ -236,8 +236,8 @@ TEST(Links, SamplesEstimateTheExactValuesWithinTheirStandardError) {
     double squares = 0;
     double error = 0;
     for (std::uint64_t seed = 0; seed < 100; ++seed) {
-      const Outcome outcome = evaluate_link_run(graph, using_definition(*definition), protocol, 0,
-                                                {.threads = 1, .seed = seed});
+      const RunResult outcome = evaluate_link_run(graph, using_definition(*definition), protocol, 0,
+                                                  {.threads = 1, .seed = seed});
       const Metrics found = metrics_of(outcome);
       error += found.at("auc") - exact.at("auc");
       squares += std::pow((found.at("auc") - exact.at("auc")) / found.at("auc_standard_error"), 2);
@@ -253,18 +253,18 @@ TEST(Links, ACostlyMeasureIsSampledAndSaysSo) {
   const Graph graph = random_graph(9, 700, 3000, false, Weights::unit);
   const Definition definition = priced({.source_seconds = 1, .pair_seconds = 1e-9});
   std::string notes;
-  const Context context{.on_note = [&](std::string_view text) { notes += text; }};
-  const Outcome outcome =
+  const Context context{.on_note = [&](const Diagnostic& note) { notes += note.text(); }};
+  const RunResult outcome =
       evaluate(graph, using_definition(definition), {.runs = 1}, context).runs[0];
   EXPECT_THAT(notes, HasSubstr("samples 100,000 non-edges"));
   EXPECT_THAT(outcome.protocol, HasSubstr("samples=100000"));
   ASSERT_EQ(names_in(outcome),
             "auc auc_standard_error degree_corrected_auc average_precision precision ");
-  const Finding exact = evaluate(graph, parse_measure("cn"), {.runs = 1});
+  const EvaluationResult exact = evaluate(graph, parse_measure("cn"), {.runs = 1});
   for (const char* name : {"auc", "degree_corrected_auc", "average_precision"}) {
     EXPECT_NEAR(metrics_of(outcome).at(name), mean_metric(exact, name), 0.01) << name;
   }
-  const Finding thin = evaluate(graph, parse_measure("cn"), {.runs = 1, .samples = 50});
+  const EvaluationResult thin = evaluate(graph, parse_measure("cn"), {.runs = 1, .samples = 50});
   EXPECT_EQ(names_in(thin.runs[0]), "auc auc_standard_error ");
 }
 
@@ -291,7 +291,7 @@ TEST(Links, RefusesWhatCannotBeEvaluated) {
 }
 
 TEST(Summary, GivesTheMeanAndSampleDeviationOfMetricsThatEveryRunHas) {
-  const std::vector<Finding> findings{
+  const std::vector<EvaluationResult> findings{
       {"m", {{"p", {{"a", 1}, {"b", 0}}, {1, 0.5}}, {"p", {{"a", 4}}, {0, 0.25}}}, "g"}};
   const auto numbers = [](const Table& table, std::size_t column) {
     return std::get<Buffer<double>>(table.columns[column].cells);

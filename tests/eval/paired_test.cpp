@@ -8,8 +8,8 @@
 namespace nodekin::test {
 namespace {
 
-Finding finding_of(const std::string& measure, const std::vector<double>& values) {
-  Finding finding{measure};
+EvaluationResult finding_of(const std::string& measure, const std::vector<double>& values) {
+  EvaluationResult finding{measure};
   for (const double value : values) finding.runs.push_back({"", {{"auc", value}}});
   return finding;
 }

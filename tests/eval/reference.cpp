@@ -148,15 +148,15 @@ std::vector<std::vector<double>> value_matrix(const Graph& graph, const Measure&
   return values;
 }
 
-Metrics metrics_of(const Outcome& outcome) {
+Metrics metrics_of(const RunResult& outcome) {
   Metrics metrics;
   for (const auto& [name, value] : outcome.metrics) metrics[name] = value;
   return metrics;
 }
 
-double mean_metric(const Finding& finding, const std::string& name) {
+double mean_metric(const EvaluationResult& finding, const std::string& name) {
   double sum = 0;
-  for (const Outcome& outcome : finding.runs) sum += metrics_of(outcome).at(name);
+  for (const RunResult& outcome : finding.runs) sum += metrics_of(outcome).at(name);
   return sum / static_cast<double>(finding.runs.size());
 }
 
@@ -179,7 +179,7 @@ Graph two_mode_graph(std::uint64_t seed, Node nodes, std::size_t edges, bool dir
     if (node_set->sides[source] != node_set->sides[target]) across.push_back({source, target});
   }
   return {make_graph(nodes, across, directed).out(), directed, node_set,
-          std::make_shared<Origin>()};
+          std::make_shared<BuildReport>()};
 }
 
 }  // namespace nodekin::test

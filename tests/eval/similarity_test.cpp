@@ -41,9 +41,9 @@ TEST(Mutual, CountsNodesThatChooseEachOtherAmongAllNodes) {
   EXPECT_EQ(mean_metric(evaluate_mutual(graph, parse_measures("cn"))[0], "ms"), 0.4);
 }
 
-TEST(DegreeYardstick, IsTheRatioOfDegreesAndItsSearchSkipsNothing) {
+TEST(DegreeBaseline, IsTheRatioOfDegreesAndItsSearchSkipsNothing) {
   for (const auto& [name, graph] : awkward_graphs()) {
-    const Prepared prepared(graph, degree_yardstick());
+    const Prepared prepared(graph, degree_baseline());
     const std::vector<Pair> pairs = all_pairs(graph.nodes());
     Buffer<double> expected;
     for (const auto [source, target] : pairs) {
@@ -62,7 +62,7 @@ TEST(DegreeYardstick, IsTheRatioOfDegreesAndItsSearchSkipsNothing) {
 
 TEST(Labels, AgreeWithEachCandidatesChanceOfAPlace) {
   std::vector<Measure> measures = parse_measures("cn,lre,relrw,resg");
-  measures.push_back(degree_yardstick());
+  measures.push_back(degree_baseline());
   const Graph graph = random_graph(1, 60, 80, true, Weights::small_integers);
   for (const Node step : {1, 2, 9}) {
     std::vector<NodeLabel> labels;
@@ -87,8 +87,8 @@ TEST(Labels, RefuseANodeWithTwoAndTooFewNodes) {
 TEST(Labels, ALargeGraphIsJudgedOnASample) {
   std::vector<NodeLabel> labels(21'001);
   for (Node node = 0; node < labels.size(); ++node) labels[node] = {node, node < 7000 ? "a" : "b"};
-  const Measure degree = degree_yardstick();
-  const Outcome outcome = evaluate_labels(star_graph(21'000), {&degree, 1}, labels)[0].runs[0];
+  const Measure degree = degree_baseline();
+  const RunResult outcome = evaluate_labels(star_graph(21'000), {&degree, 1}, labels)[0].runs[0];
   EXPECT_TRUE(outcome.protocol.starts_with("sources=1000"));
   const Metrics metrics = metrics_of(outcome);
   EXPECT_NEAR(metrics.at("precision@10_standard_error"), 0.005, 0.001);
@@ -97,12 +97,12 @@ TEST(Labels, ALargeGraphIsJudgedOnASample) {
 
 TEST(Noise, WithoutAnyOnlyTiesHideANode) {
   std::vector<Measure> measures = parse_measures("lre,redd");
-  measures.push_back(degree_yardstick());
+  measures.push_back(degree_baseline());
   const auto findings =
       evaluate_noise(star_graph(20), measures, {.runs = 1, .drop = 0, .jitter = 0});
-  for (const Finding& finding : findings) EXPECT_EQ(mean_metric(finding, "overlap@10"), 1);
+  for (const EvaluationResult& finding : findings) EXPECT_EQ(mean_metric(finding, "overlap@10"), 1);
   EXPECT_FALSE(metrics_of(findings[1].runs[0]).contains("hits@1"));
-  for (const Finding& finding : {findings[0], findings[2]}) {
+  for (const EvaluationResult& finding : {findings[0], findings[2]}) {
     EXPECT_NEAR(mean_metric(finding, "hits@1"), 2.0 / 21, 1e-12);
     EXPECT_NEAR(mean_metric(finding, "hits@10"), 11.0 / 21, 1e-12);
   }

@@ -115,7 +115,7 @@ TEST(Split, TemporalHidesNewEdgesAndLaterRepeats) {
   const Split split = temporal_split(graph, 1, {});
   EXPECT_EQ(hidden(split), (Pairs{{2, 3}, {3, 4}}));
   EXPECT_EQ(dense_weights(split.training), dense_weights(make_graph(5, {{0, 1, 6}, {1, 2, 3}})));
-  EXPECT_EQ(split.training.origin().events.times, (Buffer<double>{1, 2, 6}));
+  EXPECT_EQ(split.training.build_report().events.times, (Buffer<double>{1, 2, 6}));
 }
 
 TEST(Split, TemporalNeedsTimesThatDiffer) {
@@ -126,15 +126,15 @@ TEST(Split, TemporalNeedsTimesThatDiffer) {
 TEST(Split, TheTrainingGraphsOriginKnowsNothingOfTheRest) {
   const Graph graph = timed_graph({{0, 1, 5}, {1, 2, 5}, {2, 3, -1}, {2, 3, 9}, {3, 4, 1}},
                                   {1, 2, 3, 4, 5}, {.min_weight = 2});
-  ASSERT_EQ(graph.origin().negative_weights, 1);
-  ASSERT_FALSE(graph.origin().too_light.targets.empty());
+  ASSERT_EQ(graph.build_report().negative_weights, 1);
+  ASSERT_FALSE(graph.build_report().too_light.targets.empty());
   for (const Split& split : {listed_split(graph, Pairs{{2, 3}}, {}), temporal_split(graph, 1, {}),
                              random_split(graph, 1, false, Random(1), {})}) {
-    const Origin& origin = split.training.origin();
-    EXPECT_EQ(origin.negative_weights, 0);
-    EXPECT_TRUE(origin.too_light.targets.empty());
-    EXPECT_TRUE(std::ranges::all_of(origin.events.times, [](double time) { return time < 3; }));
-    EXPECT_LE(origin.records, split.training.edges());
+    const BuildReport& report = split.training.build_report();
+    EXPECT_EQ(report.negative_weights, 0);
+    EXPECT_TRUE(report.too_light.targets.empty());
+    EXPECT_TRUE(std::ranges::all_of(report.events.times, [](double time) { return time < 3; }));
+    EXPECT_LE(report.records, split.training.edges());
   }
 }
 

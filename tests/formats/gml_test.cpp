@@ -43,12 +43,13 @@ TEST(Gml, ChoosesOneWeightForTheWholeGraph) {
   const Graph both = from_text(
       with("edge [ source 1 target 2 value 4 ] edge [ source 2 target 3 value 5 weight +2.E1 ]"));
   EXPECT_EQ(described(both), "1 2 3; 1-2 2-3:20");
-  EXPECT_THAT(both.origin().summary, HasSubstr("1 edge without a weight taken as 1"));
+  EXPECT_THAT(both.build_report().summary.text(), HasSubstr("1 edge without a weight taken as 1"));
 }
 
 TEST(Gml, OffersAnotherAttributeAsTheWeight) {
   const std::string text = with("edge [ id 9 source 1 target 2 Flow 4 ]");
-  EXPECT_THAT(from_text(text).origin().summary, HasSubstr("--columns source,target,Flow"));
+  EXPECT_THAT(from_text(text).build_report().summary.text(),
+              HasSubstr("--columns source,target,Flow"));
   EXPECT_EQ(outcome(text, {.columns = {"source", "target", "Flow"}}), "1 2 3; 1-2:4");
   EXPECT_THAT(outcome(text, {.columns = {"source", "target", "x"}}), HasSubstr("no edge has"));
 }

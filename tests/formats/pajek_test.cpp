@@ -16,7 +16,7 @@ TEST(Pajek, NeedsNoVertexLines) {
 TEST(Pajek, PoolsRelations) {
   const Graph graph = from_text("*Vertices 3\n*Arcs :1 \"x\"\n1 2\n*Arcs :2 \"y\"\n2 3");
   EXPECT_EQ(described(graph), "1 2 3; 1>2 2>3");
-  EXPECT_THAT(graph.origin().summary, HasSubstr("2 relations pooled"));
+  EXPECT_THAT(graph.build_report().summary.text(), HasSubstr("2 relations pooled"));
   EXPECT_EQ(outcome("*Vertices 3\n*Arcs\n1: 1 2 5\n2:2 3"), "1 2 3; 1>2:5 2>3");
 }
 

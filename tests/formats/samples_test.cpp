@@ -25,7 +25,7 @@ TEST_F(Samples, GiveTheirExpectedSizes) {
     EXPECT_EQ(graph.directed(), !cells[2].starts_with("undirected"));
     EXPECT_EQ(graph.two_mode(), cells[2].ends_with("two-mode"));
     EXPECT_EQ(graph.nodes(), std::stoul(cells[3]));
-    EXPECT_EQ(graph.origin().self_loops, std::stoul(cells[4]));
+    EXPECT_EQ(graph.build_report().self_loops, std::stoul(cells[4]));
     const Graph simple =
         read_graph(shared("data/formats/" + cells[0]),
                    {.build = {.direction = Direction::undirected, .unweighted = true}});
@@ -53,7 +53,7 @@ TEST_F(Samples, RealNetworksHaveTheirPublishedSizes) {
     SCOPED_TRACE(network.path);
     const Graph graph = read_graph(shared("data/" + network.path));
     EXPECT_EQ(graph.nodes(), network.nodes);
-    EXPECT_EQ(graph.origin().records, network.records);
+    EXPECT_EQ(graph.build_report().records, network.records);
     EXPECT_EQ(graph.directed(), network.directed);
     EXPECT_EQ(graph.names()[1], network.second_name);
   }

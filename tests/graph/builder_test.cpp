@@ -139,15 +139,16 @@ TEST(Builder, CountsWhatItChanges) {
   const Graph graph = build(
       5,
       records_of({{0, 0, 1}, {0, 1, 2}, {1, 0, 3}, {1, 2, 0}, {3, 2, -1}, {0, 2, 4}, {0, 2, -4}}));
-  const Origin& origin = graph.origin();
+  const BuildReport& report = graph.build_report();
   EXPECT_EQ(graph.edges(), 2U);
-  EXPECT_EQ(origin.records, 7U);
-  EXPECT_EQ(origin.self_loops, 1U);
-  EXPECT_EQ(origin.duplicates, 2U);
-  EXPECT_EQ(origin.zero_weights, 2U);
-  EXPECT_EQ(origin.negative_weights, 2U);
-  EXPECT_EQ(origin.negative_example, "'0' to '2' has weight -4");
-  EXPECT_THAT(origin.summary, HasSubstr("1 pair listed both ways (see --directed or --duplicates"));
+  EXPECT_EQ(report.records, 7U);
+  EXPECT_EQ(report.self_loops, 1U);
+  EXPECT_EQ(report.duplicates, 2U);
+  EXPECT_EQ(report.zero_weights, 2U);
+  EXPECT_EQ(report.negative_weights, 2U);
+  EXPECT_EQ(report.negative_example, "'0' to '2' has weight -4");
+  EXPECT_THAT(report.summary.text(),
+              HasSubstr("1 pair listed both ways (see --directed or --duplicates"));
 }
 
 TEST(Builder, CountsUnweightedRepeatsOnlyWhenTheyAreEvents) {
@@ -156,7 +157,7 @@ TEST(Builder, CountsUnweightedRepeatsOnlyWhenTheyAreEvents) {
   records.times = {1, 2, 3, 3};
   const Graph log = build(3, records);
   EXPECT_EQ(log.out().weights, (Buffer<double>{2, 2, 2, 2}));
-  EXPECT_EQ(log.origin().events.times, records.times);
+  EXPECT_EQ(log.build_report().events.times, records.times);
   EXPECT_FALSE(build(3, records, {.unweighted = true}).weighted());
   records.times = {1, 1, 3, 3};
   EXPECT_EQ(build(3, records).out().weights, (Buffer<double>{1, 1, 1, 1}));
@@ -169,7 +170,7 @@ TEST(Builder, BelievesAStatedDirectionUnlessItIsConditional) {
   const Graph graph = build(2, records);
   EXPECT_FALSE(graph.directed());
   EXPECT_EQ(graph.out().weights, (Buffer<double>{5, 5}));
-  EXPECT_THAT(graph.origin().summary, HasSubstr("counts once"));
+  EXPECT_THAT(graph.build_report().summary.text(), HasSubstr("counts once"));
   EXPECT_TRUE(build(2, records, {.direction = Direction::directed}).directed());
   records.weights[0] = 4;
   EXPECT_TRUE(build(2, records).directed());
@@ -178,7 +179,7 @@ TEST(Builder, BelievesAStatedDirectionUnlessItIsConditional) {
 TEST(Builder, SetsLightPairsAside) {
   const Graph graph = build(3, records_of({{0, 1, 1}, {0, 1, 1}, {1, 2, 1}}), {.min_weight = 2});
   EXPECT_EQ(weights_of(graph.out()), (Weights{{{0, 1}, 2}, {{1, 0}, 2}}));
-  EXPECT_EQ(weights_of(graph.origin().too_light), (Weights{{{1, 2}, 1}, {{2, 1}, 1}}));
+  EXPECT_EQ(weights_of(graph.build_report().too_light), (Weights{{{1, 2}, 1}, {{2, 1}, 1}}));
 }
 
 TEST(Builder, RefusesBadRecordsAndWorkThatCannotFit) {

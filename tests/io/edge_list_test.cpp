@@ -28,8 +28,8 @@ TEST(EdgeList, AvoidsTheUsualFaults) {
       {"protein1 protein2 neighborhood combined_score\np q 0 700\nq p 0 700", "p-q:700"},
   });
   expect_errors({{"a,x,2\nb,x,", "file:2: the weight is missing; --missing-weight skip"}});
-  EXPECT_EQ(graph_from("a c\nb c\na a").origin().self_loops, 1U);
-  EXPECT_EQ(graph_from("a x\na x\na y\nb x\nb y").origin().duplicates, 1U);
+  EXPECT_EQ(graph_from("a c\nb c\na a").build_report().self_loops, 1U);
+  EXPECT_EQ(graph_from("a x\na x\na y\nb x\nb y").build_report().duplicates, 1U);
 }
 
 TEST(EdgeList, GivesOneGraphHoweverItIsSaved) {
@@ -103,10 +103,13 @@ TEST(EdgeList, KnowsTheHeadersOfFoodWebsAndTheLike) {
 }
 
 TEST(EdgeList, PointsOutWhatMayBeASlip) {
-  EXPECT_THAT(graph_from("u,v\na,b").origin().summary, HasSubstr("no header: 'u v' is an edge"));
-  EXPECT_THAT(graph_from("ann,Bob\nbob,cy").origin().summary, HasSubstr("'Bob' and 'bob'"));
-  EXPECT_THAT(graph_from("1,2.0\n2,3.0").origin().summary, HasSubstr("'2' and '2.0'"));
-  EXPECT_THAT(graph_from("ann,bob").origin().summary, testing::Not(HasSubstr("alike")));
+  EXPECT_THAT(graph_from("u,v\na,b").build_report().summary.text(),
+              HasSubstr("no header: 'u v' is an edge"));
+  EXPECT_THAT(graph_from("ann,Bob\nbob,cy").build_report().summary.text(),
+              HasSubstr("'Bob' and 'bob'"));
+  EXPECT_THAT(graph_from("1,2.0\n2,3.0").build_report().summary.text(), HasSubstr("'2' and '2.0'"));
+  EXPECT_THAT(graph_from("ann,bob").build_report().summary.text(),
+              testing::Not(HasSubstr("alike")));
 }
 
 TEST(EdgeList, TakesNoRowNumberForAnEndOrAWeight) {
@@ -124,7 +127,8 @@ TEST(EdgeList, TakesNoRowNumberForAnEndOrAWeight) {
                  {"w,who,whom\n2.5,a,b\n2,b,c", "--columns who,whom"}});
   expect_errors({{"from to\n1 5 6\n2 6 7", "R's row names"}}, {.columns = {"from", "to"}});
   EXPECT_THROW(read_graph_from_memory("1 pp 2\n2 pp 3", "net.sif", {}, {}), Error);
-  EXPECT_THAT(graph_from("0,1\n5,6").origin().summary, HasSubstr("no header: '0 1' is an edge"));
+  EXPECT_THAT(graph_from("0,1\n5,6").build_report().summary.text(),
+              HasSubstr("no header: '0 1' is an edge"));
 }
 
 TEST(EdgeList, AsksAboutWhatWouldPassForOne) {
@@ -159,7 +163,7 @@ TEST(EdgeList, SkipsRulesAndFooters) {
   expect_readings({{"1 2\n2 3\n\nMade today", "1-2 2-3"},
                    {"1 2\n\n2 3", "1-2 2-3"},
                    {"id,from,to\n1,a,b\n2,a,b\n\n,b,c", "a-b b-c"}});
-  EXPECT_THAT(graph_from("a,b\nb,c\n\nBy Ann, 2024").origin().summary,
+  EXPECT_THAT(graph_from("a,b\nb,c\n\nBy Ann, 2024").build_report().summary.text(),
               HasSubstr("the last row, 'By Ann, 2024', is an edge"));
 }
 
@@ -197,14 +201,15 @@ TEST(EdgeList, ReadsTimes) {
   const Graph log = graph_from(
       "date,from,to\n1970-01-02,a,b\n1970/1/1 01:00,b,a\n2024-02-29T12:00:00.5+05:30,a,b\n7,b,c");
   EXPECT_EQ(spelled_out(log), "a-b:3 b-c:1");
-  EXPECT_EQ(log.origin().events.times, (Buffer<double>{86400, 3600, 1709188200.5, 7}));
-  EXPECT_EQ(graph_from("% sym unweighted\n1 2 1 50").origin().events.times, Buffer<double>{50});
+  EXPECT_EQ(log.build_report().events.times, (Buffer<double>{86400, 3600, 1709188200.5, 7}));
+  EXPECT_EQ(graph_from("% sym unweighted\n1 2 1 50").build_report().events.times,
+            Buffer<double>{50});
   expect_readings({{"a b 5\na b 9", "a-b:2"}}, {.time_column = "3"});
 
   constexpr std::string_view doubtful = "date,from,to\n01/02/2024,a,b\n02/02/2024,b,a";
   EXPECT_EQ(reading_of(doubtful), "a-b:2");
-  EXPECT_TRUE(graph_from(doubtful).origin().events.times.empty());
-  EXPECT_THAT(graph_from(doubtful).origin().summary, HasSubstr("times not kept"));
+  EXPECT_TRUE(graph_from(doubtful).build_report().events.times.empty());
+  EXPECT_THAT(graph_from(doubtful).build_report().summary.text(), HasSubstr("times not kept"));
   expect_errors({{doubtful, "file:2: the time '01/02/2024'"},
                  {"date,from,to\n2023-02-29,a,b", "file:2: the time"}},
                 {.time_column = "date"});

@@ -21,7 +21,7 @@ TEST_F(RealFiles, EverySampleHasItsExpectedCounts) {
     EXPECT_EQ(graph.directed(), row[2] == "directed" || row[2] == "mixed");
     EXPECT_EQ(graph.two_mode(), row[2].ends_with("two-mode"));
     EXPECT_EQ(graph.nodes(), std::stoul(row[3]));
-    EXPECT_EQ(graph.origin().self_loops, std::stoul(row[4]));
+    EXPECT_EQ(graph.build_report().self_loops, std::stoul(row[4]));
     EXPECT_EQ(graph.undirected({}).targets.size() / 2, std::stoul(row[5]));
   }
 }
@@ -36,7 +36,7 @@ TEST_F(RealFiles, TheLargeOnesHaveTheirPublishedCounts) {
            {"soc-sign-bitcoinotc.csv.gz", 5'881, 35'592, false},
        }) {
     const Graph graph = read_graph(shared("data/large/") + file);
-    EXPECT_EQ(std::tuple(graph.nodes(), graph.origin().records, graph.directed()),
+    EXPECT_EQ(std::tuple(graph.nodes(), graph.build_report().records, graph.directed()),
               std::tuple(nodes, records, directed))
         << file;
   }

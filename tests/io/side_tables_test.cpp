@@ -97,7 +97,7 @@ TEST(LabelsFile, PointsOutWhatMayBeASlip) {
   const auto notes_on = [](std::string_view text) {
     std::string notes;
     read_labels(FileHolding(text).path, people(), {},
-                {.on_note = [&](std::string_view note) { notes += note; }});
+                {.on_note = [&](const Diagnostic& note) { notes += note.text(); }});
     return notes;
   };
   EXPECT_THAT(notes_on("ann red\nbob Red"), HasSubstr("'red' and 'Red'"));
@@ -153,7 +153,7 @@ TEST(Names, AreLabelsOnlyWhereThoseAreUnique) {
 TEST(Names, ThatAreALabelAndAnotherIdGetAWarning) {
   const Graph graph = graph_from("*Vertices 3\n1 \"2\"\n2 \"y\"\n3 \"z \"\n*Edges\n1 2");
   std::string notes;
-  const Context context{.on_note = [&](std::string_view note) { notes += note; }};
+  const Context context{.on_note = [&](const Diagnostic& note) { notes += note.text(); }};
   EXPECT_THAT(find_nodes(graph, std::array<std::string, 3>{"y", "1", "z"}, {}, context),
               ElementsAre(1, 0, 2));
   EXPECT_EQ(notes, "");

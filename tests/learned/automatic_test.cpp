@@ -25,8 +25,9 @@ Prepared automatic(const Graph& graph, const Context& context = one_thread) {
 
 struct Noted {
   explicit Noted(const Graph& graph)
-      : prepared(automatic(
-            graph, {.threads = 1, .on_note = [&](std::string_view note) { notes += note; }})) {}
+      : prepared(automatic(graph, {.threads = 1, .on_note = [&](const Diagnostic& note) {
+                                     notes += note.text();
+                                   }})) {}
 
   std::string notes;
   Prepared prepared;
@@ -88,7 +89,7 @@ TEST(Auto, MatchesThreeStepWalksOnTwoModes) {
   });
   auto nodes = std::make_shared<NodeSet>(links.node_set());
   for (Node node = 0; node < 150; ++node) nodes->sides.push_back(node < 40 ? 0 : 1);
-  const Graph graph(links.out(), false, nodes, std::make_shared<Origin>());
+  const Graph graph(links.out(), false, nodes, std::make_shared<BuildReport>());
   EXPECT_EQ(default_for_predict(graph).label, "auto");
   EXPECT_GT(auc(graph, "auto"), auc(graph, "l3") - 0.01);
 }

@@ -48,7 +48,8 @@ Outcome outcome(const Prepared& prepared, const Selection& selection, bool predi
                 bool exhaustive) {
   std::vector<std::string> notes;
   const Context context{.threads = 1, .exhaustive = exhaustive, .on_note = [&](auto note) {
-                          if (note.find("source") != note.npos) notes.emplace_back(note);
+                          if (note.code == Code::no_result || note.code == Code::tie)
+                            notes.push_back(note.text());
                         }};
   const Ranking ranking =
       predicts ? prepared.predict(selection, context) : prepared.similar(selection, context);

@@ -93,7 +93,7 @@ Graph make_graph(Node nodes, const std::vector<Edge>& edges, bool directed) {
   std::partial_sum(rows.offsets.begin(), rows.offsets.end(), rows.offsets.begin());
   auto node_set = std::make_shared<NodeSet>();
   for (Node node = 0; node < nodes; ++node) node_set->names.push_back(std::to_string(node));
-  return {std::move(rows), directed, node_set, std::make_shared<Origin>()};
+  return {std::move(rows), directed, node_set, std::make_shared<BuildReport>()};
 }
 
 Graph random_graph(std::uint64_t seed, Node nodes, std::size_t edges, bool directed,

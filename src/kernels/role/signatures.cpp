@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "core/double_double.hpp"
 #include "core/parallel.hpp"
-#include "core/wide.hpp"
 
 namespace nodekin {
 namespace {
@@ -57,7 +57,7 @@ Signatures::Signatures(Comparison comparison, Node nodes,
       filler = values.front() == 0 ? 1 : filler / values.front();
       std::ranges::fill(values, 1.0);
     }
-    Wide total;
+    DoubleDouble total;
     for (const double value : values) total += value;
     filler /= total.rounded();
     for (std::size_t index = 0; index < values.size(); ++index) {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "core/wide.hpp"
+#include "core/double_double.hpp"
 #include "nodekin/graph.hpp"
 
 namespace nodekin {
@@ -19,10 +19,11 @@ struct Arcs {
   [[nodiscard]] Node target(Offset entry) const { return rows->targets[entry]; }
   [[nodiscard]] double weight(Offset entry) const { return weights.empty() ? 1 : weights[entry]; }
 
-  [[nodiscard]] Wide strength(Node node) const {
+  [[nodiscard]] DoubleDouble strength(Node node) const {
     if (weights.empty()) return {static_cast<double>(rows->degree(node))};
-    Wide sum;
-    for (Offset entry = begin(node); entry < end(node); ++entry) sum += Wide{weights[entry]};
+    DoubleDouble sum;
+    for (Offset entry = begin(node); entry < end(node); ++entry)
+      sum += DoubleDouble{weights[entry]};
     return sum;
   }
   /// One entry of the product of the matrix and a vector.

@@ -89,14 +89,14 @@ Bracket iterate(const Arcs& arcs, bool symmetric, double enough, const Context& 
     parallel_each(context, nodes, rows_per_chunk,
                   [&](Node node) { image[node] = arcs.dot(node, vector); });
     Bracket ratios{std::numeric_limits<double>::infinity(), 0};
-    Wide along;
-    Wide square;
+    DoubleDouble along;
+    DoubleDouble square;
     for (Node node = 0; node < nodes; ++node) {
       const double ratio = image[node] / vector[node];
       ratios.upper = std::max(ratios.upper, ratio);
       if (vector[node] > least_trusted) ratios.lower = std::min(ratios.lower, ratio);
-      along += Wide{image[node] * vector[node]};
-      square += Wide{vector[node] * vector[node]};
+      along += DoubleDouble{image[node] * vector[node]};
+      square += DoubleDouble{vector[node] * vector[node]};
     }
     // The Rayleigh quotient of a symmetric matrix is a lower bound too, and a much better one.
     const double mean = along.rounded() / square.rounded();

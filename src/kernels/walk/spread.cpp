@@ -58,7 +58,7 @@ HWY_INLINE void pull(const Arcs& arcs, Node node, const double* from, const Take
   }
 }
 
-// As Wide's own operators, lane by lane.
+// As DoubleDouble's own operators, lane by lane.
 HWY_INLINE void add_wide(Doubles& high, Doubles& low, Doubles other_high, Doubles other_low) {
   const Doubles sum = hn::Add(high, other_high);
   const Doubles taken = hn::Sub(sum, high);
@@ -165,8 +165,8 @@ void spread(const Arcs& arcs, const double* from, double* to, const Context& con
   }
 }
 
-void spread_wide(const Arcs& arcs, std::span<const Wide> factors, const double* from, double* to,
-                 const Context& context) {
+void spread_wide(const Arcs& arcs, std::span<const DoubleDouble> factors, const double* from,
+                 double* to, const Context& context) {
   for (Node node = 0; node < arcs.nodes(); ++node) {
     check_stop_sometimes(node, context);
     double* result = to + (node * double_lanes);
@@ -234,8 +234,8 @@ void spread(const Arcs& arcs, const double* from, double* to, const Context& con
   HWY_DYNAMIC_DISPATCH(spread)(arcs, from, to, context);
 }
 
-void spread_wide(const Arcs& arcs, std::span<const Wide> factors, const double* from, double* to,
-                 const Context& context) {
+void spread_wide(const Arcs& arcs, std::span<const DoubleDouble> factors, const double* from,
+                 double* to, const Context& context) {
   HWY_DYNAMIC_DISPATCH(spread_wide)(arcs, factors, from, to, context);
 }
 

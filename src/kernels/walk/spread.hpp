@@ -26,9 +26,10 @@ using PerLane = std::array<double, double_lanes>;
 /// to = arcs · from. Here and in `apply_system`, the arcs must have weights.
 void spread(const Arcs& arcs, const double* from, double* to, const Context& context);
 
-/// The same for blocks of Wide numbers, with each node's result times its factor, if there are any.
-void spread_wide(const Arcs& arcs, std::span<const Wide> factors, const double* from, double* to,
-                 const Context& context);
+/// The same for blocks of DoubleDouble numbers, with each node's result times its factor, if there
+/// are any.
+void spread_wide(const Arcs& arcs, std::span<const DoubleDouble> factors, const double* from,
+                 double* to, const Context& context);
 
 /// A number of at most 1 as a float, raised so that the product of two cannot underflow.
 inline float as_bound(double value) { return static_cast<float>(value + 1e-18); }

@@ -10,7 +10,7 @@ namespace nodekin {
 
 struct Reached {
   Node node;
-  Wide value;
+  DoubleDouble value;
 };
 
 /// A sparse vector, in no order.
@@ -36,9 +36,9 @@ class WalkTally {
   explicit WalkTally(Node nodes) : sums_(nodes), present_(nodes), reached_(Offset{nodes} + 1) {}
 
   [[nodiscard]] std::size_t size() const { return count_; }
-  [[nodiscard]] Wide operator[](Node node) const { return sums_[node]; }
+  [[nodiscard]] DoubleDouble operator[](Node node) const { return sums_[node]; }
 
-  void add(Node node, Wide value) {
+  void add(Node node, DoubleDouble value) {
     reached_[count_] = node;
     count_ += 1 - static_cast<Node>(present_[node]);
     present_[node] = Flag{1};
@@ -63,14 +63,14 @@ class WalkTally {
         for (const Node target : arcs.rows->neighbours(node)) add(target, value);
       } else {
         for (Offset entry = arcs.begin(node); entry < arcs.end(node); ++entry) {
-          add(arcs.target(entry), value * Wide{arcs.weights[entry]});
+          add(arcs.target(entry), value * DoubleDouble{arcs.weights[entry]});
         }
       }
     }
   }
 
   /// The product of a row of `arcs` with these sums.
-  Wide dot(const Arcs& arcs, Node node) {
+  DoubleDouble dot(const Arcs& arcs, Node node) {
     // Whether a neighbour was reached is unpredictable, so those that were are listed first.
     const std::span<const Node> row = arcs.rows->neighbours(node);
     if (hits_.size() < row.size()) hits_.resize(2 * row.size());
@@ -79,10 +79,11 @@ class WalkTally {
       hits_[count] = place;
       count += static_cast<Node>(present_[row[place]]);
     }
-    Wide sum;
+    DoubleDouble sum;
     for (const Node place : std::span(hits_).first(count)) {
-      const Wide value = sums_[row[place]];
-      sum += arcs.weights.empty() ? value : value * Wide{arcs.weights[arcs.begin(node) + place]};
+      const DoubleDouble value = sums_[row[place]];
+      sum += arcs.weights.empty() ? value
+                                  : value * DoubleDouble{arcs.weights[arcs.begin(node) + place]};
     }
     return sum;
   }
@@ -99,14 +100,14 @@ class WalkTally {
   }
 
   void clear() {
-    drain([](Node, Wide) {});
+    drain([](Node, DoubleDouble) {});
   }
 
  private:
   // A plain byte may alias anything, and storing one would make the loops reload every pointer.
   enum class Flag : std::uint8_t {};
 
-  Buffer<Wide> sums_;
+  Buffer<DoubleDouble> sums_;
   std::vector<Flag> present_;
   Buffer<Node> reached_;
   Buffer<Node> hits_;

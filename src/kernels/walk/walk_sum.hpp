@@ -3,10 +3,10 @@
 //     score = Σ_l c_l · M (D M)^(l-1)
 //
 // M holds the arcs, and the diagonal D a factor for each node that a walk passes through. Sums are
-// kept in Wide numbers and rounded once, so a score does not depend on the way it was reached. That
-// makes scores symmetric and ties exact, and leaves each query free to take the cheapest way: arc
-// by arc while few nodes are reached, a block of sources at a time once many are, from both ends
-// for a pair, and through cheap upper bounds for the best k.
+// kept in DoubleDouble numbers and rounded once, so a score does not depend on the way it was
+// reached. That makes scores symmetric and ties exact, and leaves each query free to take the
+// cheapest way: arc by arc while few nodes are reached, a block of sources at a time once many are,
+// from both ends for a pair, and through cheap upper bounds for the best k.
 #pragma once
 
 #include <array>
@@ -20,11 +20,13 @@ namespace nodekin {
 
 struct WalkSum {
   TwoWayArcs arcs;
-  std::vector<Wide> coefficients;  ///< c, from walks of one step up. None is negative.
-  Buffer<Wide> factors;            ///< D, or empty for ones.
+  std::vector<DoubleDouble> coefficients;  ///< c, from walks of one step up. None is negative.
+  Buffer<DoubleDouble> factors;            ///< D, or empty for ones.
 
   [[nodiscard]] std::size_t steps() const { return coefficients.size(); }
-  [[nodiscard]] Wide coefficient(std::size_t length) const { return coefficients[length - 1]; }
+  [[nodiscard]] DoubleDouble coefficient(std::size_t length) const {
+    return coefficients[length - 1];
+  }
 };
 
 /// How fast the number of walks grows with their length.

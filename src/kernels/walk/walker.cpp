@@ -11,22 +11,23 @@ namespace {
 // Where the high half of a lane's value for a node lies in a block.
 std::size_t place_of(Node node, std::size_t lane) { return (node * (2 * wide_lanes)) + lane; }
 
-Wide read(const Buffer<double>& block, Node node, std::size_t lane) {
+DoubleDouble read(const Buffer<double>& block, Node node, std::size_t lane) {
   return {block[place_of(node, lane)], block[place_of(node, lane) + wide_lanes]};
 }
 
-void add(Buffer<double>& block, Node node, std::size_t lane, Wide value) {
+void add(Buffer<double>& block, Node node, std::size_t lane, DoubleDouble value) {
   value += read(block, node, lane);
   block[place_of(node, lane)] = value.high;
   block[place_of(node, lane) + wide_lanes] = value.low;
 }
 
-Wide join(const Front& front, const Arcs& arcs, WalkTally& other_end) {
-  Wide sum;
+DoubleDouble join(const Front& front, const Arcs& arcs, WalkTally& other_end) {
+  DoubleDouble sum;
   for (std::size_t place = 0; place < front.size(); ++place) {
     prefetch_rows(front, place, arcs);
     const auto& [node, value] = front[place];
-    if (const Wide across = other_end.dot(arcs, node); across.high != 0) sum += value * across;
+    if (const DoubleDouble across = other_end.dot(arcs, node); across.high != 0)
+      sum += value * across;
   }
   return sum;
 }
@@ -48,7 +49,7 @@ void Walker::start(Node source, Front& front) const {
 void Walker::pass_through(WalkTally& tally, Front& front) const {
   front.resize(tally.size());
   Reached* next = front.data();
-  tally.drain([&](Node node, Wide value) {
+  tally.drain([&](Node node, DoubleDouble value) {
     *next++ = {node, sum_.factors.empty() ? value : value * sum_.factors[node]};
   });
 }
@@ -57,7 +58,7 @@ void Walker::advance(Node source, std::size_t taken, Front& front) {
   check_stop(context_);
   ahead_.add_step(front, sum_.arcs.out);
   pass_through(ahead_, front);
-  const Wide coefficient = sum_.coefficient(sum_.steps() - taken - 1);
+  const DoubleDouble coefficient = sum_.coefficient(sum_.steps() - taken - 1);
   if (coefficient.high == 0) return;
   const auto home = std::ranges::find(front, source, &Reached::node);
   if (home == front.end()) {
@@ -110,7 +111,7 @@ void Walker::finish_sparse(Node source, const Front& front, const RowSink& sink)
   check_stop(context_);
   ahead_.add_step(front, sum_.arcs.out);
   std::size_t count = 0;
-  ahead_.drain([&](Node node, Wide value) {
+  ahead_.drain([&](Node node, DoubleDouble value) {
     targets_[count] = node;
     values_[count++] = value.rounded();
   });
@@ -154,7 +155,7 @@ void Walker::release() {
 
 // Reads the arcs into the target. A small front often leads to hubs, so once that reading has cost
 // as much as the whole step would, the step is taken, into `behind_`.
-Wide Walker::last_step(Node target) {
+DoubleDouble Walker::last_step(Node target) {
   constexpr Offset reads_per_addition = 4;
   const auto& [out, in] = sum_.arcs;
   pulled_ += in.rows->degree(target);
@@ -169,7 +170,7 @@ double Walker::meet(Pair pair, std::size_t taken) {
   check_stop(context_);
   const auto& [out, in] = sum_.arcs;
   if (taken + 1 == sum_.steps()) return last_step(pair.target).rounded();
-  Wide score;
+  DoubleDouble score;
   returning_.assign(1, {pair.target, {1}});
   for (std::size_t length = 1; length + taken < sum_.steps(); ++length) {
     behind_.add_step(returning_, in);

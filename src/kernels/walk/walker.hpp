@@ -39,7 +39,7 @@ class Walker {
  private:
   [[nodiscard]] bool dense(std::span<const Front> fronts) const;
   void pass_through(WalkTally& tally, Front& front) const;
-  Wide last_step(Node target);
+  DoubleDouble last_step(Node target);
   void finish_sparse(Node source, const Front& front, const RowSink& sink);
   void finish_block(std::span<const Node> sources, std::span<const Front> fronts, std::size_t taken,
                     const RowSink& sink);

@@ -84,7 +84,7 @@ Definition overlap_measure(MeasureInfo info, MakeOverlap make, ShareOut share) {
   info.parameters = {{.name = "direction",
                       .meaning = "on a directed graph, z is any common neighbour, a common "
                                  "successor (out) or predecessor (in), or on a path x→z→y",
-                      .fallback = std::string("any"),
+                      .default_value = std::string("any"),
                       .choices = {"any", "out", "in", "path"}}};
   info.direction = Reads::optional;
   const Reads weights = info.weights;

@@ -11,8 +11,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/double_double.hpp"
 #include "core/parallel.hpp"
-#include "core/wide.hpp"
 #include "core/wording.hpp"
 #include "graph/triangles.hpp"
 #include "measures/explaining.hpp"
@@ -132,7 +132,7 @@ Buffer<Own> own_features(const Graph& graph, const Context& context) {
                  logs.deviation(),
                  imbalance(graph.out().strength(node), in.strength(node))};
   });
-  Wide logs;
+  DoubleDouble logs;
   for (Node node = 0; node < rows.nodes(); ++node)
     logs += own[node].typical_weight * rows.degree(node);
   const double unit = logs.rounded() / std::max(1.0, static_cast<double>(rows.targets.size()));

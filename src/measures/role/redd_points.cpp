@@ -7,8 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "core/double_double.hpp"
 #include "core/parallel.hpp"
-#include "core/wide.hpp"
 #include "measures/role/role.hpp"
 
 namespace nodekin {
@@ -48,7 +48,7 @@ Buffer<Member> sorted_members(const Adjacency& rows, const Context& context) {
 }
 
 void place_points(ReddPoints& redd, std::span<const Member> members, double degrees) {
-  Wide strengths;
+  DoubleDouble strengths;
   for (const Member& member : members) strengths += member.strength;
   check_finite(strengths.rounded());
   redd.points.reserve(members.size());

@@ -5,8 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/double_double.hpp"
 #include "core/parallel.hpp"
-#include "core/wide.hpp"
 #include "measures/explaining.hpp"
 #include "measures/role/positions.hpp"
 #include "measures/role/role.hpp"
@@ -20,12 +20,12 @@ constexpr double least_distance = 1e-12;
 // Degree and strength for each of `Sides` directions. An undirected graph's two are equal, and are
 // kept once.
 template <std::size_t Sides>
-using Vector = std::array<Wide, 2 * Sides>;
+using Vector = std::array<DoubleDouble, 2 * Sides>;
 
 template <std::size_t Sides>
 double length_of(const Vector<Sides>& vector, double scale) {
   double sum = 0;
-  for (const Wide entry : vector) sum += entry.rounded() * entry.rounded();
+  for (const DoubleDouble entry : vector) sum += entry.rounded() * entry.rounded();
   const double length = scale * std::sqrt(sum * 2 / Sides);
   return length < least_distance ? 0 : length;
 }

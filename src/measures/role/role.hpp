@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "core/wide.hpp"
+#include "core/double_double.hpp"
 #include "kernels/role/role_scorer.hpp"
 #include "measures/definition.hpp"
 #include "nodekin/error.hpp"
@@ -26,8 +26,8 @@ inline void check_finite(double from_weights) {
 }
 
 /// The same in whatever order the node's edges are.
-inline Wide wide_strength(const Adjacency& rows, Node node) {
-  Wide strength;
+inline DoubleDouble wide_strength(const Adjacency& rows, Node node) {
+  DoubleDouble strength;
   for (Offset entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry)
     strength += rows.weight(entry);
   return strength;

@@ -79,7 +79,7 @@ void explain_series(const Graph& graph, const Settings& /*settings*/, const Scor
                     Pair pair, Explanation& explanation, const Context& context) {
   const Series& series = series_of(scorer);
   const double weight = coefficient(series, pair);
-  WalkSum first{series.arcs, std::vector(lengths_shown, Wide{weight})};
+  WalkSum first{series.arcs, std::vector(lengths_shown, DoubleDouble{weight})};
   for (const double damping : series.damping) first.factors.push_back({damping});
   Arrivals arrivals = follow(first, pair, context);
 

@@ -12,9 +12,9 @@ std::unique_ptr<Scorer> prepare(const Graph& graph, const Settings& settings,
   // The degrees are those of the undirected view even when the walk follows arcs.
   Arcs edges = plain_edges(graph, context).out;
   if (settings.get<bool>("weighted")) edges.weights = edges.rows->weights;
-  const auto discount = [](Wide strength) { return reciprocal(square_root(strength)); };
+  const auto discount = [](DoubleDouble strength) { return reciprocal(square_root(strength)); };
   return make_walk_scorer({chosen_arcs(graph, settings, context),
-                           {Wide{0}, Wide{0}, Wide{1}},
+                           {DoubleDouble{0}, DoubleDouble{0}, DoubleDouble{1}},
                            from_strengths(edges, discount, context)},
                           context);
 }

@@ -7,9 +7,10 @@ namespace {
 
 std::unique_ptr<Scorer> prepare(const Graph& graph, const Settings& settings,
                                 const Context& context) {
-  return make_walk_scorer({chosen_arcs(graph, settings, context),
-                           {Wide{0}, Wide{1}, Wide{settings.get<double>("epsilon")}}},
-                          context);
+  return make_walk_scorer(
+      {chosen_arcs(graph, settings, context),
+       {DoubleDouble{0}, DoubleDouble{1}, DoubleDouble{settings.get<double>("epsilon")}}},
+      context);
 }
 
 Reach reach(const Settings& settings) { return {.across = settings.get<double>("epsilon") > 0}; }
@@ -24,7 +25,7 @@ Definition lp() {
                                  .source = "Zhou, Lü and Zhang (2009)",
                                  .parameters = {{.name = "epsilon",
                                                  .meaning = "what a walk of three steps counts for",
-                                                 .fallback = 0.01,
+                                                 .default_value = 0.01,
                                                  .closed = true}}}),
       .estimate = estimate_three_steps,
       .prepare = prepare,

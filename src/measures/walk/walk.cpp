@@ -29,7 +29,7 @@ Estimate estimate_walks(const TwoWayArcs& arcs, std::size_t steps, const Context
   const double front = std::min(nodes, growth.volume(std::max<std::size_t>(steps - 1, 1)));
   const double worker =
       (nodes * (64 + (4 * block_bytes))) + (front * float_lanes * sizeof(Reached));
-  return {.bytes = (nodes * sizeof(Wide)) + (worker * thread_count(context)),
+  return {.bytes = (nodes * sizeof(DoubleDouble)) + (worker * thread_count(context)),
           .prepare_seconds = pass * static_cast<double>(steps) * 1e-9,
           .source_seconds = followed * seconds_per_arc(arcs),
           .pair_seconds = 5e-7 + std::min(followed, growth.volume((steps + 1) / 2)) *
@@ -50,10 +50,10 @@ Reach reach_of_every_step(const Settings& settings) {
 MeasureInfo with_walk_options(MeasureInfo info) {
   info.parameters.push_back({.name = "direction",
                              .meaning = "follow the arcs from source to target, or any edge",
-                             .fallback = std::string("out"),
+                             .default_value = std::string("out"),
                              .choices = {"out", "any"}});
   info.parameters.push_back(
-      {.name = "weighted", .meaning = "use weights and strengths", .fallback = false});
+      {.name = "weighted", .meaning = "use weights and strengths", .default_value = false});
   info.direction = Reads::optional;
   info.weights = Reads::optional;
   return info;
@@ -92,9 +92,10 @@ Estimate estimate_series(const TwoWayArcs& arcs, double radius, const Context& c
           .source_seconds = block_seconds / double_lanes};
 }
 
-Buffer<Wide> from_strengths(const Arcs& arcs, const std::function<Wide(Wide)>& formula,
-                            const Context& context) {
-  Buffer<Wide> values(arcs.nodes());
+Buffer<DoubleDouble> from_strengths(const Arcs& arcs,
+                                    const std::function<DoubleDouble(DoubleDouble)>& formula,
+                                    const Context& context) {
+  Buffer<DoubleDouble> values(arcs.nodes());
   parallel_each(context, arcs.nodes(), 1U << 14U,
                 [&](Node node) { values[node] = formula(arcs.strength(node)); });
   return values;
@@ -113,17 +114,18 @@ Definition random_walk(MeasureInfo info, bool superposed) {
           .prepare =
               [superposed](const Graph& graph, const Settings& settings, const Context& context) {
                 const TwoWayArcs arcs = chosen_arcs(graph, settings, context);
-                Wide total;
-                Buffer<Wide> factors = from_strengths(
+                DoubleDouble total;
+                Buffer<DoubleDouble> factors = from_strengths(
                     arcs.out,
-                    [&](Wide strength) {
+                    [&](DoubleDouble strength) {
                       total += strength;
                       return reciprocal(strength);
                     },
                     serial(context));
-                const Wide share = reciprocal(total) * Wide{arcs.symmetric() ? 2.0 : 1.0};
+                const DoubleDouble share =
+                    reciprocal(total) * DoubleDouble{arcs.symmetric() ? 2.0 : 1.0};
                 std::vector coefficients(settings.get<std::int64_t>("steps"),
-                                         superposed ? share : Wide{});
+                                         superposed ? share : DoubleDouble{});
                 coefficients.back() = share;
                 return make_walk_scorer({arcs, std::move(coefficients), std::move(factors)},
                                         context);

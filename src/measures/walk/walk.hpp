@@ -25,8 +25,9 @@ Estimate estimate_three_steps(const Graph& graph, const Settings& settings, cons
 Estimate estimate_series(const TwoWayArcs& arcs, double radius, const Context& context);
 
 /// A value for each node, worked out from its strength along `arcs`.
-Buffer<Wide> from_strengths(const Arcs& arcs, const std::function<Wide(Wide)>& formula,
-                            const Context& context);
+Buffer<DoubleDouble> from_strengths(const Arcs& arcs,
+                                    const std::function<DoubleDouble(DoubleDouble)>& formula,
+                                    const Context& context);
 
 /// Liu and Lü's walk of `steps` steps, or the sum of those of up to that many.
 Definition random_walk(MeasureInfo info, bool superposed);

@@ -5,9 +5,9 @@
 
 namespace nodekin {
 
-/// 0 for every pair. See also `degree_yardstick`, which is public.
-Measure chance_yardstick();
+/// 0 for every pair. See also `degree_baseline`, which is public.
+Measure chance_baseline();
 /// 1 for x→y if y→x is an arc.
-Measure reverse_arc_yardstick();
+Measure reverse_arc_baseline();
 
 }  // namespace nodekin

@@ -1,4 +1,4 @@
-#include "eval/yardsticks.hpp"
+#include "eval/baselines.hpp"
 
 #include <utility>
 
@@ -36,7 +36,7 @@ Measure as_measure(const Definition& definition) { return {&definition, {}, defi
 
 }  // namespace
 
-Measure chance_yardstick() {
+Measure chance_baseline() {
   static const Definition definition{
       {.name = "chance"}, negligible, [](const Graph& graph, const Settings&, const Context&) {
         return std::make_unique<IndicatorScorer>(
@@ -45,7 +45,7 @@ Measure chance_yardstick() {
   return as_measure(definition);
 }
 
-Measure reverse_arc_yardstick() {
+Measure reverse_arc_baseline() {
   static const Definition definition{
       {.name = "reverse_arc", .direction = Reads::always},
       negligible,

@@ -1,4 +1,4 @@
-// The yardstick `degree`: the smaller degree over the larger.
+// The baseline `degree`: the smaller degree over the larger.
 //
 // A graph has few distinct degrees, so the ratio is worked out once for each. A search goes
 // outwards from the source's degree, and takes only the first few nodes of each.
@@ -100,7 +100,7 @@ class DegreeScorer final : public Scorer {
 
 }  // namespace
 
-Measure degree_yardstick() {
+Measure degree_baseline() {
   static const Definition definition{
       {.name = "degree", .comparable = true},
       [](const Graph& graph, const Settings&, const Context&) {

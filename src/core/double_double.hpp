@@ -1,19 +1,19 @@
-// Numbers with about 100 bits, each held as two doubles.
+// Double-double arithmetic: a number of about 106 bits, held as the sum of two doubles.
 //
-// Rounding a sum of positive terms once, at the end, gives the same double in whatever order it was
-// taken, and a difference keeps its digits where sixteen cancel.
-// The error-free steps are Knuth's two-sum and the fused two-product.
+// A sum of positive terms that is rounded once, at the end, gives the same double in any order, and
+// a difference keeps its digits where sixteen cancel. The error-free steps are Knuth's two-sum and
+// the two-product by a fused multiply-add.
 #pragma once
 
 #include <cmath>
 
 namespace nodekin {
 
-struct Wide {
+struct DoubleDouble {
   double high = 0;
   double low = 0;
 
-  Wide& operator+=(Wide other) {
+  DoubleDouble& operator+=(DoubleDouble other) {
     const double sum = high + other.high;
     const double taken = sum - high;
     low += ((high - (sum - taken)) + (other.high - taken)) + other.low;
@@ -21,20 +21,20 @@ struct Wide {
     return *this;
   }
 
-  Wide& operator+=(double term) { return *this += Wide{term}; }
+  DoubleDouble& operator+=(double term) { return *this += DoubleDouble{term}; }
 
-  friend Wide operator-(Wide first, Wide second) {
-    return first += Wide{-second.high, -second.low};
+  friend DoubleDouble operator-(DoubleDouble first, DoubleDouble second) {
+    return first += DoubleDouble{-second.high, -second.low};
   }
 
-  friend Wide operator/(Wide top, Wide bottom) {
+  friend DoubleDouble operator/(DoubleDouble top, DoubleDouble bottom) {
     const double quotient = top.high / bottom.high;
     const double rest =
         std::fma(-quotient, bottom.high, top.high) + top.low - (quotient * bottom.low);
     return {quotient, rest / bottom.high};
   }
 
-  friend Wide operator*(Wide first, Wide second) {
+  friend DoubleDouble operator*(DoubleDouble first, DoubleDouble second) {
     const double product = first.high * second.high;
     const double cross = (first.high * second.low) + (first.low * second.high);
     return {product, std::fma(first.high, second.high, -product) + cross};
@@ -46,14 +46,14 @@ struct Wide {
 };
 
 /// 0 for 0.
-inline Wide reciprocal(Wide value) {
+inline DoubleDouble reciprocal(DoubleDouble value) {
   if (value.high == 0) return {};
   const double guess = 1 / (value.high + value.low);
-  const Wide one = value * Wide{guess};
+  const DoubleDouble one = value * DoubleDouble{guess};
   return {guess, guess * ((1 - one.high) - one.low)};
 }
 
-inline Wide square_root(Wide value) {
+inline DoubleDouble square_root(DoubleDouble value) {
   if (value.high == 0) return {};
   const double guess = std::sqrt(value.high + value.low);
   return {guess, (std::fma(-guess, guess, value.high) + value.low) / (2 * guess)};
