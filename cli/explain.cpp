@@ -4,7 +4,7 @@
 
 #include "commands.hpp"
 #include "inputs.hpp"
-#include "io/finder.hpp"
+#include "io/node_resolver.hpp"
 #include "nodekin/query.hpp"
 #include "requests/requests.hpp"
 #include "run.hpp"
@@ -20,8 +20,8 @@ struct Request {
 
 Table explain(Run& run, const Request& request) {
   const Graph graph = run.read(request.input.path, request.input.reading);
-  const std::vector<Node> ends =
-      run.timed(Phase::read, [&] { return require_nodes(graph, request.names, run.context()); });
+  const std::vector<Node> ends = run.timed(
+      Phase::read, [&] { return io::require_nodes(graph, request.names, run.context()); });
   const Pair pair{ends.at(0), ends.at(1)};
   const Prepared prepared =
       run.prepare(graph, request.measure ? *request.measure

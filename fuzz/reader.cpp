@@ -52,7 +52,7 @@ void check_graph(const Graph& graph) {
   std::set<std::string_view> names;
   for (Node node = 0; node < graph.nodes(); ++node) {
     const std::string_view name = graph.names()[node];
-    require(names.insert(name).second && is_utf8(name), "a name repeats or is not UTF-8");
+    require(names.insert(name).second && io::is_utf8(name), "a name repeats or is not UTF-8");
     const auto row = rows.neighbours(node);
     require(std::ranges::adjacent_find(row, std::greater_equal()) == row.end(),
             "a row is unsorted");
@@ -85,11 +85,11 @@ void fuzz_graph(std::string_view bytes, const std::string& target) {
   options.build.unweighted = sometimes();
   options.skip_missing_weights = sometimes();
   const char* name = sometimes() ? "in.graph" : "in";
-  attempt([&] { check_graph(read_graph_from_memory(bytes, name, options, context)); });
+  attempt([&] { check_graph(io::read_graph_from_memory(bytes, name, options, context)); });
 }
 
 void fuzz_tables(std::string_view bytes) {
-  static const Graph graph = read_graph_from_memory(
+  static const Graph graph = io::read_graph_from_memory(
       "source,target\na,b\nb,1\n1,2\n\"c, d\",a\n2,Zoë\n", "in", {}, context);
   static const int file = memfd_create("table", 0);
   require(ftruncate(file, 0) == 0 &&

@@ -20,6 +20,8 @@
 namespace nodekin::python {
 namespace {
 
+using namespace io;
+
 constexpr std::size_t rows_per_chunk = std::size_t{1} << 14U;
 
 // Arrow's large strings: offsets, and the bytes.
@@ -44,12 +46,12 @@ struct Draft {
   // Of a table with this header, which may be empty, and these first rows.
   [[nodiscard]] Layout layout(const std::vector<std::string_view>& header,
                               const std::vector<std::vector<std::string_view>>& rows) const {
-    Sheet sheet{.header = header};
-    for (const auto& cells : rows) sheet.top.push_back({.cells = cells});
+    Sniffed sniffed{.header = header};
+    for (const auto& cells : rows) sniffed.top.push_back({.cells = cells});
     // The table is known to list edges, so the checks for other shapes of text are left out.
     ReadOptions listed = options;
     listed.format = "edgelist";
-    return find_layout({{}, name, listed, {}}, sheet);
+    return find_layout({{}, name, listed, {}}, sniffed);
   }
 
   void declare_names(const std::vector<std::string_view>& names) {

@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "bindings.hpp"
-#include "io/finder.hpp"
+#include "io/node_resolver.hpp"
 #include "nodekin/statistics.hpp"
 
 namespace nodekin::python {
@@ -16,21 +16,21 @@ namespace {
 
 // Finds nodes by name, for as many calls as are made.
 struct Index {
-  explicit Index(Graph whole) : graph(std::move(whole)), finder(graph, context) {}
+  explicit Index(Graph whole) : graph(std::move(whole)), resolver(graph, context) {}
 
   // -1 for a name that is unknown or that calls for a warning; `find_nodes` has the words for both.
   [[nodiscard]] nb::object find(const std::vector<std::string_view>& names) const {
     Buffer<std::int64_t> places(names.size());
     std::ranges::transform(names, places.begin(), [&](std::string_view name) -> std::int64_t {
-      const auto node = finder.peek(name);
-      return node && !finder.is_doubtful(name, *node) ? std::int64_t{*node} : -1;
+      const auto node = resolver.peek(name);
+      return node && !resolver.is_doubtful(name, *node) ? std::int64_t{*node} : -1;
     });
     return to_array(std::move(places));
   }
 
   Graph graph;
   Context context;
-  Finder finder;
+  io::NodeResolver resolver;
 };
 
 nb::list names_of(const Graph& graph, const Given<Node>& nodes) {

@@ -3,7 +3,7 @@
 
 #include "bindings.hpp"
 #include "catalog/catalog.hpp"
-#include "io/finder.hpp"
+#include "io/node_resolver.hpp"
 #include "nodekin/error.hpp"
 #include "nodekin/evaluate.hpp"
 #include "query/checks.hpp"
@@ -132,7 +132,7 @@ void bind_lookups(nb::module_& module) {
   module.def(
       "require_nodes",
       [](const Graph& graph, const std::vector<std::string>& names, const Call& call) {
-        return require_nodes(graph, names, call.context);
+        return io::require_nodes(graph, names, call.context);
       },
       WithoutGil());
   bind_reader(module, "read_nodes", read_nodes, to_array<std::vector<Node>>);

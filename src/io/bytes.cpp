@@ -17,7 +17,7 @@
 #include "core/wording.hpp"
 #include "io/unpack.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 [[noreturn]] void fail_to_read(const std::string& name) {
@@ -153,4 +153,4 @@ Bytes to_text(Bytes bytes, const std::string& encoding, std::string& member,
   return bytes;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -12,7 +12,7 @@
 #include "nodekin/buffer.hpp"
 #include "nodekin/context.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 struct Bytes {
   std::string_view view;
@@ -50,4 +50,4 @@ class GrowingBytes {
 Bytes to_text(Bytes bytes, const std::string& encoding, std::string& member,
               const Context& context);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

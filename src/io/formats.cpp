@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "io/declared/parsers.hpp"
 #include "io/delimited/parsers.hpp"
+#include "io/graph_formats/parsers.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 std::span<const Format> formats() {
   static const std::vector<Format> table{
@@ -25,9 +25,13 @@ std::span<const Format> formats() {
   return table;
 }
 
+}  // namespace nodekin::io
+
+namespace nodekin {
+
 std::vector<std::string> graph_formats() {
   std::vector<std::string> names;
-  for (const Format& format : formats()) names.emplace_back(format.name);
+  for (const io::Format& format : io::formats()) names.emplace_back(format.name);
   return names;
 }
 

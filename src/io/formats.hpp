@@ -7,7 +7,7 @@
 
 #include "io/parsed.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 struct Format {
   std::string_view name;  ///< As `--from` takes it.
@@ -24,4 +24,4 @@ std::span<const Format> formats();
 Graph read_graph_from_memory(std::string_view bytes, const std::string& name,
                              const ReadOptions& options = {}, const Context& context = {});
 
-}  // namespace nodekin
+}  // namespace nodekin::io

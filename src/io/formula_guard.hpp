@@ -8,7 +8,7 @@
 #include <charconv>
 #include <string_view>
 
-namespace nodekin {
+namespace nodekin::io {
 
 constexpr char formula_guard = '\'';
 
@@ -31,4 +31,4 @@ inline std::string_view without_formula_guard(std::string_view cell) {
   return cell.starts_with(formula_guard) && needs_formula_guard(cell) ? cell.substr(1) : cell;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

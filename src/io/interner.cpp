@@ -6,7 +6,7 @@
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 // A table is at most five eighths full.
@@ -53,4 +53,4 @@ void Interner::make_room(std::size_t names) {
   }
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -16,7 +16,7 @@
 #include "nodekin/context.hpp"
 #include "nodekin/names.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 class Interner {
  public:
@@ -131,4 +131,4 @@ class Interner {
   Buffer<Slot> slots_ = Buffer<Slot>(mask_ + 1);
 };
 
-}  // namespace nodekin
+}  // namespace nodekin::io

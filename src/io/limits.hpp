@@ -6,7 +6,7 @@
 
 #include "graph/builder.hpp"
 
-namespace nodekin::limits {
+namespace nodekin::io::limits {
 
 constexpr std::uint64_t nodes = 2'000'000'000;
 constexpr std::uint64_t records = most_records;
@@ -20,4 +20,4 @@ constexpr std::size_t nesting = 100;
 constexpr std::uint64_t expansion = 1000;
 constexpr std::uint64_t expansion_floor = std::uint64_t{256} << 20U;
 
-}  // namespace nodekin::limits
+}  // namespace nodekin::io::limits

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <string>
 
-namespace nodekin {
+namespace nodekin::io {
 
 /// "a, b, ...": `item(index)` for the first `most` of `count` items.
 template <class Item>
@@ -17,4 +17,4 @@ std::string listing(std::size_t count, std::size_t most, const Item& item) {
   return count > most ? text + ", ..." : text;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -11,7 +11,7 @@
 #include "io/limits.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 constexpr std::size_t per_chunk = std::size_t{1} << 16U;
@@ -207,4 +207,4 @@ Graph build_parsed(NodeSet nodes, Parsed parsed, const Input& input, std::string
                      parsed.remarks);
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -8,7 +8,7 @@
 
 #include "io/parsed.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 /// What stands before a name that both sides of a two-mode graph have.
 constexpr std::array<std::string_view, 2> side_prefixes{"left:", "right:"};
@@ -34,4 +34,4 @@ NodeSet name_nodes(Parsed& parsed, const Input& input);
 /// Builds the graph of `nodes` and the rest of `parsed`. Its summary starts with `preface`.
 Graph build_parsed(NodeSet nodes, Parsed parsed, const Input& input, std::string_view preface);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -15,7 +15,7 @@
 #include "io/limits.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 constexpr std::size_t ends_per_chunk = std::size_t{1} << 18U;
@@ -242,4 +242,4 @@ Names Numbering::finish(Records& records, const Context& context) {
   return names;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

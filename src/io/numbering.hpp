@@ -16,7 +16,7 @@
 #include "io/interner.hpp"
 #include "io/parsed.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 /// Sorts the ids, as numbers if all are integers and else as bytes, and renumbers the records.
 void put_in_node_order(Parsed& parsed, const Context& context);
@@ -75,4 +75,4 @@ class Numbering {
   std::vector<Shard> shards_;
 };
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -12,7 +12,7 @@
 #include "io/limits.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 std::string Input::extension() const {
   std::filesystem::path path = lower_case(name);
@@ -126,4 +126,4 @@ Names numbered_names(std::uint64_t count, const Context& context) {
   return names;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

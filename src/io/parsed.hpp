@@ -13,7 +13,7 @@
 
 #include "nodekin/read.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 /// A whole file, unpacked, converted from `--encoding` and without a byte-order mark. The text is
 /// not followed by a NUL, and may hold invalid UTF-8: node names are checked afterwards.
@@ -70,4 +70,4 @@ void state_direction(const Input& input, Parsed& parsed, std::span<const Directi
 /// The names "1" to "count".
 Names numbered_names(std::uint64_t count, const Context& context);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -11,7 +11,7 @@
 #include "io/naming.hpp"
 #include "nodekin/error.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 const Format* named_format(const std::string& name) {
@@ -82,14 +82,18 @@ Graph read(Bytes bytes, const Format* format, ReadOptions options, const Context
 
 }  // namespace
 
-Graph read_graph(const std::string& path, const ReadOptions& options, const Context& context) {
-  const Format* format = named_format(options.format);
-  return read(load_bytes(path, context), format, options, context);
-}
-
 Graph read_graph_from_memory(std::string_view bytes, const std::string& name,
                              const ReadOptions& options, const Context& context) {
   return read({bytes, name}, named_format(options.format), options, context);
+}
+
+}  // namespace nodekin::io
+
+namespace nodekin {
+
+Graph read_graph(const std::string& path, const ReadOptions& options, const Context& context) {
+  const io::Format* format = io::named_format(options.format);
+  return io::read(io::load_bytes(path, context), format, options, context);
 }
 
 }  // namespace nodekin

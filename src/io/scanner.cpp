@@ -5,7 +5,7 @@
 #include "core/parallel.hpp"
 #include "core/parsing.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 std::optional<double> to_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
@@ -32,4 +32,4 @@ std::optional<std::string_view> Lines::next_content(std::string_view comment_mar
   return std::nullopt;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

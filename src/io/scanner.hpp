@@ -10,7 +10,7 @@
 
 #include "nodekin/context.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
 constexpr bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
@@ -72,4 +72,4 @@ class Lines {
   const Context* context_;
 };
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -20,7 +20,7 @@
 #include "io/limits.hpp"
 #include "io/listing.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 using namespace std::string_view_literals;
@@ -212,4 +212,4 @@ Bytes unpack(Bytes bytes, std::string& member, const Context& context) {
   }
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -6,7 +6,7 @@
 
 #include "io/bytes.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 constexpr std::string_view spreadsheet_advice =
     "this is an Excel or other spreadsheet workbook; save the sheet as CSV UTF-8";
@@ -15,4 +15,4 @@ constexpr std::string_view spreadsheet_advice =
 /// and is then cleared.
 Bytes unpack(Bytes bytes, std::string& member, const Context& context);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -113,7 +113,7 @@ TEST(Pajek, PiecesGiveOneResultAndTheFirstErrorOnAnyThreads) {
     text += fmt::format("{} {}{}\r\n", node, node + 1, node == 50'000 ? " 7" : "");
   }
   for (const unsigned threads : {1, 3}) {
-    const Graph graph = read_graph_from_memory(text, "in", {}, {.threads = threads});
+    const Graph graph = io::read_graph_from_memory(text, "in", {}, {.threads = threads});
     ASSERT_EQ(graph.edges(), nodes - 1);
     for (Node node = 0; node + 1 < nodes; ++node) {
       ASSERT_EQ(graph.out().targets[node], node + 1);

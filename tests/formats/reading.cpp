@@ -8,7 +8,7 @@
 namespace nodekin::test {
 
 Graph from_text(std::string_view text, const ReadOptions& options, const std::string& name) {
-  return read_graph_from_memory(text, name, options, {.memory = 1'000'000'000});
+  return io::read_graph_from_memory(text, name, options, {.memory = 1'000'000'000});
 }
 
 std::string described(const Graph& graph) {

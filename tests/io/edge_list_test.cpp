@@ -126,7 +126,7 @@ TEST(EdgeList, TakesNoRowNumberForAnEndOrAWeight) {
                  {"id,u,v\n1,a,b\n2,b,c", "--columns u,v"},
                  {"w,who,whom\n2.5,a,b\n2,b,c", "--columns who,whom"}});
   expect_errors({{"from to\n1 5 6\n2 6 7", "R's row names"}}, {.columns = {"from", "to"}});
-  EXPECT_THROW(read_graph_from_memory("1 pp 2\n2 pp 3", "net.sif", {}, {}), Error);
+  EXPECT_THROW(io::read_graph_from_memory("1 pp 2\n2 pp 3", "net.sif", {}, {}), Error);
   EXPECT_THAT(graph_from("0,1\n5,6").build_report().summary.text(),
               HasSubstr("no header: '0 1' is an edge"));
 }
@@ -146,7 +146,7 @@ TEST(EdgeList, AsksAboutWhatWouldPassForOne) {
        {"c roads\np sp 3 2\na 1 2 5\na 2 3 4", "DIMACS"}});
   EXPECT_EQ(graph_from(indexed, {.format = "edgelist"}).edges(), 11U);
   EXPECT_EQ(graph_from(path).edges(), 12U);
-  EXPECT_THROW(read_graph_from_memory("# a\nb 2\n# b\nc 1", "net.lgl", {}, {}), Error);
+  EXPECT_THROW(io::read_graph_from_memory("# a\nb 2\n# b\nc 1", "net.lgl", {}, {}), Error);
 }
 
 TEST(EdgeList, SkipsRulesAndFooters) {
@@ -276,8 +276,8 @@ TEST(EdgeList, SaysWhatIsWrongAndWhere) {
   std::string with_counts = "31 30\n";
   for (int leaf = 1; leaf <= 30; ++leaf) with_counts += fmt::format("0 {}\n", leaf);
   EXPECT_THAT(reading_of(with_counts), is_error("file:1: this row seems to count"));
-  EXPECT_THAT(reading_of("a " + std::string(limits::name + 1, 'x')), is_error("the limit"));
-  EXPECT_THAT(reading_of("a " + std::string(limits::line + 1, 'x')), is_error("row is longer"));
+  EXPECT_THAT(reading_of("a " + std::string(io::limits::name + 1, 'x')), is_error("the limit"));
+  EXPECT_THAT(reading_of("a " + std::string(io::limits::line + 1, 'x')), is_error("row is longer"));
 }
 
 TEST(EdgeList, SuggestsAColumnPastTheHeaderByItsNumber) {

@@ -26,7 +26,7 @@ std::vector<std::string> similar_names() {
 }
 
 TEST(Interner, NumbersAsAMapDoes) {
-  Interner interner;
+  io::Interner interner;
   std::map<std::string, Node> numbers;
   for (const std::string& name : similar_names()) {
     ASSERT_EQ(interner.find(name).has_value(), numbers.contains(name));
@@ -44,8 +44,8 @@ TEST(Numbering, SortsNamesByTheirBytes) {
   const std::set distinct(names.begin(), names.end());
   for (const unsigned threads : {1U, 3U}) {
     const Context context{.threads = threads};
-    Numbering numbering(0, context);
-    Numbering::Batch batch(numbering);
+    io::Numbering numbering(0, context);
+    io::Numbering::Batch batch(numbering);
     Records records{.sources = Buffer<Node>(names.size())};
     for (std::size_t row = 0; row < names.size(); ++row)
       batch.add(names[row], records.sources[row]);
@@ -61,11 +61,11 @@ TEST(Numbering, SortsNamesByTheirBytes) {
 
 TEST(Naming, KnowsUtf8) {
   for (const char* valid : {"é", "\ud7ff", "\ue000", "\ufeff", "\U0010ffff"}) {
-    EXPECT_TRUE(is_utf8(valid)) << valid;
+    EXPECT_TRUE(io::is_utf8(valid)) << valid;
   }
   for (const char* invalid : {"\x80", "\xc3", "\xc3z", "\xc0\x80", "\xe0\x80\x80", "\xed\xa0\x80",
                               "\xed\xbf\xbf", "\xf4\x90\x80\x80", "\xff"}) {
-    EXPECT_FALSE(is_utf8(invalid)) << invalid;
+    EXPECT_FALSE(io::is_utf8(invalid)) << invalid;
   }
 }
 

@@ -19,7 +19,7 @@ namespace nodekin::test {
 
 inline Graph graph_from(std::string_view text, const ReadOptions& options = {},
                         const Context& context = {}) {
-  return read_graph_from_memory(text, "file", options, context);
+  return io::read_graph_from_memory(text, "file", options, context);
 }
 
 /// Such as "a-b:2 a-c:1", or "a>b" for an unweighted arc. A node without edges stands alone.

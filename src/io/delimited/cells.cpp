@@ -10,7 +10,7 @@
 #include "core/wording.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 std::size_t leading_digits(std::string_view text) {
@@ -124,4 +124,4 @@ bool is_missing(std::string_view cell) {
   return spreadsheet_error || std::ranges::find(spellings, lower_case(cell)) != spellings.end();
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

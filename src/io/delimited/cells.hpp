@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-namespace nodekin {
+namespace nodekin::io {
 
 enum class DecimalMark : std::uint8_t { unknown, point, comma };
 
@@ -25,4 +25,4 @@ bool is_numeric(std::string_view cell);
 /// Whether the cell is empty or is how some program writes a missing number, such as `NA`.
 bool is_missing(std::string_view cell);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -9,7 +9,7 @@
 
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 constexpr std::size_t sample_lines = 200;
@@ -146,4 +146,4 @@ Dialect find_dialect(std::string_view& text, bool marked_names) {
   return dialect;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

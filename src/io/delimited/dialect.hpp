@@ -5,9 +5,9 @@
 
 #include "io/delimited/rows.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 /// Also removes from `text` a first line, such as `sep=;`, that states the separator to Excel.
 Dialect find_dialect(std::string_view& text, bool marked_names);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

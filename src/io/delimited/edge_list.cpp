@@ -18,7 +18,7 @@
 #include "io/naming.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 // Throws the error of the earliest bad row, whichever thread meets one first.
@@ -58,26 +58,27 @@ bool is_row_count(std::string_view text) {
 
 // The last row may hold totals, or a note below an empty row. It is no edge if it lacks an end or
 // is text below numbers; otherwise it may be one, so it stays and the user is shown it.
-void drop_footer(const Input& input, Sheet& sheet, Layout& layout) {
+void drop_footer(const Input& input, Sniffed& sniffed, Layout& layout) {
   constexpr std::string_view padding = " \t\r\n,;";
-  const std::size_t end = sheet.body.find_last_not_of(padding);
+  const std::size_t end = sniffed.body.find_last_not_of(padding);
   if (end == std::string_view::npos) return;
-  const std::size_t start = sheet.body.find_last_of("\r\n", end);
+  const std::size_t start = sniffed.body.find_last_of("\r\n", end);
   if (start == std::string_view::npos) return;
-  const std::string_view last = sheet.body.substr(start + 1);
+  const std::string_view last = sniffed.body.substr(start + 1);
   TextRow row;
-  if (std::ranges::count(last, '"') % 2 != 0 || !Rows(input, last, sheet.dialect).next(row)) return;
+  if (std::ranges::count(last, '"') % 2 != 0 || !Rows(input, last, sniffed.dialect).next(row))
+    return;
 
-  const std::size_t above = sheet.body.find_last_not_of(padding, start);
+  const std::size_t above = sniffed.body.find_last_not_of(padding, start);
   if (above == std::string_view::npos) return;
-  const std::string_view gap = sheet.body.substr(above, start + 1 - above);
+  const std::string_view gap = sniffed.body.substr(above, start + 1 - above);
   const bool total = is_total(row[0]);
-  const bool apart = std::ranges::count(gap, sheet.body[start]) > 1 && !is_numeric(row[0]);
+  const bool apart = std::ranges::count(gap, sniffed.body[start]) > 1 && !is_numeric(row[0]);
   const std::size_t column = total ? 0 : layout.ends.source;
   const bool no_edge = row[layout.ends.source].empty() || row[layout.ends.target].empty() ||
-                       (sheet.is_numeric_column(column) && !is_numeric(row[column]));
+                       (sniffed.is_numeric_column(column) && !is_numeric(row[column]));
   if (((total || apart) && no_edge) || is_row_count(row.text)) {
-    sheet.body = sheet.body.substr(0, start);
+    sniffed.body = sniffed.body.substr(0, start);
     layout.remarks.push_back(total ? "a row of totals skipped"
                                    : fmt::format("the footer {} skipped", in_quotes(row.text)));
   } else if (total || apart) {
@@ -85,11 +86,12 @@ void drop_footer(const Input& input, Sheet& sheet, Layout& layout) {
   }
 }
 
-Parsed read_edges(const Input& input, const Sheet& sheet, const Layout& layout, DecimalMark mark) {
-  const std::vector<Piece> pieces = cut_into_pieces(input, sheet);
+Parsed read_edges(const Input& input, const Sniffed& sniffed, const Layout& layout,
+                  DecimalMark mark) {
+  const std::vector<Piece> pieces = cut_into_pieces(input, sniffed);
   const std::size_t rows = pieces.empty() ? 0 : pieces.back().first_row + pieces.back().most_rows;
-  input.require_size(sheet.body, 0, rows);
-  EdgeTable table{input, sheet, layout, mark, {}};
+  input.require_size(sniffed.body, 0, rows);
+  EdgeTable table{input, sniffed, layout, mark, {}};
   Records& records = table.records;
   records.sources.resize(rows);
   records.targets.resize(rows);
@@ -97,7 +99,7 @@ Parsed read_edges(const Input& input, const Sheet& sheet, const Layout& layout, 
   if (layout.time) records.times.resize(rows);
   if (layout.type) table.types.resize(rows);
 
-  Numbering numbering(sheet.body.size(), input.context);
+  Numbering numbering(sniffed.body.size(), input.context);
   const std::vector<PieceTally> tallies = read_pieces(table, pieces, numbering);
   std::vector<Stretch> filled;
   PieceTally total;
@@ -133,9 +135,9 @@ Parsed read_edges(const Input& input, const Sheet& sheet, const Layout& layout, 
 
 // Some lists open with their numbers of nodes and edges, which would pass for one more edge. In a
 // short list the match may be chance.
-void refuse_row_of_counts(const Input& input, const Sheet& sheet, const Parsed& parsed) {
-  if (!sheet.header.empty() || !input.options.format.empty()) return;
-  const TextRow& first = sheet.sample()[0];
+void refuse_row_of_counts(const Input& input, const Sniffed& sniffed, const Parsed& parsed) {
+  if (!sniffed.header.empty() || !input.options.format.empty()) return;
+  const TextRow& first = sniffed.sample()[0];
   const std::uint64_t edges = parsed.records.sources.size() - 1;
   // The counts may themselves have been taken for two more nodes.
   const std::uint64_t extra_nodes = parsed.ids.size() - to_count(first[0]).value_or(0);
@@ -147,10 +149,10 @@ void refuse_row_of_counts(const Input& input, const Sheet& sheet, const Parsed& 
 }
 
 // A header of unknown words above text is not seen as one, unless the options name its columns.
-bool options_name_columns(const ReadOptions& options, const Sheet& sheet) {
+bool options_name_columns(const ReadOptions& options, const Sniffed& sniffed) {
   const auto names_one = [&](const std::string& given) {
     return !given.empty() && !to_count(trimmed(given)) &&
-           !Headings(sheet.top[sheet.titles].cells).find(heading_key(given)).empty();
+           !Headings(sniffed.top[sniffed.titles].cells).find(heading_key(given)).empty();
   };
   return names_one(options.time_column) || std::ranges::any_of(options.columns, names_one);
 }
@@ -158,23 +160,23 @@ bool options_name_columns(const ReadOptions& options, const Sheet& sheet) {
 }  // namespace
 
 Parsed parse_edge_list(const Input& input) {
-  Sheet sheet = survey(input);
-  if (sheet.header.empty() && options_name_columns(input.options, sheet)) {
-    sheet.set_header(true, input);
+  Sniffed sniffed = sniff(input);
+  if (sniffed.header.empty() && options_name_columns(input.options, sniffed)) {
+    sniffed.set_header(true, input);
   }
-  Layout layout = find_layout(input, sheet);
-  drop_footer(input, sheet, layout);
+  Layout layout = find_layout(input, sniffed);
+  drop_footer(input, sniffed, layout);
   const std::size_t weight = layout.weight.value_or(0);
-  Parsed parsed = with_decimal_mark(input, sheet, weight, weight, [&](DecimalMark mark) {
-    return read_edges(input, sheet, layout, mark);
+  Parsed parsed = with_decimal_mark(input, sniffed, weight, weight, [&](DecimalMark mark) {
+    return read_edges(input, sniffed, layout, mark);
   });
   if (parsed.ids.empty()) {
     input.fail(parsed.skipped == 0 ? "it has a header but no edges"
                                    : "no row has a weight; --unweighted ignores weights");
   }
-  refuse_row_of_counts(input, sheet, parsed);
+  refuse_row_of_counts(input, sniffed, parsed);
   if (input.options.two_mode.value_or(layout.ends.two_mode)) split_sides(parsed, input.context);
   return parsed;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -8,7 +8,7 @@
 #include "io/delimited/numbers.hpp"
 #include "io/delimited/plain_row.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 // The text after 'weight': in a Python or JSON dictionary, without a wrapper such as np.float64().
@@ -28,11 +28,11 @@ class PieceReader {
 
   PieceTally read() {
     const Layout& layout = table_->layout;
-    const Dialect& dialect = table_->sheet.dialect;
+    const Dialect& dialect = table_->sniffed.dialect;
     const bool plain =
         layout.ends.source == 0 && layout.ends.target == 1 && layout.weight.value_or(2) == 2 &&
         !layout.time && !layout.type && !layout.dictionary && !dialect.doubled &&
-        table_->mark != DecimalMark::comma && table_->sheet.width() == (layout.weight ? 3 : 2) &&
+        table_->mark != DecimalMark::comma && table_->sniffed.width() == (layout.weight ? 3 : 2) &&
         std::string_view(" \t,;|").find(dialect.separator) != std::string_view::npos;
     std::forward_list<std::string> unescaped;  // Names must outlive the batch.
     for (TextRow row; !rest_.empty();) {
@@ -56,12 +56,12 @@ class PieceReader {
 
  private:
   void read_plain_rows() {
-    const Sheet& sheet = table_->sheet;
+    const Sniffed& sniffed = table_->sniffed;
     Records& records = table_->records;
     const bool weighted = table_->layout.weight.has_value();
     const char* end = rest_.data() + rest_.size();
-    const PlainRowReader reader(sheet.dialect.separator, weighted, end);
-    const std::string_view heading = sheet.header.empty() ? "" : sheet.header[0];
+    const PlainRowReader reader(sniffed.dialect.separator, weighted, end);
+    const std::string_view heading = sniffed.header.empty() ? "" : sniffed.header[0];
     const auto enter = [batch = batch_](const PlainName& name, Node& code) {
       if (!batch->add_number(name.number, code)) batch->add(name.text, code);
     };
@@ -84,7 +84,7 @@ class PieceReader {
     const Layout& layout = table_->layout;
     const std::string_view source = row[layout.ends.source];
     const std::string_view target = row[layout.ends.target];
-    if (row.cells == table_->sheet.header && !is_numeric(source)) {
+    if (row.cells == table_->sniffed.header && !is_numeric(source)) {
       ++tally_.repeated_headers;
       return;
     }
@@ -110,7 +110,7 @@ class PieceReader {
 
   [[noreturn]] void refuse(const TextRow& row) const {
     const Layout& layout = table_->layout;
-    const bool headed = !table_->sheet.header.empty();
+    const bool headed = !table_->sniffed.header.empty();
     const std::string_view other = headed ? "" : "; for neighbours by row use --from adjlist";
     if (row[layout.ends.source].empty() || row[layout.ends.target].empty()) {
       table_->input.fail(row.text, fmt::format("an edge needs two ends, but the row is {}{}",
@@ -121,7 +121,7 @@ class PieceReader {
         fmt::format("the row has {} but {} {}; quote any name that holds the separator, "
                     "or choose with --columns{}",
                     counted(row.size(), "cell"), headed ? "the header has" : "others have",
-                    table_->sheet.width(), other));
+                    table_->sniffed.width(), other));
   }
 
   std::optional<double> read_weight(const TextRow& row, std::size_t column) {
@@ -176,4 +176,4 @@ PieceTally read_piece(EdgeTable& table, const Piece& piece, Numbering::Batch& ba
   return PieceReader(table, piece, batch).read();
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -8,12 +8,12 @@
 #include "io/delimited/pieces.hpp"
 #include "io/numbering.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 /// What all pieces share. Each fills the arrays from its `first_row` on.
 struct EdgeTable {
   const Input& input;
-  const Sheet& sheet;
+  const Sniffed& sniffed;
   const Layout& layout;
   DecimalMark mark;
   Records records;          ///< The ends are codes of a `Numbering`.
@@ -30,4 +30,4 @@ struct PieceTally {
 
 PieceTally read_piece(EdgeTable& table, const Piece& piece, Numbering::Batch& batch);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -7,7 +7,7 @@
 #include "core/wording.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 struct EndNames {
   std::string_view sources;
@@ -164,4 +164,4 @@ std::size_t Headings::known() const {
   return names.size();
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

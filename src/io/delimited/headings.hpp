@@ -9,7 +9,7 @@
 
 #include "nodekin/builder.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 /// Only the letters and digits, in lower case, before any bracket: "Amount (EUR)" is "amount".
 std::string heading_key(std::string_view heading);
@@ -55,4 +55,4 @@ class Headings {
   std::vector<std::string> keys_;
 };
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "io/delimited/headings.hpp"
-#include "io/delimited/sheet.hpp"
+#include "io/delimited/sniffer.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 struct Layout {
   Ends ends;
@@ -24,12 +24,12 @@ struct Layout {
 };
 
 /// From the options, the header and the comments. Throws Error where that leaves a choice.
-Layout find_layout(const Input& input, const Sheet& sheet);
+Layout find_layout(const Input& input, const Sniffed& sniffed);
 
 /// Whether the ends could be the last two of three columns, as in `id,u,v` or `year,who,whom`.
-bool starts_with_other_column(const Sheet& sheet, std::span<const std::size_t> columns);
+bool starts_with_other_column(const Sniffed& sniffed, std::span<const std::size_t> columns);
 
 /// "the columns are ...", for a message.
-std::string list_columns(const Sheet& sheet);
+std::string list_columns(const Sniffed& sniffed);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

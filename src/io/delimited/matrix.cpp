@@ -15,26 +15,26 @@
 #include "io/interner.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 using Cells = std::span<const std::string_view>;
 
 // The labels of the columns, or none for a bare matrix. R leaves out the corner cell.
-Cells column_labels(const Sheet& sheet) {
-  const TextRow& first = sheet.top[sheet.titles];
-  const auto below = std::span(sheet.top).subspan(sheet.titles + 1);
+Cells column_labels(const Sniffed& sniffed) {
+  const TextRow& first = sniffed.top[sniffed.titles];
+  const auto below = std::span(sniffed.top).subspan(sniffed.titles + 1);
   const bool longer =
       std::ranges::any_of(below, [&](auto& row) { return row.size() > first.size(); });
   if (!first[0].empty() && longer) return first.cells;
   return is_numeric(first[0]) ? Cells() : Cells(first.cells).subspan(1);
 }
 
-bool is_bare_matrix(const Sheet& sheet) {
-  const auto rows = sheet.sample();
-  const std::size_t width = sheet.width();
-  if (!sheet.header.empty() || width < 4 ||
-      (sheet.whole ? rows.size() != width : rows.size() > width)) {
+bool is_bare_matrix(const Sniffed& sniffed) {
+  const auto rows = sniffed.sample();
+  const std::size_t width = sniffed.width();
+  if (!sniffed.header.empty() || width < 4 ||
+      (sniffed.whole ? rows.size() != width : rows.size() > width)) {
     return false;
   }
   bool hollow = true;
@@ -94,9 +94,9 @@ void add_row(const Input& input, const TextRow& row, std::size_t first, DecimalM
   }
 }
 
-Grid read_grid(const Input& input, const Sheet& sheet, Cells labels, DecimalMark mark) {
+Grid read_grid(const Input& input, const Sniffed& sniffed, Cells labels, DecimalMark mark) {
   Grid grid;
-  const TextRow& top = sheet.top[sheet.titles];
+  const TextRow& top = sniffed.top[sniffed.titles];
   const std::size_t first = labels.empty() ? 0 : 1;
   const std::size_t width = labels.empty() ? top.size() : labels.size();
   const bool totals = !labels.empty() && is_total(labels.back());
@@ -105,14 +105,14 @@ Grid read_grid(const Input& input, const Sheet& sheet, Cells labels, DecimalMark
     add_label(input, top, grid.columns,
               labels.empty() ? std::to_string(column + 1) : std::string(labels[column]));
   }
-  Rows rows(input, sheet.body, sheet.dialect);
+  Rows rows(input, sniffed.body, sniffed.dialect);
   for (TextRow row; rows.next(row);) {
     if (is_total(row[0]) && !grid.columns.find(row[0])) {
       grid.parsed.remarks.emplace_back("a row of totals skipped");
       if (rows.next(row)) input.fail(row.text, "the matrix goes on below its row of totals");
       break;
     }
-    check_length(input, row, sheet.dialect.separator, first, width);
+    check_length(input, row, sniffed.dialect.separator, first, width);
     add_row(input, row, first, mark, grid);
   }
   return grid;
@@ -142,11 +142,11 @@ bool is_one_mode(const Input& input, const Grid& grid) {
 
 bool sniff_matrix(const Input& input) {
   if (!input.options.columns.empty() || !input.options.time_column.empty()) return false;
-  const Sheet sheet = survey(input);
-  const Cells labels = column_labels(sheet);
-  if (labels.empty()) return is_bare_matrix(sheet);
-  const TextRow& first = sheet.top[sheet.titles];
-  const auto below = std::span(sheet.top).subspan(sheet.titles + 1);
+  const Sniffed sniffed = sniff(input);
+  const Cells labels = column_labels(sniffed);
+  if (labels.empty()) return is_bare_matrix(sniffed);
+  const TextRow& first = sniffed.top[sniffed.titles];
+  const auto below = std::span(sniffed.top).subspan(sniffed.titles + 1);
   const auto holds_numbers = [](const TextRow& row) {
     return std::ranges::all_of(Cells(row.cells).subspan(1), [](std::string_view cell) {
       return is_missing(cell) || is_numeric(cell);
@@ -162,7 +162,7 @@ bool sniff_matrix(const Input& input) {
   if (rows.size() != below.size()) return false;
   std::erase_if(rows, is_total);
   std::erase_if(columns, is_total);
-  if (sheet.whole ? rows == columns : std::ranges::includes(columns, rows)) return true;
+  if (sniffed.whole ? rows == columns : std::ranges::includes(columns, rows)) return true;
   // An empty corner also tops the row numbers that pandas and R put beside an edge list.
   if (first[0].empty()) {
     return Headings(labels).named_ends().empty() &&
@@ -185,12 +185,12 @@ bool sniff_matrix(const Input& input) {
 }
 
 Parsed parse_matrix(const Input& input) {
-  Sheet sheet = survey(input);
-  const Cells labels = column_labels(sheet);
-  sheet.set_header(!labels.empty(), input);
+  Sniffed sniffed = sniff(input);
+  const Cells labels = column_labels(sniffed);
+  sniffed.set_header(!labels.empty(), input);
   Grid grid =
-      with_decimal_mark(input, sheet, labels.empty() ? 0 : 1, ~std::size_t{0},
-                        [&](DecimalMark mark) { return read_grid(input, sheet, labels, mark); });
+      with_decimal_mark(input, sniffed, labels.empty() ? 0 : 1, ~std::size_t{0},
+                        [&](DecimalMark mark) { return read_grid(input, sniffed, labels, mark); });
   Parsed& parsed = grid.parsed;
   Records& records = parsed.records;
   if (std::ranges::all_of(records.weights, [](double weight) { return weight == 1; })) {
@@ -218,4 +218,4 @@ Parsed parse_matrix(const Input& input) {
   return std::move(parsed);
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -4,7 +4,7 @@
 
 #include "core/wording.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 std::optional<double> read_number(const Input& input, const TextRow& row, std::string_view cell,
                                   DecimalMark mark) {
@@ -18,11 +18,11 @@ std::optional<double> read_number(const Input& input, const TextRow& row, std::s
                          in_quotes(cell), mark == DecimalMark::comma ? "comma" : "point"));
 }
 
-DecimalMark find_decimal_mark(const Input& input, const Sheet& sheet, std::size_t first_column,
+DecimalMark find_decimal_mark(const Input& input, const Sniffed& sniffed, std::size_t first_column,
                               std::size_t last_column) {
   std::string doubtful;
   std::string_view place;
-  Rows rows(input, sheet.body, sheet.dialect);
+  Rows rows(input, sniffed.body, sniffed.dialect);
   for (TextRow row; rows.next(row);) {
     for (std::size_t column = first_column; column <= last_column && column < row.size();
          ++column) {
@@ -42,4 +42,4 @@ DecimalMark find_decimal_mark(const Input& input, const Sheet& sheet, std::size_
                                 doubtful));
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

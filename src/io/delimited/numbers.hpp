@@ -11,9 +11,9 @@
 #include <string_view>
 
 #include "io/delimited/cells.hpp"
-#include "io/delimited/sheet.hpp"
+#include "io/delimited/sniffer.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 struct DecimalMarkNeeded : std::exception {};
 
@@ -21,18 +21,18 @@ struct DecimalMarkNeeded : std::exception {};
 std::optional<double> read_number(const Input& input, const TextRow& row, std::string_view cell,
                                   DecimalMark mark);
 
-DecimalMark find_decimal_mark(const Input& input, const Sheet& sheet, std::size_t first_column,
+DecimalMark find_decimal_mark(const Input& input, const Sniffed& sniffed, std::size_t first_column,
                               std::size_t last_column);
 
 /// Returns `parse(mark)`, which calls `read_number` on cells from the first column to the last.
 template <class Parse>
-auto with_decimal_mark(const Input& input, const Sheet& sheet, std::size_t first_column,
+auto with_decimal_mark(const Input& input, const Sniffed& sniffed, std::size_t first_column,
                        std::size_t last_column, const Parse& parse) {
   try {
     return parse(DecimalMark::unknown);
   } catch (const DecimalMarkNeeded&) {
-    return parse(find_decimal_mark(input, sheet, first_column, last_column));
+    return parse(find_decimal_mark(input, sniffed, first_column, last_column));
   }
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

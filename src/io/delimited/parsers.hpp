@@ -3,7 +3,7 @@
 
 #include "io/parsed.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 bool sniff_matrix(const Input& input);
 Parsed parse_matrix(const Input& input);
@@ -13,4 +13,4 @@ Parsed parse_adjacency_list(const Input& input);
 
 Parsed parse_edge_list(const Input& input);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

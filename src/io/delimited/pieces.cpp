@@ -9,7 +9,7 @@
 #include "core/parallel.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 constexpr std::size_t piece_bytes = std::size_t{1} << 18U;
@@ -55,10 +55,10 @@ std::vector<Piece> cut_at_line_ends(std::string_view text) {
   return pieces;
 }
 
-std::vector<Piece> cut_at_row_ends(const Input& input, const Sheet& sheet) {
+std::vector<Piece> cut_at_row_ends(const Input& input, const Sniffed& sniffed) {
   std::vector<Piece> pieces(1);
-  std::string_view start = sheet.body;
-  Rows rows(input, sheet.body, sheet.dialect);
+  std::string_view start = sniffed.body;
+  Rows rows(input, sniffed.body, sniffed.dialect);
   for (TextRow row; rows.next(row);) {
     ++pieces.back().most_rows;
     pieces.back().text = start.substr(0, start.size() - rows.rest().size());
@@ -72,15 +72,15 @@ std::vector<Piece> cut_at_row_ends(const Input& input, const Sheet& sheet) {
 
 }  // namespace
 
-std::vector<Piece> cut_into_pieces(const Input& input, const Sheet& sheet) {
-  std::vector<Piece> pieces = cut_at_line_ends(sheet.body);
+std::vector<Piece> cut_into_pieces(const Input& input, const Sniffed& sniffed) {
+  std::vector<Piece> pieces = cut_at_line_ends(sniffed.body);
   std::atomic<bool> open_quote = false;
   parallel_each(input.context, pieces.size(), 8, [&](std::size_t index) {
     const std::string_view text = pieces[index].text;
     if (count_letter(text, '"') % 2 != 0) open_quote = true;
     pieces[index].most_rows = count_lines(text);
   });
-  if (open_quote) pieces = cut_at_row_ends(input, sheet);
+  if (open_quote) pieces = cut_at_row_ends(input, sniffed);
   std::size_t rows = 0;
   for (Piece& piece : pieces) {
     piece.first_row = rows;
@@ -89,4 +89,4 @@ std::vector<Piece> cut_into_pieces(const Input& input, const Sheet& sheet) {
   return pieces;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "io/delimited/sheet.hpp"
+#include "io/delimited/sniffer.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 struct Piece {
   std::string_view text;      ///< Whole rows.
@@ -16,6 +16,6 @@ struct Piece {
 };
 
 /// The pieces do not depend on the number of threads.
-std::vector<Piece> cut_into_pieces(const Input& input, const Sheet& sheet);
+std::vector<Piece> cut_into_pieces(const Input& input, const Sniffed& sniffed);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -14,7 +14,7 @@
 
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 struct PlainName {
   static constexpr std::uint32_t no_number = ~std::uint32_t{0};
@@ -102,4 +102,4 @@ class PlainRowReader {
   const char* end_;
 };
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -8,7 +8,7 @@
 #include "io/limits.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 std::string_view first_line(std::string_view text) { return take_line(text); }
@@ -126,4 +126,4 @@ void Rows::take_plain(TextRow& row) {
   rest_.remove_prefix(end);
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

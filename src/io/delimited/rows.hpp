@@ -12,7 +12,7 @@
 
 #include "io/parsed.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 constexpr bool is_comment_mark(char letter) { return letter == '#' || letter == '%'; }
 
@@ -68,4 +68,4 @@ class Rows {
   std::uint64_t comments_ = 0;
 };
 
-}  // namespace nodekin
+}  // namespace nodekin::io

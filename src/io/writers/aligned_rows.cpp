@@ -11,7 +11,7 @@
 #include "core/wording.hpp"
 #include "io/writers/row_format.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 // One long name must not push every other row off the screen.
@@ -107,4 +107,4 @@ std::unique_ptr<RowFormat> aligned_rows(const Table& first, const Context& conte
   return std::make_unique<AlignedRows>(first, context);
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

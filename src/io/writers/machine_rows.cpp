@@ -16,7 +16,7 @@
 #include "io/writers/quoting.hpp"
 #include "io/writers/row_format.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 // Text of up to 15 bytes. A longer one is kept elsewhere.
@@ -195,4 +195,4 @@ std::unique_ptr<RowFormat> machine_rows(const Table& first, TableFormat format, 
   return std::make_unique<MachineRows>(first, format, terminal);
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

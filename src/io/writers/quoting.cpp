@@ -6,7 +6,7 @@
 #include "core/wording.hpp"
 #include "io/formula_guard.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 std::string in_double_quotes(std::string_view text) {
@@ -49,4 +49,4 @@ std::string quote_cell(std::string_view text, TableFormat format, bool terminal)
   return format == TableFormat::csv ? csv_cell(text) : tsv_cell(text);
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

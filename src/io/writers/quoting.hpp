@@ -6,9 +6,9 @@
 
 #include "nodekin/write.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 /// `text` as one cell. `terminal` escapes control codes in the formats that would keep them.
 std::string quote_cell(std::string_view text, TableFormat format, bool terminal);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -8,7 +8,7 @@
 
 #include "nodekin/write.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 class RowFormat {
  public:
@@ -30,4 +30,4 @@ class RowFormat {
 std::unique_ptr<RowFormat> aligned_rows(const Table& first, const Context& context);
 std::unique_ptr<RowFormat> machine_rows(const Table& first, TableFormat format, bool terminal);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

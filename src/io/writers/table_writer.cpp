@@ -45,7 +45,7 @@ struct TableWriter::State {
   Output* output;
   TableFormat format;
   Context context;
-  std::unique_ptr<RowFormat> rows;
+  std::unique_ptr<io::RowFormat> rows;
   std::size_t columns = 0;
   std::vector<Block> filling;
   std::vector<Block> filled;
@@ -69,8 +69,8 @@ void TableWriter::write(const Table& batch) {
   if (!state.rows) {
     state.columns = batch.columns.size();
     state.rows = state.format == TableFormat::table
-                     ? aligned_rows(batch, state.context)
-                     : machine_rows(batch, state.format, state.output->is_terminal());
+                     ? io::aligned_rows(batch, state.context)
+                     : io::machine_rows(batch, state.format, state.output->is_terminal());
     state.output->write(state.rows->header(), state.context);
   }
   if (batch.rows() == 0) return;

@@ -11,13 +11,13 @@
 #include "io/interner.hpp"
 #include "nodekin/read.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 /// A name means the node that results show by it; failing that, the only node with that id or
 /// label.
-class Finder {
+class NodeResolver {
  public:
-  Finder(const Graph& graph, const Context& context);
+  NodeResolver(const Graph& graph, const Context& context);
 
   [[nodiscard]] std::optional<Node> peek(std::string_view name) const;
   /// Whether `name`, which means `node`, is also another node's id or label.
@@ -57,4 +57,4 @@ class Finder {
 std::vector<Node> require_nodes(const Graph& graph, std::span<const std::string> names,
                                 const Context& context);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -3,7 +3,7 @@
 
 #include "io/parsed.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 bool sniff_pajek(const Input& input);
 Parsed parse_pajek(const Input& input);
@@ -23,4 +23,4 @@ Parsed parse_matrix_market(const Input& input);
 bool sniff_metis(const Input& input);
 Parsed parse_metis(const Input& input);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

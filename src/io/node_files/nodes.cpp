@@ -7,10 +7,13 @@
 #include "core/wording.hpp"
 #include "io/delimited/layout.hpp"
 #include "io/naming.hpp"
+#include "io/node_files/node_file.hpp"
 #include "io/scanner.hpp"
-#include "io/side_tables/side_file.hpp"
 
 namespace nodekin {
+
+using namespace io;
+
 namespace {
 
 constexpr std::string_view node_headings = "node nodes nodeid id name source gene protein user";
@@ -33,56 +36,56 @@ void note_doubtful_labels(std::span<const NodeLabel> labels, const Input& input)
 
 std::vector<Node> read_nodes(const std::string& path, const Graph& graph,
                              const LookupOptions& options, const Context& context) {
-  Finder finder(graph, context);
-  SideFile file(path, options.encoding, context, finder.has_marked_names());
-  Sheet& sheet = file.sheet;
+  NodeResolver resolver(graph, context);
+  NodeFile file(path, options.encoding, context, resolver.has_marked_names());
+  Sniffed& sniffed = file.sniffed;
   const auto is_heading = [&](std::string_view cell) {
-    return !finder.peek(cell) && !Headings({&cell, 1}).find(node_headings).empty();
+    return !resolver.peek(cell) && !Headings({&cell, 1}).find(node_headings).empty();
   };
   // Names may hold any separator, so it takes a header to make this a table.
   const bool table = std::ranges::any_of(file.first_row().cells, is_heading) &&
-                     !finder.peek(trimmed(file.first_row().text)) &&
+                     !resolver.peek(trimmed(file.first_row().text)) &&
                      trimmed(file.first_row().text) != file.first_row()[0];
   std::size_t column = 0;
   if (table) {
-    sheet.set_header(true, file.input);
+    sniffed.set_header(true, file.input);
     column = file.column_named(node_headings).value_or(0);
   } else {
-    sheet.body = file.input.text.substr(sheet.preamble.data() - file.input.text.data());
+    sniffed.body = file.input.text.substr(sniffed.preamble.data() - file.input.text.data());
     // Whatever stands above a heading is a title, unless it is a node.
-    for (const TextRow& row : sheet.top) {
-      if (finder.peek(row[0]) || finder.peek(trimmed(row.text))) break;
+    for (const TextRow& row : sniffed.top) {
+      if (resolver.peek(row[0]) || resolver.peek(trimmed(row.text))) break;
       if (row.size() != 1 || !is_heading(row[0])) continue;
-      sheet.titles = &row - sheet.top.data();
-      sheet.set_header(true, file.input);
+      sniffed.titles = &row - sniffed.top.data();
+      sniffed.set_header(true, file.input);
       break;
     }
-    sheet.dialect = {.separator = Dialect::none, .marked_names = true};
+    sniffed.dialect = {.separator = Dialect::none, .marked_names = true};
   }
   std::vector<Node> nodes;
   Rows rows = file.rows();
   for (TextRow row; rows.next(row);) {
-    if (!table && !finder.peek(row[0])) {
+    if (!table && !resolver.peek(row[0])) {
       // A spreadsheet pads a lone column with separators.
       row.cells[0] = row[0].substr(0, row[0].find_last_not_of(",;") + 1);
       if (row[0].empty() || is_comment_mark(row[0][0])) continue;
     }
-    if (const auto node = file.find(finder, row, column)) nodes.push_back(*node);
+    if (const auto node = file.find(resolver, row, column)) nodes.push_back(*node);
   }
-  finder.finish(options, file.input.name);
+  resolver.finish(options, file.input.name);
   return nodes;
 }
 
 std::vector<NodeLabel> read_labels(const std::string& path, const Graph& graph,
                                    const LookupOptions& options, const Context& context) {
-  Finder finder(graph, context);
-  SideFile file(path, options.encoding, context, finder.has_marked_names());
+  NodeResolver resolver(graph, context);
+  NodeFile file(path, options.encoding, context, resolver.has_marked_names());
   const TextRow& first = file.first_row();
   // A row whose label comes up again is data, whatever its node.
-  file.settle_header(
-      finder, 1,
-      std::ranges::count(file.sheet.top, first[1], [](const TextRow& row) { return row[1]; }) == 1);
-  std::vector<std::size_t> columns = file.sheet.columns();
+  file.settle_header(resolver, 1,
+                     std::ranges::count(file.sniffed.top, first[1],
+                                        [](const TextRow& row) { return row[1]; }) == 1);
+  std::vector<std::size_t> columns = file.sniffed.columns();
   const std::size_t node_column = file.column_named(node_headings).value_or(columns.at(0));
   std::erase(columns, node_column);
   const auto named = file.column_named("label class");
@@ -90,21 +93,21 @@ std::vector<NodeLabel> read_labels(const std::string& path, const Graph& graph,
     file.input.fail(
         fmt::format("each row needs a node and its label; {}.\nHead them node and "
                     "label, and quote any that holds the separator",
-                    list_columns(file.sheet)));
+                    list_columns(file.sniffed)));
   }
   const std::size_t label_column = named ? *named : columns[0];
-  const std::size_t width = file.sheet.width();
+  const std::size_t width = file.sniffed.width();
   std::vector<NodeLabel> labels;
   Rows rows = file.rows();
   for (TextRow row; rows.next(row);) {
     if (row.size() > width) {
       file.input.fail(row.text, "the row has too many cells; quote any that holds the separator");
     }
-    const auto node = file.find(finder, row, node_column);
+    const auto node = file.find(resolver, row, node_column);
     if (node && !row[label_column].empty())
       labels.push_back({*node, std::string(row[label_column])});
   }
-  finder.finish(options, file.input.name);
+  resolver.finish(options, file.input.name);
   note_doubtful_labels(labels, file.input);
   return labels;
 }

@@ -9,11 +9,11 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "io/declared/parsers.hpp"
-#include "io/declared/transcribing.hpp"
 #include "io/delimited/plain_row.hpp"
+#include "io/graph_formats/parsers.hpp"
+#include "io/graph_formats/transcribing.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 enum class Symmetry : std::uint8_t { general, symmetric, skew };
@@ -209,4 +209,4 @@ Parsed parse_matrix_market(const Input& input) {
   return parsed;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

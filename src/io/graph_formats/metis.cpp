@@ -9,11 +9,11 @@
 
 #include "core/random.hpp"
 #include "core/wording.hpp"
-#include "io/declared/parsers.hpp"
-#include "io/declared/transcribing.hpp"
+#include "io/graph_formats/parsers.hpp"
+#include "io/graph_formats/transcribing.hpp"
 #include "nodekin/error.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 struct Header {
@@ -163,4 +163,4 @@ Parsed parse_metis(const Input& input) {
   return parsed;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -6,12 +6,12 @@
 #include <unordered_map>
 
 #include "core/parallel.hpp"
-#include "io/declared/declared_graph.hpp"
-#include "io/declared/parsers.hpp"
-#include "io/declared/xml.hpp"
+#include "io/graph_formats/declared_graph.hpp"
+#include "io/graph_formats/parsers.hpp"
+#include "io/graph_formats/xml.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 constexpr auto graph_directions = std::to_array<Xml::Spelling>(
@@ -119,4 +119,4 @@ bool sniff_graphml(const Input& input) { return has_root(input, "graphml"); }
 
 Parsed parse_graphml(const Input& input) { return Reader(input).read(); }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -1,4 +1,4 @@
-#include "io/declared/declared_graph.hpp"
+#include "io/graph_formats/declared_graph.hpp"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 #include "io/naming.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 constexpr Node undeclared = ~Node{0};
@@ -224,4 +224,4 @@ Parsed DeclaredGraph::finish(Direction usual) && {
   return parsed;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-namespace nodekin {
+namespace nodekin::io {
 
 /// `text` with &#233; &#xe9; &eacute; and the like in UTF-8. Any other ampersand is left alone.
 std::string decode_entities(std::string_view text);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

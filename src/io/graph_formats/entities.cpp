@@ -1,4 +1,4 @@
-#include "io/declared/entities.hpp"
+#include "io/graph_formats/entities.hpp"
 
 #include <charconv>
 #include <cstdint>
@@ -6,7 +6,7 @@
 
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 // The characters of ISO 8859-1 from 160 on, which GML's specification writes by name.
@@ -58,4 +58,4 @@ std::string decode_entities(std::string_view text) {
   return decoded += text;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

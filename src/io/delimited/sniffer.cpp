@@ -1,6 +1,6 @@
 // A header mistaken for an edge adds two nodes, and the reverse loses an edge, both in silence. So
 // a row is a header only on evidence: two known names, or text above a column of numbers.
-#include "io/delimited/sheet.hpp"
+#include "io/delimited/sniffer.hpp"
 
 #include <fmt/format.h>
 
@@ -13,7 +13,7 @@
 #include "io/delimited/headings.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 constexpr std::size_t sample_rows = 200;
@@ -23,15 +23,15 @@ constexpr std::size_t most_columns = 100;  // That are searched for text above n
 
 using Sample = std::span<const TextRow>;
 
-void take_top(Sheet& sheet, std::string_view text, const Input& input) {
-  Rows rows(input, text, sheet.dialect);
+void take_top(Sniffed& sniffed, std::string_view text, const Input& input) {
+  Rows rows(input, text, sniffed.dialect);
   std::size_t bytes = 0;
-  while (sheet.top.size() < sample_rows && (bytes < sample_bytes || sheet.top.size() < 3)) {
+  while (sniffed.top.size() < sample_rows && (bytes < sample_bytes || sniffed.top.size() < 3)) {
     TextRow row;
-    sheet.whole = !rows.next(row);
-    if (sheet.whole) return;
+    sniffed.whole = !rows.next(row);
+    if (sniffed.whole) return;
     bytes += row.text.size();
-    sheet.top.push_back(std::move(row));
+    sniffed.top.push_back(std::move(row));
   }
 }
 
@@ -157,14 +157,14 @@ std::optional<std::size_t> find_named_header(Sample top, const Input& input) {
   return std::nullopt;
 }
 
-std::size_t count_titles(const Sheet& sheet, const Input& input) {
-  const Sample top = sheet.top;
+std::size_t count_titles(const Sniffed& sniffed, const Input& input) {
+  const Sample top = sniffed.top;
   const std::size_t width = usual_width(top);
   std::size_t titles = 0;
   for (; width > 1 && titles < std::min(top.size() - 1, most_titles); ++titles) {
     const TextRow& row = top[titles];
     const Sample below = top.subspan(titles + 1);
-    const bool prose = sheet.dialect.separator == Dialect::blanks;
+    const bool prose = sniffed.dialect.separator == Dialect::blanks;
     // A lone number above columns of numbers is their count. A lone node has lost its partner.
     if (row.size() == 1 && (is_numeric(row[0]) ? prose : !recurs(row, 0, below))) continue;
     if (row.size() == width || lacks_row_name_heading(row, below)) break;
@@ -176,18 +176,18 @@ std::size_t count_titles(const Sheet& sheet, const Input& input) {
 }
 
 // NumPy, SNAP and STRING put the header in the last comment.
-std::vector<std::string_view> commented_header(const Sheet& sheet, const Input& input) {
+std::vector<std::string_view> commented_header(const Sniffed& sniffed, const Input& input) {
   std::string_view last;
-  for (std::string_view rest = sheet.preamble; !rest.empty();) {
+  for (std::string_view rest = sniffed.preamble; !rest.empty();) {
     if (const auto line = trimmed(take_line(rest)); !line.empty()) last = line;
   }
   last.remove_prefix(std::min(last.find_first_not_of("#%"), last.size()));
   TextRow row;
   if (last.find('"') != std::string_view::npos ||
-      !Rows(input, trimmed(last), sheet.dialect).next(row)) {
+      !Rows(input, trimmed(last), sniffed.dialect).next(row)) {
     return {};
   }
-  const bool fits = row.size() == sheet.width() && !Headings(row.cells).ends().empty();
+  const bool fits = row.size() == sniffed.width() && !Headings(row.cells).ends().empty();
   return fits ? row.cells : std::vector<std::string_view>();
 }
 
@@ -199,23 +199,27 @@ bool counts_from_zero(std::span<const std::string_view> cells) {
          std::ranges::all_of(cells, [&](auto cell) { return to_count(cell) == expected++; });
 }
 
-std::size_t Sheet::width() const {
+std::size_t Sniffed::width() const {
   if (!header.empty()) return header.size();
   std::size_t longest = 0;
   for (const TextRow& row : sample()) longest = std::max(longest, row.size());
   return longest;
 }
 
-bool Sheet::is_numeric_column(std::size_t column) const { return mostly_numeric(sample(), column); }
+bool Sniffed::is_numeric_column(std::size_t column) const {
+  return mostly_numeric(sample(), column);
+}
 
-bool Sheet::counts_rows() const { return numbered_from(0, sample()) || numbered_from(1, sample()); }
+bool Sniffed::counts_rows() const {
+  return numbered_from(0, sample()) || numbered_from(1, sample());
+}
 
-std::string Sheet::column_name(std::size_t column) const {
+std::string Sniffed::column_name(std::size_t column) const {
   return column < header.size() && !header[column].empty() ? in_quotes(header[column])
                                                            : fmt::format("column {}", column + 1);
 }
 
-std::vector<std::size_t> Sheet::columns() const {
+std::vector<std::size_t> Sniffed::columns() const {
   std::vector<std::size_t> used;
   const std::size_t count = width();
   for (std::size_t column = 0; column < count; ++column) {
@@ -229,7 +233,7 @@ std::vector<std::size_t> Sheet::columns() const {
   return used;
 }
 
-void Sheet::set_header(bool present, const Input& input) {
+void Sniffed::set_header(bool present, const Input& input) {
   const TextRow& first = top[titles];
   data = titles + (present ? 1 : 0);
   header.clear();
@@ -241,27 +245,27 @@ void Sheet::set_header(bool present, const Input& input) {
   header.insert(header.end(), first.cells.begin(), first.cells.end());
 }
 
-Sheet survey(const Input& input, bool marked_names) {
-  Sheet sheet;
+Sniffed sniff(const Input& input, bool marked_names) {
+  Sniffed sniffed;
   std::string_view text = input.text;
-  sheet.dialect = find_dialect(text, marked_names);
-  take_top(sheet, text, input);
-  if (sheet.top.empty()) input.fail("there is nothing in it but comments and empty rows");
-  sheet.preamble = text.substr(0, sheet.top[0].text.data() - text.data());
+  sniffed.dialect = find_dialect(text, marked_names);
+  take_top(sniffed, text, input);
+  if (sniffed.top.empty()) input.fail("there is nothing in it but comments and empty rows");
+  sniffed.preamble = text.substr(0, sniffed.top[0].text.data() - text.data());
 
-  const auto named = find_named_header(sheet.top, input);
-  sheet.titles = named ? *named : count_titles(sheet, input);
-  const Sample below = Sample(sheet.top).subspan(sheet.titles + 1);
-  sheet.set_header(named || is_unnamed_header(sheet.top[sheet.titles], below), input);
-  if (sheet.header.empty()) {
-    sheet.header = commented_header(sheet, input);
-  } else if (sheet.dialect.separator != Dialect::blanks && !sheet.is_numeric_column(0)) {
+  const auto named = find_named_header(sniffed.top, input);
+  sniffed.titles = named ? *named : count_titles(sniffed, input);
+  const Sample below = Sample(sniffed.top).subspan(sniffed.titles + 1);
+  sniffed.set_header(named || is_unnamed_header(sniffed.top[sniffed.titles], below), input);
+  if (sniffed.header.empty()) {
+    sniffed.header = commented_header(sniffed, input);
+  } else if (sniffed.dialect.separator != Dialect::blanks && !sniffed.is_numeric_column(0)) {
     // Below a header, a full row is data even if a name in it starts with # or %.
-    sheet.dialect.marked_names = true;
-    sheet.top.resize(sheet.data);
-    take_top(sheet, sheet.body, input);
+    sniffed.dialect.marked_names = true;
+    sniffed.top.resize(sniffed.data);
+    take_top(sniffed, sniffed.body, input);
   }
-  return sheet;
+  return sniffed;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -7,12 +7,12 @@
 #include <utility>
 
 #include "core/parallel.hpp"
-#include "io/declared/declared_graph.hpp"
-#include "io/declared/parsers.hpp"
-#include "io/declared/xml.hpp"
+#include "io/graph_formats/declared_graph.hpp"
+#include "io/graph_formats/parsers.hpp"
+#include "io/graph_formats/xml.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 constexpr auto edge_types = std::to_array<Xml::Spelling>({{"directed", Direction::directed},
@@ -122,4 +122,4 @@ bool sniff_gexf(const Input& input) { return has_root(input, "gexf"); }
 
 Parsed parse_gexf(const Input& input) { return Reader(input).read(); }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -2,15 +2,17 @@
 #include <fmt/format.h>
 
 #include "core/wording.hpp"
-#include "io/side_tables/side_file.hpp"
+#include "io/node_files/node_file.hpp"
 
 namespace nodekin {
 
+using namespace io;
+
 TextTable read_table(const std::string& path, const std::string& encoding, const Context& context) {
-  SideFile file(path, encoding, context, false);
-  if (file.sheet.header.empty()) file.sheet.set_header(true, file.input);
+  NodeFile file(path, encoding, context, false);
+  if (file.sniffed.header.empty()) file.sniffed.set_header(true, file.input);
   TextTable table;
-  for (const std::string_view heading : file.sheet.header)
+  for (const std::string_view heading : file.sniffed.header)
     table.header.push_back(lower_case(heading));
   Rows rows = file.rows();
   for (TextRow row; rows.next(row);) {

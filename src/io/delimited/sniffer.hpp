@@ -9,9 +9,9 @@
 
 #include "io/delimited/rows.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
-struct Sheet {
+struct Sniffed {
   Dialect dialect;
   std::string_view preamble;  ///< The comments above the first row.
   std::vector<TextRow> top;   ///< The first rows, titles and header included.
@@ -35,7 +35,7 @@ struct Sheet {
   /// The columns in order, without one of row numbers or any that has neither heading nor data.
   [[nodiscard]] std::vector<std::size_t> columns() const;
 
-  /// Overrules the survey: the first row below the titles is the header, or is data.
+  /// Overrules the sniffer: the first row below the titles is the header, or is data.
   void set_header(bool present, const Input& input);
 };
 
@@ -44,6 +44,6 @@ bool counts_from_zero(std::span<const std::string_view> cells);
 
 /// Throws Error if the input has no rows. `marked_names` says that some are known to start with a
 /// comment mark.
-Sheet survey(const Input& input, bool marked_names = false);
+Sniffed sniff(const Input& input, bool marked_names = false);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -9,28 +9,31 @@
 #include "io/delimited/layout.hpp"
 #include "io/delimited/numbers.hpp"
 #include "io/naming.hpp"
+#include "io/node_files/node_file.hpp"
 #include "io/scanner.hpp"
-#include "io/side_tables/side_file.hpp"
 
 namespace nodekin {
+
+using namespace io;
+
 namespace {
 
-Ends pair_columns(SideFile& file, const Finder& finder) {
-  file.settle_header(finder, 2, false);
-  if (file.sheet.header.empty()) return {};
-  const Headings headings(file.sheet.header);
+Ends pair_columns(NodeFile& file, const NodeResolver& resolver) {
+  file.settle_header(resolver, 2, false);
+  if (file.sniffed.header.empty()) return {};
+  const Headings headings(file.sniffed.header);
   const auto pairs = headings.ends();
   if (pairs.size() == 1) return pairs[0];
-  auto columns = file.sheet.columns();
+  auto columns = file.sniffed.columns();
   if (columns.size() == 3) {
     for (const std::size_t column : headings.weights()) std::erase(columns, column);
   }
   if (!pairs.empty() || columns.size() < 2 || columns.size() > 3 ||
-      starts_with_other_column(file.sheet, columns)) {
+      starts_with_other_column(file.sniffed, columns)) {
     file.input.fail(
         fmt::format("it is not clear which columns hold the pairs; {}.\nHead them "
                     "source and target",
-                    list_columns(file.sheet)));
+                    list_columns(file.sniffed)));
   }
   if (headings.reversed({columns[0], columns[1]})) return {columns[1], columns[0]};
   return {columns[0], columns[1]};
@@ -38,17 +41,18 @@ Ends pair_columns(SideFile& file, const Finder& finder) {
 
 // Calls `visit(pair, row)` for each row whose nodes are both known.
 template <class Visit>
-void for_each_pair(const SideFile& file, Finder& finder, const Ends& ends, const Visit& visit) {
+void for_each_pair(const NodeFile& file, NodeResolver& resolver, const Ends& ends,
+                   const Visit& visit) {
   bool sided = false;
   // Below a header such as user,item, an id that both sides have is that of its column's side.
   const auto find = [&](const TextRow& row, std::size_t column, std::string_view prefix) {
-    if (ends.two_mode && !finder.peek(row[column])) {
-      if (const auto node = finder.peek(std::string(prefix).append(row[column]))) {
+    if (ends.two_mode && !resolver.peek(row[column])) {
+      if (const auto node = resolver.peek(std::string(prefix).append(row[column]))) {
         sided = true;
         return node;
       }
     }
-    return file.find(finder, row, column);
+    return file.find(resolver, row, column);
   };
   Rows rows = file.rows();
   for (TextRow row; rows.next(row);) {
@@ -59,13 +63,13 @@ void for_each_pair(const SideFile& file, Finder& finder, const Ends& ends, const
   if (sided) {
     note(file.input.context,
          fmt::format("{}: {} is taken as the left side and {} as the right",
-                     printable(file.input.name), file.sheet.column_name(ends.source),
-                     file.sheet.column_name(ends.target)));
+                     printable(file.input.name), file.sniffed.column_name(ends.source),
+                     file.sniffed.column_name(ends.target)));
   }
 }
 
-std::vector<std::size_t> spare_columns(const SideFile& file, const Ends& ends) {
-  std::vector<std::size_t> spare = file.sheet.columns();
+std::vector<std::size_t> spare_columns(const NodeFile& file, const Ends& ends) {
+  std::vector<std::size_t> spare = file.sniffed.columns();
   std::erase_if(spare, [&](auto column) { return column == ends.source || column == ends.target; });
   return spare;
 }
@@ -83,61 +87,61 @@ bool says_yes(std::string_view cell) {
 }
 
 // The column that tells links from non-links: by its name, or as the only one of yes and no.
-std::optional<std::size_t> mark_column(const SideFile& file, const Ends& ends) {
-  if (file.sheet.header.empty()) return 2;
+std::optional<std::size_t> mark_column(const NodeFile& file, const Ends& ends) {
+  if (file.sniffed.header.empty()) return 2;
   const auto named = file.column_named("label class y link edge exists weight");
   if (named && named != ends.source && named != ends.target) return named;
   const std::vector<std::size_t> spare = spare_columns(file, ends);
   if (spare.size() != 1 || file.column_named("id index time timestamp") == spare[0])
     return std::nullopt;
-  const bool marks = std::ranges::all_of(file.sheet.sample(), [&](const TextRow& row) {
+  const bool marks = std::ranges::all_of(file.sniffed.sample(), [&](const TextRow& row) {
     return says_no(row[spare[0]]) || says_yes(row[spare[0]]);
   });
   return marks ? std::optional(spare[0]) : std::nullopt;
 }
 
-std::size_t value_column(const SideFile& file, const Ends& ends) {
-  if (file.sheet.header.empty()) return 2;
+std::size_t value_column(const NodeFile& file, const Ends& ends) {
+  if (file.sniffed.header.empty()) return 2;
   if (const auto column = file.column_named("divergence score")) return *column;
   const std::vector<std::size_t> spare = spare_columns(file, ends);
   // `score` heads a role measure's columns NAME and NAME.divergence.
-  if (spare.size() == 2 && file.sheet.header[spare[1]].ends_with(".divergence")) return spare[1];
+  if (spare.size() == 2 && file.sniffed.header[spare[1]].ends_with(".divergence")) return spare[1];
   if (spare.size() == 1) return spare[0];
   file.input.fail(fmt::format("it is not clear which column holds the scores; {}.\nHead it score",
-                              list_columns(file.sheet)));
+                              list_columns(file.sniffed)));
 }
 
 }  // namespace
 
 std::vector<Pair> read_pairs(const std::string& path, const Graph& graph,
                              const LookupOptions& options, const Context& context) {
-  Finder finder(graph, context);
-  SideFile file(path, options.encoding, context, finder.has_marked_names());
+  NodeResolver resolver(graph, context);
+  NodeFile file(path, options.encoding, context, resolver.has_marked_names());
   std::vector<Pair> pairs;
-  for_each_pair(file, finder, pair_columns(file, finder),
+  for_each_pair(file, resolver, pair_columns(file, resolver),
                 [&](Pair pair, const TextRow&) { pairs.push_back(pair); });
-  finder.finish(options, file.input.name);
+  resolver.finish(options, file.input.name);
   return pairs;
 }
 
 std::vector<Pair> read_links(const std::string& path, const Graph& graph,
                              const LookupOptions& options, const Context& context) {
-  Finder finder(graph, context);
-  SideFile file(path, options.encoding, context, finder.has_marked_names());
-  const Ends ends = pair_columns(file, finder);
+  NodeResolver resolver(graph, context);
+  NodeFile file(path, options.encoding, context, resolver.has_marked_names());
+  const Ends ends = pair_columns(file, resolver);
   const auto column = mark_column(file, ends);
   // Classifiers' labels may be 1 and -1, but a weight of -1 belongs to an edge.
   const bool classes = column && column == file.column_named("label class y");
   std::vector<Pair> links;
   std::uint64_t absent = 0;
-  for_each_pair(file, finder, ends, [&](Pair pair, const TextRow& row) {
+  for_each_pair(file, resolver, ends, [&](Pair pair, const TextRow& row) {
     if (column && (says_no(row[*column]) || (classes && to_number(row[*column]) == -1))) {
       ++absent;
     } else {
       links.push_back(pair);
     }
   });
-  finder.finish(options, file.input.name);
+  resolver.finish(options, file.input.name);
   if (absent != 0) {
     note(context, fmt::format("{}: left out {} marked as no link", printable(file.input.name),
                               counted(absent, "row")));
@@ -147,14 +151,14 @@ std::vector<Pair> read_links(const std::string& path, const Graph& graph,
 
 ScoredPairs read_scored_pairs(const std::string& path, const Graph& graph,
                               const LookupOptions& options, const Context& context) {
-  Finder finder(graph, context);
-  SideFile file(path, options.encoding, context, finder.has_marked_names());
-  const Ends ends = pair_columns(file, finder);
+  NodeResolver resolver(graph, context);
+  NodeFile file(path, options.encoding, context, resolver.has_marked_names());
+  const Ends ends = pair_columns(file, resolver);
   const std::size_t column = value_column(file, ends);
-  if (column >= file.sheet.width()) file.input.fail("each row needs two nodes and a score");
+  if (column >= file.sniffed.width()) file.input.fail("each row needs two nodes and a score");
   const auto read = [&](DecimalMark mark) {
     ScoredPairs scored;
-    for_each_pair(file, finder, ends, [&](Pair pair, const TextRow& row) {
+    for_each_pair(file, resolver, ends, [&](Pair pair, const TextRow& row) {
       const auto value = read_number(file.input, row, row[column], mark);
       if (!value &&
           (!is_missing(row[column]) || lower_case(row[column]).find("inf") != std::string::npos)) {
@@ -167,9 +171,9 @@ ScoredPairs read_scored_pairs(const std::string& path, const Graph& graph,
     });
     return scored;
   };
-  ScoredPairs scored = with_decimal_mark(file.input, file.sheet, column, column, read);
-  if (!file.sheet.header.empty()) scored.heading = file.sheet.header[column];
-  finder.finish(options, file.input.name);
+  ScoredPairs scored = with_decimal_mark(file.input, file.sniffed, column, column, read);
+  if (!file.sniffed.header.empty()) scored.heading = file.sniffed.header[column];
+  resolver.finish(options, file.input.name);
   return scored;
 }
 

@@ -13,7 +13,7 @@
 
 #include "io/parsed.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 /// Whether the input's outermost element is called `name`, going by its first bytes.
 bool has_root(const Input& input, std::string_view name);
@@ -50,4 +50,4 @@ class Xml {
   std::shared_ptr<Document> document_;
 };
 
-}  // namespace nodekin
+}  // namespace nodekin::io

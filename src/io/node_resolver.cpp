@@ -1,4 +1,4 @@
-#include "io/finder.hpp"
+#include "io/node_resolver.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -14,7 +14,7 @@
 #include "io/naming.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 constexpr std::size_t names_per_chunk = 4096;
@@ -42,18 +42,18 @@ std::size_t tolerance_for(std::string_view name) {
   return name.size() < 8 ? 1 : 2;
 }
 
-std::vector<Node> find_each(Finder& finder, std::span<const std::string> names,
+std::vector<Node> find_each(NodeResolver& resolver, std::span<const std::string> names,
                             const Context& context) {
   std::vector<Node> nodes;
   parallel_each(serial(context), names.size(), names_per_chunk, [&](std::size_t index) {
-    if (const auto node = finder.find(names[index])) nodes.push_back(*node);
+    if (const auto node = resolver.find(names[index])) nodes.push_back(*node);
   });
   return nodes;
 }
 
 }  // namespace
 
-Finder::Finder(const Graph& graph, const Context& context)
+NodeResolver::NodeResolver(const Graph& graph, const Context& context)
     : nodes_(&graph.node_set()), context_(&context), names_(graph.names(), context) {
   parallel_each(serial(context), graph.nodes(), names_per_chunk, [&](Node node) {
     const std::string_view name = nodes_->names[node];
@@ -64,7 +64,7 @@ Finder::Finder(const Graph& graph, const Context& context)
   });
 }
 
-void Finder::add_alias(std::string_view name, Node node) {
+void NodeResolver::add_alias(std::string_view name, Node node) {
   const Node alias = aliases_.intern(name);
   if (alias == alias_owners_.size()) {
     alias_owners_.emplace_back(node);
@@ -73,13 +73,13 @@ void Finder::add_alias(std::string_view name, Node node) {
   }
 }
 
-std::optional<Node> Finder::by_alias(std::string_view name) const {
+std::optional<Node> NodeResolver::by_alias(std::string_view name) const {
   if (alias_owners_.empty() || name.empty()) return std::nullopt;
   const auto alias = aliases_.find(name);
   return alias ? alias_owners_[*alias] : std::nullopt;
 }
 
-std::optional<Node> Finder::peek(std::string_view name) const {
+std::optional<Node> NodeResolver::peek(std::string_view name) const {
   if (const auto node = names_.find(name)) return node;
   if (const auto node = by_alias(name)) return node;
   for (std::size_t side = 0; side < 2 && !nodes_->sides.empty(); ++side) {
@@ -91,7 +91,7 @@ std::optional<Node> Finder::peek(std::string_view name) const {
   return names_.find(without_formula_guard(name));
 }
 
-std::optional<Node> Finder::find(std::string_view name) {
+std::optional<Node> NodeResolver::find(std::string_view name) {
   const auto node = peek(name);
   if (!node) {
     unknown_.intern(name);
@@ -101,7 +101,7 @@ std::optional<Node> Finder::find(std::string_view name) {
   return node;
 }
 
-std::string Finder::near_matches(std::string_view name) const {
+std::string NodeResolver::near_matches(std::string_view name) const {
   std::vector<std::pair<std::size_t, Node>> matches;
   for (const std::string_view prefix : side_prefixes) {
     if (const auto node = names_.find(std::string(prefix).append(name)))
@@ -135,14 +135,14 @@ std::string Finder::near_matches(std::string_view name) const {
   return shown.empty() ? "" : fmt::format(" (did you mean {}?)", fmt::join(shown, " or "));
 }
 
-std::string Finder::list_unknown(bool with_matches) const {
+std::string NodeResolver::list_unknown(bool with_matches) const {
   return listing(unknown_.size(), most_listed, [&](std::size_t index) {
     const std::string_view name = unknown_.names()[index];
     return in_quotes(name) + (with_matches ? near_matches(name) : "");
   });
 }
 
-void Finder::note_doubtful(std::string_view preface) const {
+void NodeResolver::note_doubtful(std::string_view preface) const {
   if (doubtful_.size() == 0) return;
   note(*context_,
        fmt::format("{}{} could be one node's label or another's id, such as {}; the node "
@@ -150,7 +150,7 @@ void Finder::note_doubtful(std::string_view preface) const {
                    preface, counted(doubtful_.size(), "name"), in_quotes(doubtful_.names()[0])));
 }
 
-void Finder::finish(const LookupOptions& options, std::string_view source) const {
+void NodeResolver::finish(const LookupOptions& options, std::string_view source) const {
   const std::string preface = source.empty() ? "" : printable(source) + ": ";
   note_doubtful(preface);
   if (unknown_.size() == 0) return;
@@ -162,25 +162,29 @@ void Finder::finish(const LookupOptions& options, std::string_view source) const
   note(*context_, fmt::format("{}{} skipped: {}", preface, count, list_unknown(false)));
 }
 
-void Finder::finish_strictly() const {
+void NodeResolver::finish_strictly() const {
   note_doubtful({});
   if (unknown_.size() == 0) return;
   throw Error(fmt::format("{}: {}", counted(unknown_.size(), "unknown node"), list_unknown(true)));
 }
 
-std::vector<Node> find_nodes(const Graph& graph, std::span<const std::string> names,
-                             const LookupOptions& options, const Context& context) {
-  Finder finder(graph, context);
-  std::vector<Node> nodes = find_each(finder, names, context);
-  finder.finish(options, {});
+std::vector<Node> require_nodes(const Graph& graph, std::span<const std::string> names,
+                                const Context& context) {
+  NodeResolver resolver(graph, context);
+  std::vector<Node> nodes = find_each(resolver, names, context);
+  resolver.finish_strictly();
   return nodes;
 }
 
-std::vector<Node> require_nodes(const Graph& graph, std::span<const std::string> names,
-                                const Context& context) {
-  Finder finder(graph, context);
-  std::vector<Node> nodes = find_each(finder, names, context);
-  finder.finish_strictly();
+}  // namespace nodekin::io
+
+namespace nodekin {
+
+std::vector<Node> find_nodes(const Graph& graph, std::span<const std::string> names,
+                             const LookupOptions& options, const Context& context) {
+  io::NodeResolver resolver(graph, context);
+  std::vector<Node> nodes = io::find_each(resolver, names, context);
+  resolver.finish(options, {});
   return nodes;
 }
 

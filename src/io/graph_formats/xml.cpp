@@ -1,4 +1,4 @@
-#include "io/declared/xml.hpp"
+#include "io/graph_formats/xml.hpp"
 
 #include <fmt/format.h>
 
@@ -11,10 +11,10 @@
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "io/declared/transcribing.hpp"
+#include "io/graph_formats/transcribing.hpp"
 #include "io/limits.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 constexpr std::string_view white_space = " \t\r\n";
@@ -177,4 +177,4 @@ Direction Xml::direction(pugi::xml_node element, std::string_view attribute,
                            spellings[1].word, in_quotes(*value)));
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -15,7 +15,7 @@
 #include "io/interner.hpp"
 #include "io/parsed.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 class DeclaredGraph {
  public:
@@ -83,4 +83,4 @@ class DeclaredGraph {
   std::string unused_attribute_;       ///< The first other one that holds a number.
 };
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -13,11 +13,11 @@
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "io/declared/entities.hpp"
-#include "io/declared/parsers.hpp"
-#include "io/declared/transcribing.hpp"
+#include "io/graph_formats/entities.hpp"
+#include "io/graph_formats/parsers.hpp"
+#include "io/graph_formats/transcribing.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 constexpr std::string_view comment_marks = "%#";
@@ -277,4 +277,4 @@ Parsed parse_pajek(const Input& input) {
   return NetworkReader(input).read(choose_network(input, sections));
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -8,13 +8,13 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "io/declared/declared_graph.hpp"
-#include "io/declared/entities.hpp"
-#include "io/declared/parsers.hpp"
-#include "io/declared/transcribing.hpp"
+#include "io/graph_formats/declared_graph.hpp"
+#include "io/graph_formats/entities.hpp"
+#include "io/graph_formats/parsers.hpp"
+#include "io/graph_formats/transcribing.hpp"
 #include "io/limits.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 // A bracket, a word, or a string with its quotes. Empty at the end.
@@ -199,4 +199,4 @@ bool sniff_gml(const Input& input) {
 
 Parsed parse_gml(const Input& input) { return Reader(input).read_file(); }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

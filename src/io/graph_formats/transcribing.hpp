@@ -10,7 +10,7 @@
 #include "io/parsed.hpp"
 #include "io/scanner.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 
 /// Removes a count from the front of `line`, or fails saying that `what` was expected.
 std::uint64_t take_count(const Input& input, std::string_view& line, std::string_view what);
@@ -43,4 +43,4 @@ void read_in_pieces(const Input& input, std::string_view text, Parsed& parsed,
 /// Which of a file's graphs to read: the only one, or the one whose name or number `--member` is.
 std::size_t choose_graph(const Input& input, std::span<const std::string_view> names);
 
-}  // namespace nodekin
+}  // namespace nodekin::io

@@ -1,4 +1,4 @@
-#include "io/declared/transcribing.hpp"
+#include "io/graph_formats/transcribing.hpp"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 #include "core/wording.hpp"
 #include "io/listing.hpp"
 
-namespace nodekin {
+namespace nodekin::io {
 namespace {
 
 [[noreturn]] void fail_expecting(const Input& input, std::string_view word, std::string_view what) {
@@ -114,4 +114,4 @@ std::size_t choose_graph(const Input& input, std::span<const std::string_view> n
                          listing(names.size(), most_listed, graph)));
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::io

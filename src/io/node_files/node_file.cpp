@@ -1,0 +1,58 @@
+#include "io/node_files/node_file.hpp"
+
+#include <fmt/format.h>
+
+#include "core/parallel.hpp"
+#include "core/wording.hpp"
+#include "io/delimited/headings.hpp"
+#include "io/naming.hpp"
+#include "io/scanner.hpp"
+
+namespace nodekin::io {
+
+NodeFile::NodeFile(const std::string& path, const std::string& encoding, const Context& context,
+                   bool marked_names)
+    : bytes(to_text(load_bytes(path, context), encoding, options.member, context)),
+      input{bytes.view, bytes.name, options, context},
+      sniffed(sniff(input, marked_names)) {}
+
+std::optional<std::size_t> NodeFile::column_named(std::string_view words) const {
+  const Headings headings(sniffed.header);
+  for (auto word = take_word(words); !word.empty(); word = take_word(words)) {
+    if (const auto columns = headings.find(word); !columns.empty()) return columns[0];
+  }
+  return std::nullopt;
+}
+
+std::optional<Node> NodeFile::find(NodeResolver& resolver, const TextRow& row,
+                                   std::size_t column) const {
+  if (row[column].empty()) {
+    input.fail(row.text, fmt::format("the row {} lacks a node in {}", in_quotes(row.text),
+                                     sniffed.column_name(column)));
+  }
+  const auto node = resolver.find(row[column]);
+  if (!node) require_utf8(row[column], row.text, input);
+  return node;
+}
+
+void NodeFile::settle_header(const NodeResolver& resolver, std::size_t node_columns, bool guess) {
+  // What looked like a title is a row with a cell missing if it starts with a node.
+  const auto is_node = [&](std::string_view cell) { return resolver.peek(cell).has_value(); };
+  for (std::size_t index = 0; index < sniffed.titles; ++index) {
+    if (!is_node(sniffed.top[index][0])) continue;
+    sniffed.titles = index;
+    sniffed.set_header(false, input);
+    return;
+  }
+  const TextRow& row = first_row();
+  const bool names_nodes = is_node(row[0]) && (node_columns == 1 || is_node(row[1]));
+  const bool headed = sniffed.data > sniffed.titles;
+  if (headed && names_nodes && Headings(row.cells).known() < 2) sniffed.set_header(false, input);
+  if (sniffed.header.empty() && !names_nodes && guess) {
+    sniffed.set_header(true, input);
+    note(input.context,
+         fmt::format("{}: {} is taken as the header", printable(input.name), in_quotes(row.text)));
+  }
+}
+
+}  // namespace nodekin::io
