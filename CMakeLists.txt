@@ -19,8 +19,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # Without these two settings, ccache keeps nothing that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
+
+# Parsing these takes longer than compiling most of our files, so each target precompiles them.
+set(common_headers <algorithm> <array> <atomic> <bit> <charconv> <cmath> <cstdint> <cstring>
+    <filesystem> <functional> <limits> <map> <memory> <mutex> <numeric> <optional> <ranges> <set>
+    <span> <string> <string_view> <unordered_map> <utility> <variant> <vector> <fmt/format.h>
+    <fmt/ranges.h>)
 
 # Only explicit SIMD code fuses multiplies and adds, so that one formula rounds alike everywhere.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
@@ -65,6 +72,7 @@ target_include_directories(nodekin PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_libraries(nodekin PRIVATE TBB::tbb hwy::hwy fmt::fmt
                       ZLIB::ZLIB LibArchive::LibArchive Iconv::Iconv pugixml::pugixml
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_precompile_headers(nodekin PRIVATE ${common_headers})
 # Each SIMD level costs build time. SSE4, AVX2 and AVX-512 cover x86.
 target_compile_definitions(nodekin PRIVATE NODEKIN_VERSION="${PROJECT_VERSION}"
                            "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
@@ -76,6 +84,7 @@ target_include_directories(nodekin_program PRIVATE src)
 target_link_libraries(nodekin_program PRIVATE nodekin CLI11::CLI11 fmt::fmt TBB::tbb)
 # The front end does no heavy work, and compiles much faster so.
 target_compile_options(nodekin_program PRIVATE -O1)
+target_precompile_headers(nodekin_program PRIVATE ${common_headers})
 install(TARGETS nodekin_program)
 
 include(CMakePackageConfigHelpers)

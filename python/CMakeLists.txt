@@ -11,6 +11,7 @@ target_include_directories(_core PRIVATE ../src)
 target_link_libraries(_core PRIVATE nodekin fmt::fmt)
 # Quicker to compile than -O3. At -O1, sizing a Buffer keeps an empty loop over its elements.
 target_compile_options(_core PRIVATE -O2)
+target_precompile_headers(_core PRIVATE <nanobind/nanobind.h> ${common_headers})
 # The library's symbols stay out of the way of other modules.
 target_link_options(_core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 
