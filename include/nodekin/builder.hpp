@@ -1,4 +1,4 @@
-// From raw records to a graph: the one place that settles loops, repeats and direction.
+// From a raw edge list to a simple graph. Every reader handles loops, repeats and direction here.
 #pragma once
 
 #include <cstdint>
@@ -14,15 +14,18 @@ enum class Direction : std::uint8_t { unstated, directed, undirected };
 enum class Duplicates : std::uint8_t { automatic, sum, max, first, last, count };
 enum class Negative : std::uint8_t { keep, skip, abs };
 
-/// Edges as they were given, in their order. A graph that mixes arcs and edges is directed, with
-/// two records for each edge.
+/// An edge list (COO) in the order of the input. A graph that mixes arcs and edges is directed,
+/// with two records for each edge.
 struct Records {
   Buffer<Node> sources;
   Buffer<Node> targets;
   Buffer<double> weights;  ///< Finite, or empty when the input has none.
-  Buffer<double> times;    ///< Or empty. With any NaN they are counted as events, but not kept.
+  /// Empty when the input has none. If any is NaN, repeats still count as separate events, but the
+  /// times are not kept for a temporal split.
+  Buffer<double> times;
   Direction direction = Direction::unstated;
-  /// Directed only if some record lacks a mirror of the same weight, as a matrix is.
+  /// Treat the graph as undirected if every arc has a reverse of the same weight, as in a symmetric
+  /// matrix.
   bool undirected_if_mirrored = false;
 };
 
@@ -34,7 +37,7 @@ struct BuildOptions {
   std::optional<double> min_weight;    ///< Applied after repeats are merged.
 };
 
-/// What building changed, and what it set aside for queries and evaluations.
+/// What building dropped and merged, and what queries and evaluations still need of the input.
 struct BuildReport {
   std::uint64_t records = 0;
   std::uint64_t self_loops = 0;
@@ -42,10 +45,11 @@ struct BuildReport {
   std::uint64_t zero_weights = 0;
   /// Negative records that were kept. A measure that reads weights refuses the graph.
   std::uint64_t negative_weights = 0;
-  std::string negative_example;  ///< One of them, in words.
+  std::string negative_example;  ///< One of them, described for a message.
   /// The pairs that `min_weight` dropped, which `predict` does not propose. No rows if none.
   Adjacency too_light;
-  /// The records before merging if they carry times, and the options that rebuild part of them.
+  /// The unmerged records, if they have times. A temporal split builds its training graph from the
+  /// older ones, with `options`.
   Records events;
   BuildOptions options;
   /// One line: how the graph was read, and what was dropped or merged.

@@ -17,14 +17,14 @@ struct Generated {
 struct SmallWorld {
   Node nodes = 100;
   Node neighbours = 2;     ///< M: on each side of the ring.
-  double shortcut = 0.01;  ///< P: the chance of a shortcut, tried for each ordered pair.
+  double shortcut = 0.01;  ///< P: the probability of a shortcut, tried for each ordered pair.
 };
 
 /// Holme and Kim's power-law graph with clustering. Its ids and rows are shuffled.
 struct PowerLaw {
   Node nodes = 10000;
   Node edges_per_node = 10;
-  double triad = 0.5;  ///< The chance that an edge closes a triangle.
+  double triad = 0.5;  ///< The probability that an edge closes a triangle.
   /// The standard deviation of the weights' natural logarithm. 0 gives an unweighted graph.
   double spread = 1;
 };

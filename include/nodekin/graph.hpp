@@ -13,7 +13,7 @@
 
 namespace nodekin {
 
-/// A position among the entries of an adjacency.
+/// An index into the entries of a CSR matrix.
 using Offset = std::uint64_t;
 
 struct Pair {
@@ -22,11 +22,12 @@ struct Pair {
   auto operator<=>(const Pair&) const = default;
 };
 
-/// Compressed sparse rows, each sorted by target, with no loops or repeats.
+/// An adjacency matrix in compressed sparse row (CSR) form. Each row is sorted by target, and has
+/// no loops or repeats.
 struct Adjacency {
   Buffer<Offset> offsets = {0};
   Buffer<Node> targets;
-  Buffer<double> weights;  ///< Beside `targets`, or empty when every weight is 1.
+  Buffer<double> weights;  ///< Parallel to `targets`, or empty when every weight is 1.
 
   [[nodiscard]] Node nodes() const { return static_cast<Node>(offsets.size() - 1); }
   [[nodiscard]] Node degree(Node node) const {
@@ -53,7 +54,7 @@ struct BuildReport;
 /// A handle: copies are cheap, share their data, and may be used from any thread.
 class Graph {
  public:
-  /// Takes rows that are already clean, and symmetric unless `directed`. See `build_graph`.
+  /// `out` must be valid, and symmetric unless `directed`. `build_graph` takes raw edges instead.
   Graph(Adjacency out, bool directed, std::shared_ptr<const NodeSet> nodes,
         std::shared_ptr<const BuildReport> report);
 
@@ -69,7 +70,7 @@ class Graph {
   [[nodiscard]] bool two_mode() const { return !node_set().sides.empty(); }
   [[nodiscard]] const NodeSet& node_set() const;
   [[nodiscard]] const Names& names() const { return node_set().names; }
-  /// What building changed, and what it set aside.
+  /// What `build_graph` dropped and merged.
   [[nodiscard]] const BuildReport& build_report() const;
 
   /// Successors. On an undirected graph the three views are one object.

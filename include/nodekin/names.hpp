@@ -1,4 +1,4 @@
-// Node names, stored end to end.
+// Node names, stored as one array of bytes and an array of offsets into it.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@
 
 namespace nodekin {
 
-/// A node's position in node order.
+/// A node's index, from 0.
 using Node = std::uint32_t;
 
 struct Names {

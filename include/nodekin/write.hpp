@@ -37,7 +37,7 @@ class Output {
   ~Output();
 
   [[nodiscard]] bool is_terminal() const;
-  /// Not buffered: pass large pieces. The context's stop flag ends a wait for a full pipe.
+  /// Unbuffered, so pass large pieces. The context's stop flag interrupts a wait on a full pipe.
   void write(std::string_view bytes, const Context& context = {});
   void commit();
 
@@ -53,7 +53,8 @@ std::optional<TableFormat> find_table_format(std::string_view name);
 
 /// Writes one table that arrives in batches with the same columns. `table` is aligned, rounded and
 /// printable, and takes its widths from the first batch. The other formats hold numbers that read
-/// back exactly; JSON is an array with an object a row. On a terminal, all escape control codes.
+/// back exactly; JSON is an array with an object a row. On a terminal, every format escapes control
+/// codes.
 class TableWriter {
  public:
   TableWriter(Output& output, TableFormat format, Context context = {});

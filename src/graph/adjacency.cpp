@@ -8,7 +8,7 @@
 namespace nodekin {
 namespace {
 
-constexpr std::size_t rows_per_chunk = 4096;
+constexpr std::size_t adjacency_grain = 4096;
 
 // Calls `visit(target, weight)` for the union of two rows, in order.
 template <class Visit>
@@ -35,7 +35,7 @@ double Adjacency::strength(Node node) const {
 }
 
 bool Adjacency::contains(Node source, Node target) const {
-  // A search calls this for every result that it keeps, so it halves without branching.
+  // A branchless binary search, since a top-k query calls this for every result that it keeps.
   std::size_t size = degree(source);
   if (size == 0) return false;
   const Node* first = targets.data() + offsets[source];
@@ -48,11 +48,12 @@ Adjacency transpose(const Adjacency& rows, const Context& context) {
   columns.offsets.assign(rows.offsets.size() + 1, 0);
   columns.targets.resize(rows.targets.size());
   columns.weights.resize(rows.weights.size());
-  // Counts sit two places on, so that filling leaves each row's end where it belongs.
+  // Column c is counted at c + 2. After the prefix sum, c + 1 holds the column's start and serves
+  // as its write cursor, so filling leaves the column's end there, as CSR requires.
   parallel_each(serial(context), rows.targets.size(), 1U << 20U,
                 [&](Offset entry) { ++columns.offsets[Offset{rows.targets[entry]} + 2]; });
   std::partial_sum(columns.offsets.begin(), columns.offsets.end(), columns.offsets.begin());
-  parallel_each(serial(context), rows.nodes(), rows_per_chunk, [&](Node node) {
+  parallel_each(serial(context), rows.nodes(), adjacency_grain, [&](Node node) {
     for (Offset entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry) {
       const Offset place = columns.offsets[Offset{rows.targets[entry]} + 1]++;
       columns.targets[place] = node;
@@ -66,7 +67,7 @@ Adjacency transpose(const Adjacency& rows, const Context& context) {
 Adjacency unite(const Adjacency& first, const Adjacency& second, const Context& context) {
   Adjacency both;
   both.offsets.assign(first.offsets.size(), 0);
-  parallel_each(context, first.nodes(), rows_per_chunk, [&](Node node) {
+  parallel_each(context, first.nodes(), adjacency_grain, [&](Node node) {
     Offset count = 0;
     merge_rows(first, second, node, [&](Node, double) { ++count; });
     both.offsets[node + 1] = count;
@@ -75,7 +76,7 @@ Adjacency unite(const Adjacency& first, const Adjacency& second, const Context& 
   const bool weighted = !first.weights.empty() || !second.weights.empty();
   both.targets.resize(both.offsets.back());
   if (weighted) both.weights.resize(both.offsets.back());
-  parallel_each(context, first.nodes(), rows_per_chunk, [&](Node node) {
+  parallel_each(context, first.nodes(), adjacency_grain, [&](Node node) {
     Offset place = both.offsets[node];
     merge_rows(first, second, node, [&](Node target, double weight) {
       if (weighted) both.weights[place] = weight;
@@ -87,7 +88,7 @@ Adjacency unite(const Adjacency& first, const Adjacency& second, const Context& 
 
 Buffer<double> strengths(const Adjacency& rows, const Context& context) {
   Buffer<double> sums(rows.nodes());
-  parallel_each(context, rows.nodes(), 4 * rows_per_chunk,
+  parallel_each(context, rows.nodes(), 4 * adjacency_grain,
                 [&](Node node) { sums[node] = rows.strength(node); });
   return sums;
 }

@@ -1,9 +1,12 @@
-// From records in any order to sorted rows, in linear time.
+// COO to CSR by a two-level radix sort, in O(n + m) time.
 //
-// Writing each record straight to its row would miss the cache every time. Instead, entries are
-// dealt to some hundreds of blocks of consecutive rows, in the arrays where they will stay. Each
-// block then fits in the cache, where a radix sort orders it. Every step is stable, so `first` and
-// `last` see the records' order, and repeats are summed in order of size, so no other rule does.
+// Writing each record straight to its row would miss the cache every time. So, as in propagation
+// blocking (Beamer, Asanović and Patterson, 2017), the entries are first partitioned into a few
+// hundred blocks of consecutive rows, inside the final arrays. Each block then fits in the cache,
+// where an LSD radix sort orders it by row and target.
+//
+// Every pass is stable, so the rules `first` and `last` see repeats in the input's order. Repeats
+// are summed from the smallest up, so that a sum does not depend on that order.
 #include "graph/assemble.hpp"
 
 #include <algorithm>
@@ -21,14 +24,14 @@
 namespace nodekin {
 namespace {
 
-constexpr std::size_t records_per_chunk = std::size_t{1} << 18U;
+constexpr std::size_t partition_grain = std::size_t{1} << 18U;
 constexpr std::uint64_t entries_per_block = 16384;
-constexpr std::uint64_t most_blocks = 512;
-constexpr unsigned widest_digit = 11;
+constexpr std::uint64_t max_blocks = 512;
+constexpr unsigned max_digit_bits = 11;
 
-// An entry's row within its block, then one bit that says whether the record ran the other way.
+// An entry's row within its block, and a low bit that is set if the entry reverses its record.
 using Tag = std::uint16_t;
-constexpr unsigned most_row_bits = 15;
+constexpr unsigned max_row_bits = 15;
 
 struct Blocks {
   unsigned row_bits = 0;
@@ -38,31 +41,32 @@ struct Blocks {
   [[nodiscard]] std::size_t size() const { return starts.size() - 1; }
 };
 
-Blocks deal(Node nodes, const Records& records, bool both_ways, bool weighted, Adjacency& rows,
-            const Context& context) {
+// The first level of the sort: a parallel counting sort of the entries by block.
+Blocks partition_into_blocks(Node nodes, const Records& records, bool symmetrise, bool weighted,
+                             Adjacency& rows, const Context& context) {
   const std::size_t count = records.sources.size();
   const std::uint64_t wanted =
-      std::clamp<std::uint64_t>(count * (both_ways ? 2 : 1) / entries_per_block, 1, most_blocks);
-  const unsigned bits = std::min<unsigned>(std::bit_width(nodes / wanted), most_row_bits);
+      std::clamp<std::uint64_t>(count * (symmetrise ? 2 : 1) / entries_per_block, 1, max_blocks);
+  const unsigned bits = std::min<unsigned>(std::bit_width(nodes / wanted), max_row_bits);
   const std::size_t width = (nodes >> bits) + 1;
   const Node* sources = records.sources.data();
   const Node* targets = records.targets.data();
 
-  // For each chunk of records and each block: first how many entries, then where they go.
-  std::vector<Offset> places(((count / records_per_chunk) + 1) * width);
-  parallel_for(context, count, records_per_chunk, [&](Chunk chunk) {
-    Offset* counts = &places[chunk.begin / records_per_chunk * width];
+  // A histogram of blocks for each chunk of records, which a prefix sum turns into write cursors.
+  std::vector<Offset> cursors(((count / partition_grain) + 1) * width);
+  parallel_for(context, count, partition_grain, [&](Chunk chunk) {
+    Offset* counts = &cursors[chunk.begin / partition_grain * width];
     for (std::size_t index = chunk.begin; index < chunk.end; ++index) {
       if (sources[index] == targets[index]) continue;
       ++counts[sources[index] >> bits];
-      if (both_ways) ++counts[targets[index] >> bits];
+      if (symmetrise) ++counts[targets[index] >> bits];
     }
   });
   Blocks blocks{bits, {0}};
   Offset total = 0;
   for (std::size_t block = 0; block < width; ++block) {
-    for (std::size_t place = block; place < places.size(); place += width) {
-      total += std::exchange(places[place], total);
+    for (std::size_t place = block; place < cursors.size(); place += width) {
+      total += std::exchange(cursors[place], total);
     }
     blocks.starts.push_back(total);
   }
@@ -70,14 +74,14 @@ Blocks deal(Node nodes, const Records& records, bool both_ways, bool weighted, A
   blocks.tags.resize(total);
   rows.targets.resize(total);
   if (weighted) rows.weights.resize(total);
-  parallel_for(context, count, records_per_chunk, [&](Chunk chunk) {
-    Offset* next = &places[chunk.begin / records_per_chunk * width];
+  parallel_for(context, count, partition_grain, [&](Chunk chunk) {
+    Offset* next = &cursors[chunk.begin / partition_grain * width];
     const double* weights = records.weights.empty() ? nullptr : records.weights.data();
     const auto enter = [=, tags = blocks.tags.data(), row_targets = rows.targets.data(),
                         row_weights = rows.weights.data()](Node row, Node target, unsigned reversed,
                                                            std::size_t index) {
       const Offset place = next[row >> bits]++;
-      // The processor cannot follow so many streams of writes by itself.
+      // The hardware prefetcher cannot track this many streams of writes.
       const Offset ahead = std::min(place + 16, total);
       __builtin_prefetch(tags + ahead, 1);
       __builtin_prefetch(row_targets + ahead, 1);
@@ -92,21 +96,21 @@ Blocks deal(Node nodes, const Records& records, bool both_ways, bool weighted, A
       const Node target = targets[index];
       if (source == target) continue;
       enter(source, target, 0, index);
-      if (both_ways) enter(target, source, 1, index);
+      if (symmetrise) enter(target, source, 1, index);
     }
   });
   return blocks;
 }
 
-// One thread's scratch and counts.
+// The second level of the sort. Each thread has its own, with its scratch space and counts.
 class alignas(64) BlockSorter {
  public:
   BlockSorter(Adjacency& rows, const Blocks& blocks, Duplicates rule, const Context& context)
       : rows_(&rows), blocks_(&blocks), rule_(rule), context_(&context) {}
 
-  // Leaves the block's merged entries at its start and each row's degree in the offset after it.
-  // Returns where they are.
-  Stretch settle(std::size_t block) {
+  // Sorts a block and merges its repeats. Returns the range of the merged entries, which starts
+  // where the block does. Row r's degree is left in offsets[r + 1], ready for a prefix sum.
+  Stretch sort_and_merge(std::size_t block) {
     const Offset start = blocks_->starts[block];
     const std::size_t size = blocks_->starts[block + 1] - start;
     const Offset first_row = Offset{block} << blocks_->row_bits;
@@ -155,27 +159,28 @@ class alignas(64) BlockSorter {
     std::uint32_t index;  // Within the block.
   };
 
-  // One stable counting pass from `entries_` back into it. `ends` holds each key's count.
+  // One stable counting sort of `entries_`. `ends` comes with each key's count, and is left with
+  // the end of each key's run.
   template <class Key>
-  void distribute(std::span<std::uint32_t> ends, const Key& key) {
+  void counting_pass(std::span<std::uint32_t> ends, const Key& key) {
     check_stop(*context_);
     std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), std::uint32_t{0});
     const Entry* entries = entries_.data();
-    Entry* sorted = spare_.data();
+    Entry* sorted = scratch_.data();
     scatter(
         0, entries_.size(), ends.data(), [=](std::size_t index) { return key(entries[index]); },
         [=](std::size_t index, std::uint32_t place) { sorted[place] = entries[index]; });
-    entries_.swap(spare_);
+    entries_.swap(scratch_);
   }
 
   void sort(std::span<const Node> targets, Offset row_count) {
     const unsigned target_bits = std::bit_width(rows_->nodes() | 1U);
-    const unsigned passes = (target_bits + widest_digit - 1) / widest_digit;
+    const unsigned passes = (target_bits + max_digit_bits - 1) / max_digit_bits;
     const unsigned digit_bits = (target_bits + passes - 1) / passes;
     const std::size_t digits = std::size_t{1} << digit_bits;
     const auto mask = static_cast<Node>(digits - 1);
     entries_.resize(targets.size());
-    spare_.resize(targets.size());
+    scratch_.resize(targets.size());
     row_ends_.assign(row_count, 0);
     digit_ends_.assign(passes * digits, 0);
     for (std::uint32_t index = 0; index < targets.size(); ++index) {
@@ -187,14 +192,15 @@ class alignas(64) BlockSorter {
       if (passes > 2) ++digit_ends_[(2 * digits) + (target >> (2 * digit_bits))];
     }
     for (unsigned pass = 0; pass < passes; ++pass) {
-      distribute(std::span(digit_ends_).subspan(pass * digits, digits),
-                 [mask, shift = pass * digit_bits](Entry entry) {
-                   return (entry.target >> shift) & mask;
-                 });
+      counting_pass(std::span(digit_ends_).subspan(pass * digits, digits),
+                    [mask, shift = pass * digit_bits](Entry entry) {
+                      return (entry.target >> shift) & mask;
+                    });
     }
-    distribute(row_ends_, [tags = tags_](Entry entry) { return tags[entry.index] >> 1U; });
+    counting_pass(row_ends_, [tags = tags_](Entry entry) { return tags[entry.index] >> 1U; });
   }
 
+  // The weight of a run of entries that have the same row and target.
   double merge(std::span<const Entry> run) {
     const auto opposed = [&](Entry entry) { return tags_[entry.index] != tags_[run[0].index]; };
     mirrored_ += std::ranges::any_of(run, opposed) ? 1 : 0;
@@ -207,7 +213,8 @@ class alignas(64) BlockSorter {
     std::ranges::sort(terms_);
     const double sum = std::accumulate(terms_.begin(), terms_.end(), 0.0);
     if (!std::isfinite(sum)) {
-      throw Error("the weights of a repeated edge sum past 1.8e308; use --duplicates max");
+      throw Error("the weights of a repeated edge sum past 1.8e308; use " +
+                  option("duplicates", "max"));
     }
     cancelled_ += sum == 0 ? 1 : 0;
     return sum;
@@ -219,7 +226,7 @@ class alignas(64) BlockSorter {
   const Context* context_;
   const Tag* tags_ = nullptr;
   Buffer<Entry> entries_;
-  Buffer<Entry> spare_;
+  Buffer<Entry> scratch_;
   Buffer<double> weights_;
   std::vector<double> terms_;
   std::vector<std::uint32_t> row_ends_;
@@ -230,23 +237,25 @@ class alignas(64) BlockSorter {
 
 }  // namespace
 
-Assembly assemble(Node nodes, Records records, bool both_ways, Duplicates rule,
+Assembly assemble(Node nodes, Records records, bool symmetrise, Duplicates rule,
                   const Context& context) {
   const bool weighted = rule != Duplicates::automatic;
-  const double bytes_per_record = (weighted ? 16 : 8) + ((weighted ? 14 : 6) * (both_ways ? 2 : 1));
+  const double bytes_per_record =
+      (weighted ? 16 : 8) + ((weighted ? 14 : 6) * (symmetrise ? 2 : 1));
   require_memory(context,
                  (bytes_per_record * static_cast<double>(records.sources.size())) + (8.0 * nodes),
                  "building the graph");
   Assembly assembly;
   Adjacency& rows = assembly.rows;
-  const Blocks blocks = deal(nodes, records, both_ways, weighted, rows, context);
+  const Blocks blocks = partition_into_blocks(nodes, records, symmetrise, weighted, rows, context);
   records = {};
 
   rows.offsets.resize(Offset{nodes} + 1);
   std::vector<Stretch> kept(blocks.size());
   std::vector sorters(thread_count(context), BlockSorter(rows, blocks, rule, context));
-  parallel_for(context, blocks.size(), 1,
-               [&](Chunk chunk) { kept[chunk.begin] = sorters[chunk.worker].settle(chunk.begin); });
+  parallel_for(context, blocks.size(), 1, [&](Chunk chunk) {
+    kept[chunk.begin] = sorters[chunk.worker].sort_and_merge(chunk.begin);
+  });
   for (const BlockSorter& sorter : sorters) sorter.add_counts_to(assembly);
   std::partial_sum(rows.offsets.begin(), rows.offsets.end(), rows.offsets.begin());
   close_gaps(rows.targets, kept, context);

@@ -1,4 +1,4 @@
-// Sorting records into sparse rows, and merging the repeats.
+// From an edge list (COO) to CSR, merging repeated edges.
 #pragma once
 
 #include <cstdint>
@@ -7,16 +7,16 @@
 
 namespace nodekin {
 
-/// Each count is of entries, so an edge that was entered both ways counts twice.
+/// The counts are of CSR entries, so an undirected edge counts twice.
 struct Assembly {
   Adjacency rows;
-  std::uint64_t mirrored = 0;   ///< Given in both directions. Counted only if `both_ways`.
+  std::uint64_t mirrored = 0;   ///< Given in both directions. Counted only if `symmetrise`.
   std::uint64_t cancelled = 0;  ///< Left out because their weights sum to 0.
 };
 
-/// Enters each record but the loops in its source's row and, if `both_ways`, in its target's.
-/// The rule `automatic` gives rows without weights; any other but `count` needs weights.
-Assembly assemble(Node nodes, Records records, bool both_ways, Duplicates rule,
+/// Puts each record in its source's row and, if `symmetrise`, also in its target's. Loops are left
+/// out. The rule `automatic` gives an unweighted graph; all others but `count` need weights.
+Assembly assemble(Node nodes, Records records, bool symmetrise, Duplicates rule,
                   const Context& context);
 
 }  // namespace nodekin

@@ -1,5 +1,9 @@
-// The rules that turn records into a simple graph, in the order that they apply: drop loops, zeros
-// and unwanted negatives; settle direction; merge repeats; drop what is too light.
+// The rules that turn records into a simple graph, in the order that they apply:
+//
+// 1. Drop loops, weights of 0, and negative weights if the options say so.
+// 2. Decide whether the graph is directed.
+// 3. Merge repeated edges.
+// 4. Drop the edges below the minimum weight.
 #include "graph/builder.hpp"
 
 #include <fmt/format.h>
@@ -24,16 +28,16 @@ namespace {
 
 constexpr std::size_t records_per_chunk = std::size_t{1} << 18U;
 
-struct Census {
+struct RecordCounts {
   std::uint64_t loops = 0;
   std::uint64_t zeros = 0;
   std::uint64_t negatives = 0;
   std::uint64_t kept = 0;
-  std::uint64_t ascending = 0;  // Kept, and with the source before the target.
-  // The first in node order, so that the order of the records does not matter.
+  std::uint64_t ascending = 0;  // Kept records with source < target.
+  // The example for messages. It is the first in node order, whatever the order of the records.
   std::tuple<Node, Node, double> first_negative{~Node{0}, 0, 0};
 
-  void add(const Census& other) {
+  void add(const RecordCounts& other) {
     loops += other.loops;
     zeros += other.zeros;
     negatives += other.negatives;
@@ -42,8 +46,8 @@ struct Census {
     first_negative = std::min(first_negative, other.first_negative);
   }
 
-  // Counts a weight that is not plainly positive, and says whether its record stays.
-  bool admit(Node source, Node target, double& weight, Negative negative) {
+  // Counts a weight that is 0 or negative, and says whether its record is kept.
+  bool keeps(Node source, Node target, double& weight, Negative negative) {
     if (!std::isfinite(weight)) throw Error("an edge's weight is not a finite number");
     if (weight == 0) {
       ++zeros;
@@ -56,15 +60,17 @@ struct Census {
   }
 };
 
-// Turns each record that is to be dropped into a loop, which later steps pass over.
-Census screen(Records& records, Node nodes, Negative negative, const Context& context) {
-  Census total;
+// Validates and counts the records. One that is to be dropped is turned into a loop, since later
+// steps skip loops and nothing then has to move.
+RecordCounts filter_records(Records& records, Node nodes, Negative negative,
+                            const Context& context) {
+  RecordCounts total;
   std::mutex adding;
   parallel_for(context, records.sources.size(), records_per_chunk, [&](Chunk chunk) {
-    Census census;
+    RecordCounts counts;
     const Node* sources = records.sources.data();
     Node* targets = records.targets.data();
-    // Without branches, the compiler does this a vector at a time.
+    // This loop has no branches, so that the compiler can vectorise it.
     std::uint32_t outside = 0;
     std::uint32_t loops = 0;
     std::uint32_t ascending = 0;
@@ -75,30 +81,32 @@ Census screen(Records& records, Node nodes, Negative negative, const Context& co
       ascending += static_cast<std::uint32_t>(sources[index] < targets[index]);
     }
     if (outside != 0) throw Error("an edge's end is not one of the nodes");
-    census.loops = loops;
-    census.ascending = ascending;
-    census.kept = chunk.end - chunk.begin - loops;
+    counts.loops = loops;
+    counts.ascending = ascending;
+    counts.kept = chunk.end - chunk.begin - loops;
     double* weights = records.weights.empty() ? nullptr : records.weights.data();
     for (std::size_t index = chunk.begin; weights != nullptr && index < chunk.end; ++index) {
       if ((weights[index] > 0 && std::isfinite(weights[index])) ||
           sources[index] == targets[index] ||
-          census.admit(sources[index], targets[index], weights[index], negative)) {
+          counts.keeps(sources[index], targets[index], weights[index], negative)) {
         continue;
       }
-      --census.kept;
-      census.ascending -= sources[index] < targets[index] ? 1 : 0;
+      --counts.kept;
+      counts.ascending -= sources[index] < targets[index] ? 1 : 0;
       targets[index] = sources[index];
     }
     const std::scoped_lock lock(adding);
-    total.add(census);
+    total.add(counts);
   });
   return total;
 }
 
-// Whether the records pair off, each with a mirror of the same weight and time. A record adds its
-// hash to a sum and a mirror takes it away, so the chance of a wrong yes is 2⁻⁶⁴.
-bool written_both_ways(const Records& records, const Census& census, const Context& context) {
-  if (census.kept == 0 || 2 * census.ascending != census.kept) return false;
+// Whether every record u→v is matched by a record v→u of the same weight and time. This compares
+// two multisets by an additive hash (Clarke and others, 2003): records with u < v add their hash
+// and the others subtract it. It takes O(m) time and no memory, and a false match has probability
+// 2⁻⁶⁴.
+bool written_both_ways(const Records& records, const RecordCounts& counts, const Context& context) {
+  if (counts.kept == 0 || 2 * counts.ascending != counts.kept) return false;
   std::atomic<std::uint64_t> balance = 0;
   parallel_for(context, records.sources.size(), records_per_chunk, [&](Chunk chunk) {
     std::uint64_t sum = 0;
@@ -127,30 +135,30 @@ Duplicates merging_rule(const Records& records, const BuildOptions& options) {
                                                                           : Duplicates::automatic;
 }
 
-// Moves the entries lighter than `least` out of `rows`, and returns them without their weights.
-Adjacency split_off_light(Adjacency& rows, double least, const Context& context) {
-  Adjacency light;
+// Removes the entries below `minimum` from `rows`, and returns them without their weights.
+Adjacency remove_below(Adjacency& rows, double minimum, const Context& context) {
+  Adjacency removed;
   Offset entry = 0;
   Offset kept = 0;
   parallel_each(serial(context), rows.nodes(), 4096, [&](Node node) {
     for (; entry < rows.offsets[node + 1]; ++entry) {
-      if (rows.weight(entry) < least) {
-        light.targets.push_back(rows.targets[entry]);
+      if (rows.weight(entry) < minimum) {
+        removed.targets.push_back(rows.targets[entry]);
         continue;
       }
       if (!rows.weights.empty()) rows.weights[kept] = rows.weights[entry];
       rows.targets[kept++] = rows.targets[entry];
     }
     rows.offsets[node + 1] = kept;
-    light.offsets.push_back(light.targets.size());
+    removed.offsets.push_back(removed.targets.size());
   });
   rows.targets.resize(kept);
   if (!rows.weights.empty()) rows.weights.resize(kept);
-  return light.targets.empty() ? Adjacency{} : std::move(light);
+  return removed.targets.empty() ? Adjacency{} : std::move(removed);
 }
 
 // What was decided and found on the way, for the summary.
-struct Outcome {
+struct BuildFacts {
   bool directed = false;
   bool assumed_undirected = false;
   bool both_ways = false;
@@ -176,36 +184,38 @@ std::string_view merged_by(Duplicates rule) {
   }
 }
 
-std::string size_and_kind(const Graph& graph, const Outcome& outcome) {
+std::string size_and_kind(const Graph& graph, const BuildFacts& facts) {
   std::string text = counted(graph.nodes(), "node");
   if (graph.two_mode()) {
     const auto right = std::ranges::count(graph.node_set().sides, 1);
     text += fmt::format(" (two-mode: {} left, {} right)", fmt::group_digits(graph.nodes() - right),
                         fmt::group_digits(right));
   }
-  const bool doubtful = outcome.assumed_undirected && !outcome.both_ways;
+  const bool doubtful = facts.assumed_undirected && !facts.both_ways;
   return fmt::format("{}, {}, {}, {}directed{}", text,
                      counted(graph.edges(), graph.directed() ? "arc" : "edge"),
                      graph.weighted() ? "weighted" : "unweighted", graph.directed() ? "" : "un",
-                     doubtful ? " (not stated; see --directed)" : "");
+                     doubtful ? " (not stated; see " + option("directed") + ")" : "");
 }
 
-std::string changes(const BuildReport& report, const Outcome& outcome) {
-  std::string text = outcome.both_ways ? "; each edge is listed both ways and counts once" : "";
-  const auto tell = [&](std::uint64_t count, std::string_view what, std::string_view fate) {
-    if (count != 0) text += fmt::format("; {} {}", counted(count, what), fate);
+std::string changes(const BuildReport& report, const BuildFacts& facts) {
+  std::string text = facts.both_ways ? "; each edge is listed both ways and counts once" : "";
+  const auto mention = [&](std::uint64_t count, std::string_view what, std::string_view action) {
+    if (count != 0) text += fmt::format("; {} {}", counted(count, what), action);
   };
-  tell(report.self_loops, "self-loop", "dropped");
-  tell(report.zero_weights, "edge", "of weight 0 dropped");
+  mention(report.self_loops, "self-loop", "dropped");
+  mention(report.zero_weights, "edge", "of weight 0 dropped");
   const Negative negative = report.options.negative;
   const std::string_view change = negative == Negative::skip ? "dropped" : "made positive";
-  tell(outcome.negatives, "negative weight", negative == Negative::keep ? "kept" : change);
-  tell(report.duplicates, "repeat", merged_by(outcome.rule));
-  if (outcome.assumed_undirected && !outcome.both_ways) {
-    tell(outcome.mirrored_pairs, "pair", "listed both ways (see --directed or --duplicates max)");
+  mention(facts.negatives, "negative weight", negative == Negative::keep ? "kept" : change);
+  mention(report.duplicates, "repeat", merged_by(facts.rule));
+  if (facts.assumed_undirected && !facts.both_ways) {
+    mention(facts.mirrored_pairs, "pair",
+            fmt::format("listed both ways (see {} or {})", option("directed"),
+                        option("duplicates", "max")));
   }
-  tell(report.too_light.targets.size() / (outcome.directed ? 1 : 2), "edge",
-       "below --min-weight dropped");
+  mention(report.too_light.targets.size() / (facts.directed ? 1 : 2), "edge",
+          fmt::format("below {} dropped", option("min-weight")));
   return text;
 }
 
@@ -237,11 +247,11 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
   }
 
   const auto node_count = static_cast<Node>(nodes.names.size());
-  const Census census = screen(records, node_count, options.negative, context);
-  report->self_loops = census.loops;
-  if (census.negatives != 0 && options.negative == Negative::keep) {
-    const auto [source, target, weight] = census.first_negative;
-    report->negative_weights = census.negatives;
+  const RecordCounts counts = filter_records(records, node_count, options.negative, context);
+  report->self_loops = counts.loops;
+  if (counts.negatives != 0 && options.negative == Negative::keep) {
+    const auto [source, target, weight] = counts.first_negative;
+    report->negative_weights = counts.negatives;
     report->negative_example = fmt::format("{} to {} has weight {}", in_quotes(nodes.names[source]),
                                            in_quotes(nodes.names[target]), weight);
   }
@@ -250,35 +260,35 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
   const Direction stated = overridden ? options.direction : records.direction;
   const bool firmly_directed =
       stated == Direction::directed && (overridden || !records.undirected_if_mirrored);
-  Outcome outcome{.assumed_undirected = stated == Direction::unstated && nodes.sides.empty(),
-                  .both_ways = !firmly_directed && written_both_ways(records, census, context),
-                  .rule = merging_rule(records, options),
-                  .negatives = census.negatives};
-  outcome.directed = stated == Direction::directed && !outcome.both_ways;
+  BuildFacts facts{.assumed_undirected = stated == Direction::unstated && nodes.sides.empty(),
+                   .both_ways = !firmly_directed && written_both_ways(records, counts, context),
+                   .rule = merging_rule(records, options),
+                   .negatives = counts.negatives};
+  facts.directed = stated == Direction::directed && !facts.both_ways;
   report->options = options;
-  report->options.direction = outcome.directed ? Direction::directed : Direction::undirected;
+  report->options.direction = facts.directed ? Direction::directed : Direction::undirected;
 
-  // A list written both ways already holds both entries of each edge. Only a rule that depends on
-  // order could then merge the two differently.
-  const bool ordered = outcome.rule == Duplicates::first || outcome.rule == Duplicates::last;
-  const bool enter_twice = !outcome.directed && (!outcome.both_ways || ordered);
-  if (outcome.rule == Duplicates::count) records.weights = Buffer<double>();
-  Assembly assembly = assemble(node_count, std::move(records), enter_twice, outcome.rule, context);
-  const unsigned entries_per_edge = outcome.directed ? 1 : 2;
+  // A list written both ways is already symmetric. It is symmetrised again only under `first` and
+  // `last`, which could otherwise give u→v and v→u different weights.
+  const bool ordered = facts.rule == Duplicates::first || facts.rule == Duplicates::last;
+  const bool symmetrise = !facts.directed && (!facts.both_ways || ordered);
+  if (facts.rule == Duplicates::count) records.weights = Buffer<double>();
+  Assembly assembly = assemble(node_count, std::move(records), symmetrise, facts.rule, context);
+  const unsigned entries_per_edge = facts.directed ? 1 : 2;
   const std::uint64_t distinct =
       (assembly.rows.targets.size() + assembly.cancelled) / entries_per_edge;
-  report->duplicates = (census.kept / (outcome.both_ways ? 2 : 1)) - distinct;
-  report->zero_weights = census.zeros + (assembly.cancelled / entries_per_edge);
-  outcome.mirrored_pairs = assembly.mirrored / 2;
+  report->duplicates = (counts.kept / (facts.both_ways ? 2 : 1)) - distinct;
+  report->zero_weights = counts.zeros + (assembly.cancelled / entries_per_edge);
+  facts.mirrored_pairs = assembly.mirrored / 2;
   if (options.min_weight) {
-    report->too_light = split_off_light(assembly.rows, *options.min_weight, context);
+    report->too_light = remove_below(assembly.rows, *options.min_weight, context);
   }
 
-  Graph graph(std::move(assembly.rows), outcome.directed,
-              std::make_shared<NodeSet>(std::move(nodes)), report);
-  report->summary.markup = std::string(preface) + size_and_kind(graph, outcome);
+  Graph graph(std::move(assembly.rows), facts.directed, std::make_shared<NodeSet>(std::move(nodes)),
+              report);
+  report->summary.markup = std::string(preface) + size_and_kind(graph, facts);
   for (const std::string& remark : remarks) report->summary.markup += "; " + remark;
-  report->summary.markup += changes(*report, outcome);
+  report->summary.markup += changes(*report, facts);
   return graph;
 }
 

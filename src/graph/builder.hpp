@@ -10,7 +10,7 @@
 
 namespace nodekin {
 
-/// Each record may become two entries, and positions among a block's entries have 32 bits.
+/// A record may become two CSR entries, and the sort in `assemble` indexes entries with 32 bits.
 constexpr std::uint64_t most_records = 2'000'000'000;
 
 /// As the public `build_graph`. The summary starts with `preface`, and `remarks` follow the size.

@@ -1,10 +1,10 @@
-// Breadth-first search from 64 sources at once.
+// The mean shortest-path length, by bit-parallel multi-source BFS (MS-BFS; Then and others, 2014).
 //
-// A node holds one bit for each source that has reached it, so a scan of its row serves all the
-// sources that arrive in the same step (Then and others, 2014). That pays in a small world and
-// gains nothing on a long path, so the work of the first batch decides how many more are
-// affordable. Spreading the bits has no branch; the nodes that they reached are found afterwards,
-// by a sweep of all nodes if they are many.
+// A batch searches from 64 sources at once. Each node holds a bit for each source that has reached
+// it, so one scan of its row serves all the sources that visit at the same level. A batch costs
+// about one BFS in a small world, and up to 64 on a long path. The work of the first batch
+// therefore decides how many more batches fit the budget, and the sources are a random sample if
+// not all do.
 #include "graph/distances.hpp"
 
 #include <algorithm>
@@ -23,17 +23,17 @@ namespace nodekin {
 namespace {
 
 constexpr std::size_t batch_size = 64;
-constexpr std::uint64_t affordable_work = 200'000'000;
+constexpr std::uint64_t work_budget = 200'000'000;
 
-struct Tally {
+struct PathTotals {
   std::uint64_t pairs = 0;
   double steps = 0;
   std::uint64_t work = 0;
 };
 
-class Search {
+class MultiSourceBfs {
  public:
-  Tally from(std::span<const Node> sources, const Adjacency& rows, const Context& context) {
+  PathTotals from(std::span<const Node> sources, const Adjacency& rows, const Context& context) {
     seen_.assign(rows.nodes(), 0);
     arriving_.assign(rows.nodes(), 0);
     frontier_.clear();
@@ -41,35 +41,37 @@ class Search {
       seen_[sources[bit]] = std::uint64_t{1} << bit;
       frontier_.emplace_back(sources[bit], seen_[sources[bit]]);
     }
-    Tally tally{.work = rows.nodes()};
+    PathTotals totals{.work = rows.nodes()};
     for (std::uint64_t step = 1; !frontier_.empty(); ++step) {
-      const std::uint64_t work = spread(rows, context);
-      tally.work += work;
-      behind_.swap(frontier_);
+      const std::uint64_t work = expand(rows, context);
+      totals.work += work;
+      previous_.swap(frontier_);
       frontier_.clear();
+      // To find the next frontier, sweep all nodes if many were reached, and else rescan the rows.
       if (work > rows.nodes() / 4) {
-        for (Node node = 0; node < rows.nodes(); ++node) arrive(node);
+        for (Node node = 0; node < rows.nodes(); ++node) visit(node);
       } else {
-        for (const auto& [node, bits] : behind_) {
-          for (const Node target : rows.neighbours(node)) arrive(target);
+        for (const auto& [node, bits] : previous_) {
+          for (const Node target : rows.neighbours(node)) visit(target);
         }
       }
       std::uint64_t pairs = 0;
       for (const auto& [node, bits] : frontier_) pairs += std::popcount(bits);
-      tally.pairs += pairs;
-      tally.steps += static_cast<double>(pairs * step);
+      totals.pairs += pairs;
+      totals.steps += static_cast<double>(pairs * step);
     }
-    return tally;
+    return totals;
   }
 
  private:
-  // Returns how many nodes and entries it scanned.
-  std::uint64_t spread(const Adjacency& rows, const Context& context) {
+  // ORs each frontier node's bits into its neighbours. Returns how many nodes and entries it
+  // scanned.
+  std::uint64_t expand(const Adjacency& rows, const Context& context) {
     std::uint64_t work = 0;
     std::uint64_t* arriving = arriving_.data();
     for (std::size_t index = 0; index < frontier_.size(); ++index) {
       check_stop(context);
-      // Each load needs the one before it: a node's offset, then its row.
+      // Prefetch in two stages, since a row's address is known only once its offset has arrived.
       if (index + 16 < frontier_.size()) {
         __builtin_prefetch(&rows.offsets[frontier_[index + 16].first]);
         __builtin_prefetch(rows.targets.data() + rows.offsets[frontier_[index + 8].first]);
@@ -81,7 +83,7 @@ class Search {
     return work;
   }
 
-  void arrive(Node node) {
+  void visit(Node node) {
     const std::uint64_t fresh = arriving_[node] & ~seen_[node];
     if (fresh == 0) return;
     seen_[node] |= fresh;
@@ -89,9 +91,9 @@ class Search {
   }
 
   Buffer<std::uint64_t> seen_;
-  Buffer<std::uint64_t> arriving_;  // Never cleared: what arrived before is also seen.
+  Buffer<std::uint64_t> arriving_;  // Never cleared, because `seen_` masks the old bits.
   std::vector<std::pair<Node, std::uint64_t>> frontier_;
-  std::vector<std::pair<Node, std::uint64_t>> behind_;
+  std::vector<std::pair<Node, std::uint64_t>> previous_;
 };
 
 }  // namespace
@@ -107,30 +109,30 @@ MeanDistance mean_distance(const Adjacency& rows, const Context& context) {
   const auto require_searches = [&](std::size_t count) {
     require_memory(context, 40.0 * rows.nodes() * static_cast<double>(count), "the mean distance");
   };
-  std::vector<Search> searches(thread_count(context));
+  std::vector<MultiSourceBfs> searches(thread_count(context));
   const auto search_batch = [&](std::size_t batch, unsigned worker) {
     const std::span<const Node> rest = std::span(sources).subspan(batch * batch_size);
     return searches[worker].from(rest.first(std::min(batch_size, rest.size())), rows, context);
   };
   require_searches(1);
-  std::vector<Tally> tallies{search_batch(0, 0)};
+  std::vector<PathTotals> batches{search_batch(0, 0)};
   const std::size_t every = (sources.size() + batch_size - 1) / batch_size;
-  const std::size_t affordable = std::max<std::size_t>(affordable_work / tallies[0].work, 1);
-  tallies.resize(context.exhaustive ? every : std::min(every, affordable));
-  require_searches(std::min(searches.size(), tallies.size()));
+  const std::size_t affordable = std::max<std::size_t>(work_budget / batches[0].work, 1);
+  batches.resize(context.exhaustive ? every : std::min(every, affordable));
+  require_searches(std::min(searches.size(), batches.size()));
   parallel_for(
-      context, tallies.size() - 1, 1,
-      [&](Chunk chunk) { tallies[chunk.end] = search_batch(chunk.end, chunk.worker); },
+      context, batches.size() - 1, 1,
+      [&](Chunk chunk) { batches[chunk.end] = search_batch(chunk.end, chunk.worker); },
       "measuring distances");
 
-  Tally total;
-  for (const Tally& tally : tallies) {
-    total.pairs += tally.pairs;
-    total.steps += tally.steps;
+  PathTotals total;
+  for (const PathTotals& batch : batches) {
+    total.pairs += batch.pairs;
+    total.steps += batch.steps;
   }
   return {total.steps / static_cast<double>(total.pairs),
-          static_cast<Node>(std::min(sources.size(), tallies.size() * batch_size)),
-          tallies.size() < every};
+          static_cast<Node>(std::min(sources.size(), batches.size() * batch_size)),
+          batches.size() < every};
 }
 
 }  // namespace nodekin

@@ -1,8 +1,10 @@
-// Seeded synthetic graphs, in time linear in their edges.
+// Seeded random graphs, in O(n + m) time.
 //
-// The small world jumps from one shortcut to the next by a geometric draw instead of trying each
-// pair (Batagelj and Brandes, 2005). The power-law graph picks a node in proportion to its degree
-// by picking an end of a random edge.
+// The small world is that of Newman and Watts (1999). It skips from one shortcut to the next by a
+// geometric draw instead of trying each pair (Batagelj and Brandes, 2005).
+//
+// The power-law graph is that of Holme and Kim (2002): preferential attachment with triad
+// formation. Picking a random end of a random edge picks a node in proportion to its degree.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -20,12 +22,12 @@
 namespace nodekin {
 namespace {
 
-constexpr std::size_t grain = 1U << 16U;
+constexpr std::size_t generator_grain = 1U << 16U;
 
 // Keys of the random streams.
-enum Stream : std::uint8_t { shortcuts, growth, ids, rows, weights };
+enum Stream : std::uint8_t { shortcut_stream, growth_stream, id_stream, row_stream, weight_stream };
 
-void require(bool holds, const char* rule) {
+void require(bool holds, const std::string& rule) {
   if (!holds) throw UsageError(rule);
 }
 
@@ -45,12 +47,12 @@ Records reserve_records(double edges, double bytes_an_edge, const Context& conte
   return records;
 }
 
-class Growth {
+class HolmeKim {
  public:
-  Growth(const PowerLaw& model, Records& records, std::uint64_t seed)
+  HolmeKim(const PowerLaw& model, Records& records, std::uint64_t seed)
       : model_(model),
         records_(records),
-        random_(seed, growth),
+        random_(seed, growth_stream),
         newer_(model.nodes),
         linked_(model.nodes) {}
 
@@ -81,6 +83,7 @@ class Growth {
   }
 
  private:
+  // The preferential attachment step, over the first `edges` edges.
   Node by_degree(std::size_t edges) {
     while (true) {
       const std::uint64_t end = random_.below(2 * edges);
@@ -89,7 +92,8 @@ class Growth {
     }
   }
 
-  // Gives up after some draws, since every neighbour may be linked already.
+  // The triad formation step: a neighbour of `anchor` that the new node is not yet linked to. It
+  // gives up after some draws, since there may be none.
   std::optional<Node> unlinked_neighbour(Node anchor) {
     const std::size_t brought = anchor < model_.edges_per_node ? 0 : model_.edges_per_node;
     const std::vector<Node>& newer = newer_[anchor];
@@ -105,23 +109,27 @@ class Growth {
   PowerLaw model_;
   Records& records_;
   Random random_;
-  Buffer<std::vector<Node>> newer_;  ///< A node's older neighbours are its run of records.
-  std::vector<bool> linked_;         ///< To the node that is being added.
+  /// Each node's neighbours that were added after it. Its older ones are the targets of its
+  /// records.
+  Buffer<std::vector<Node>> newer_;
+  /// Whether each node is linked to the one that is being added.
+  std::vector<bool> linked_;
 };
 
-// Hides the order of growth, which would otherwise give a program free locality.
+// Shuffles the ids and the records (Fisher–Yates). The order of growth would give a benchmark
+// better cache locality than real data has.
 void shuffle(Generated& graph, const Context& context) {
   Buffer<Node> names(graph.nodes);
   std::iota(names.begin(), names.end(), 0);
-  Random(context.seed, ids).shuffle(names);
+  Random(context.seed, id_stream).shuffle(names);
   Buffer<Node>& sources = graph.records.sources;
   Buffer<Node>& targets = graph.records.targets;
-  Random random(context.seed, rows);
-  // The same draws, some rows early, say what to fetch.
+  Random random(context.seed, row_stream);
+  // A copy of the generator runs `lead` rows ahead, to tell which rows to prefetch.
   constexpr std::size_t lead = 16;
   Random early = random;
   for (std::size_t draw = 0; draw < 2 * lead; ++draw) early.bits();
-  parallel_each(serial(context), sources.size(), grain, [&](std::size_t row) {
+  parallel_each(serial(context), sources.size(), generator_grain, [&](std::size_t row) {
     if (row + lead < sources.size()) {
       early.bits();
       const std::size_t coming = early.below(row + lead + 1);
@@ -139,7 +147,8 @@ void shuffle(Generated& graph, const Context& context) {
   });
 }
 
-Context in_order(Context context) {
+// Unlike `serial`, this keeps the progress reports.
+Context single_threaded(Context context) {
   context.threads = 1;
   return context;
 }
@@ -148,8 +157,9 @@ Context in_order(Context context) {
 
 Generated generate(const SmallWorld& model, const Context& context) {
   require(model.neighbours >= 1, "the ring needs at least 1 neighbour a side");
-  require(model.nodes > 2.0 * model.neighbours, "--nodes must be more than twice --neighbours");
-  require(is_probability(model.shortcut), "the chance of a shortcut must be from 0 to 1");
+  require(model.nodes > 2.0 * model.neighbours,
+          option("nodes") + " must be more than twice " + option("neighbours"));
+  require(is_probability(model.shortcut), "the probability of a shortcut must be from 0 to 1");
 
   // Both orders of a pair are tried, and either makes the edge.
   const double log_of_miss = 2 * std::log1p(-model.shortcut);
@@ -161,7 +171,7 @@ Generated generate(const SmallWorld& model, const Context& context) {
       add_edge(records, source, static_cast<Node>((source + step) % model.nodes));
     }
     if (model.shortcut == 0) return;
-    Random random(context.seed, shortcuts, source);
+    Random random(context.seed, shortcut_stream, source);
     const double end = std::min(nodes, nodes + source - model.neighbours);
     double target = static_cast<double>(source) + model.neighbours;
     while (true) {
@@ -170,16 +180,16 @@ Generated generate(const SmallWorld& model, const Context& context) {
       add_edge(records, source, static_cast<Node>(target));
     }
   };
-  parallel_each(in_order(context), model.nodes, 64, link, "generating");
+  parallel_each(single_threaded(context), model.nodes, 64, link, "generating");
 
   const std::size_t edges = records.sources.size();
   std::vector<Node> degrees(model.nodes);
-  parallel_each(serial(context), edges, grain, [&](std::size_t edge) {
+  parallel_each(serial(context), edges, generator_grain, [&](std::size_t edge) {
     ++degrees[records.sources[edge]];
     ++degrees[records.targets[edge]];
   });
   records.weights.resize(edges);
-  parallel_each(context, edges, grain, [&](std::size_t edge) {
+  parallel_each(context, edges, generator_grain, [&](std::size_t edge) {
     records.weights[edge] = 2.0 * degrees[records.sources[edge]] * degrees[records.targets[edge]];
   });
   return {model.nodes, std::move(records)};
@@ -188,18 +198,18 @@ Generated generate(const SmallWorld& model, const Context& context) {
 Generated generate(const PowerLaw& model, const Context& context) {
   const Node first = model.edges_per_node;
   require(first >= 1, "each node needs at least 1 edge");
-  require(model.nodes > first,
-          "--nodes must be more than --edges, the edges that each node brings");
-  require(is_probability(model.triad), "the chance of a triad must be from 0 to 1");
-  // A normal draw stays within 9, so no weight overflows or vanishes.
+  require(model.nodes > first, option("nodes") + " must be more than " + option("edges") +
+                                   ", the edges that each node brings");
+  require(is_probability(model.triad), "the probability of a triad must be from 0 to 1");
+  // A normal draw is within ±9, so with this limit no weight overflows or underflows.
   require(model.spread >= 0 && model.spread <= 50, "the spread of weights must be from 0 to 50");
 
   const double edges = static_cast<double>(model.nodes - first) * first;
   Generated graph{model.nodes, reserve_records(edges, 24 + 60.0 / first, context)};
   {
-    Growth grown(model, graph.records, context.seed);
+    HolmeKim grown(model, graph.records, context.seed);
     parallel_each(
-        in_order(context), model.nodes - first, grain / first,
+        single_threaded(context), model.nodes - first, generator_grain / first,
         [&](Node index) { grown.add(first + index); }, "generating");
   }
   shuffle(graph, context);
@@ -207,15 +217,15 @@ Generated generate(const PowerLaw& model, const Context& context) {
 
   Buffer<double>& drawn = graph.records.weights;
   drawn.resize(graph.records.sources.size());
-  parallel_each(context, drawn.size(), grain, [&](std::size_t edge) {
-    drawn[edge] = std::exp(model.spread * Random(context.seed, weights, edge).normal());
+  parallel_each(context, drawn.size(), generator_grain, [&](std::size_t edge) {
+    drawn[edge] = std::exp(model.spread * Random(context.seed, weight_stream, edge).normal());
   });
   return graph;
 }
 
 Graph to_graph(Generated generated, const Context& context) {
   NodeSet nodes;
-  parallel_each(serial(context), generated.nodes, grain,
+  parallel_each(serial(context), generated.nodes, generator_grain,
                 [&](Node node) { nodes.names.push_back(std::to_string(node)); });
   return build_graph(std::move(nodes), std::move(generated.records), {}, context);
 }

@@ -23,30 +23,31 @@ Node NonEdges::count_from(Node source) const {
 }
 
 std::vector<Pair> NonEdges::all(const Context& context) const {
-  Buffer<std::uint64_t> numbers(size_);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  return numbered(numbers, context);
+  Buffer<std::uint64_t> ranks(size_);
+  std::iota(ranks.begin(), ranks.end(), 0);
+  return unrank(ranks, context);
 }
 
 std::vector<Pair> NonEdges::sample(std::uint64_t count, Random random,
                                    const Context& context) const {
-  // Running sums of exponential gaps, scaled by one more, are uniform draws already in order.
+  // Uniform order statistics without a sort: the partial sums of count + 1 exponential variates,
+  // divided by their total (Bentley and Saxe, 1980).
   Buffer<double> sums(count + 1);
   double sum = 0;
   parallel_each(serial(context), sums.size(), 1U << 20U,
                 [&](std::size_t draw) { sums[draw] = sum -= std::log(1 - random.real()); });
-  Buffer<std::uint64_t> numbers(count);
+  Buffer<std::uint64_t> ranks(count);
   const double scale = static_cast<double>(size_) / sum;
   for (std::size_t draw = 0; draw < count; ++draw) {
-    numbers[draw] = std::min(static_cast<std::uint64_t>(sums[draw] * scale), size_ - 1);
+    ranks[draw] = std::min(static_cast<std::uint64_t>(sums[draw] * scale), size_ - 1);
   }
-  return numbered(numbers, context);
+  return unrank(ranks, context);
 }
 
-std::vector<Pair> NonEdges::numbered(std::span<const std::uint64_t> numbers,
-                                     const Context& context) const {
+std::vector<Pair> NonEdges::unrank(std::span<const std::uint64_t> ranks,
+                                   const Context& context) const {
   std::vector<Pair> pairs;
-  pairs.reserve(numbers.size());
+  pairs.reserve(ranks.size());
   std::vector<Node> taken;
   std::uint64_t first = 0;
   parallel_each(serial(context), graph_.nodes(), 256, [&](Node source) {
@@ -61,8 +62,8 @@ std::vector<Pair> NonEdges::numbered(std::span<const std::uint64_t> numbers,
     }
     const std::uint64_t end = first + targets.size() - taken.size();
     std::size_t skipped = 0;
-    while (pairs.size() < numbers.size() && numbers[pairs.size()] < end) {
-      const std::uint64_t place = numbers[pairs.size()] - first;
+    while (pairs.size() < ranks.size() && ranks[pairs.size()] < end) {
+      const std::uint64_t place = ranks[pairs.size()] - first;
       while (skipped < taken.size() && taken[skipped] <= targets[place + skipped]) ++skipped;
       pairs.push_back({source, targets[place + skipped]});
     }

@@ -1,4 +1,4 @@
-// Moving values within large arrays: dealing them out by key, and closing the gaps among them.
+// Moving values within large arrays: the scatter step of a counting sort, and compaction.
 #pragma once
 
 #include <algorithm>
@@ -13,8 +13,9 @@ namespace nodekin {
 
 /// Calls `put(index, next[key(index)]++)` for each index in order: the step of a counting sort.
 ///
-/// A processor may hold back a load until it knows where every earlier store goes. Taking the keys
-/// of a group first, then its places, and storing last, pays that wait once a group.
+/// A processor may stall a load until it knows the address of every earlier store. Working on eight
+/// at a time (all keys, then all places, then all stores) pays for that stall once and not eight
+/// times.
 template <class Place, class Key, class Put>
 [[gnu::always_inline]] inline void scatter(std::size_t begin, std::size_t end, Place* next,
                                            const Key& key, const Put& put) {
@@ -28,12 +29,13 @@ template <class Place, class Key, class Put>
   for (; begin < end; ++begin) put(begin, next[key(begin)]++);
 }
 
+/// A range of indices.
 struct Stretch {
   std::size_t start = 0;
   std::size_t size = 0;
 };
 
-/// Leaves in `values`, unless it is empty, only these ascending stretches, end to end.
+/// Compacts `values` to the ranges in `kept`, which must ascend. An empty array stays empty.
 template <class T>
 void close_gaps(Buffer<T>& values, std::span<const Stretch> kept, const Context& context) {
   if (values.empty()) return;

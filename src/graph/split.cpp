@@ -13,12 +13,12 @@
 namespace nodekin {
 namespace {
 
-constexpr std::size_t rows_per_chunk = 4096;
-constexpr std::size_t edges_per_chunk = 1U << 18U;
+constexpr std::size_t split_row_grain = 4096;
+constexpr std::size_t split_edge_grain = 1U << 18U;
 
-Adjacency rows_of(std::span<const Pair> pairs, const Graph& graph, const Context& context) {
+Adjacency pairs_to_csr(std::span<const Pair> pairs, const Graph& graph, const Context& context) {
   const auto each_entry = [&](const auto& visit) {
-    parallel_each(serial(context), pairs.size(), edges_per_chunk, [&](std::size_t index) {
+    parallel_each(serial(context), pairs.size(), split_edge_grain, [&](std::size_t index) {
       visit(pairs[index].source, pairs[index].target);
       if (!graph.directed()) visit(pairs[index].target, pairs[index].source);
     });
@@ -41,7 +41,7 @@ Adjacency subtract(const Adjacency& rows, const Adjacency& removed, const Contex
   rest.targets.resize(rows.targets.size());
   rest.weights.resize(rows.weights.size());
   Buffer<std::uint8_t> stays(rows.nodes(), 1);
-  parallel_each(serial(context), rows.nodes(), rows_per_chunk, [&](Node node) {
+  parallel_each(serial(context), rows.nodes(), split_row_grain, [&](Node node) {
     for (const Node target : removed.neighbours(node)) stays[target] = 0;
     Offset place = rest.offsets[node];
     for (Offset entry = rows.offsets[node], end = rows.offsets[node + 1]; entry < end; ++entry) {
@@ -57,7 +57,7 @@ Adjacency subtract(const Adjacency& rows, const Adjacency& removed, const Contex
   return rest;
 }
 
-// The graph without the hidden edges, with an report that speaks only of the edges that are left.
+// The graph without the held-out edges, and with a report that counts only the remaining ones.
 Graph training_graph(const Graph& graph, const Adjacency& held_out, const Context& context) {
   Adjacency rows = subtract(graph.out(), held_out, context);
   auto report = std::make_shared<BuildReport>();
@@ -70,9 +70,11 @@ Graph training_graph(const Graph& graph, const Adjacency& held_out, const Contex
   return graph.with_edges(std::move(rows), std::move(report));
 }
 
-// Drops the spanning forest that grows from the last edge backwards. Those are just the edges that
-// a pass from the front, removing each edge that is not a bridge, would have to skip.
-void drop_forest(std::vector<Pair>& edges, Node nodes, const Context& context) {
+// Leaves the edges that can be removed, in order, without disconnecting anything. The
+// reverse-delete algorithm would test each for being a bridge. It keeps the same spanning forest as
+// Kruskal's algorithm (1956) does from the other end of the list, which union-find finds in O(m log
+// n) time.
+void remove_spanning_forest(std::vector<Pair>& edges, Node nodes, const Context& context) {
   Buffer<Node> parents(nodes);
   std::iota(parents.begin(), parents.end(), 0);
   const auto root = [&](Node node) {
@@ -80,7 +82,7 @@ void drop_forest(std::vector<Pair>& edges, Node nodes, const Context& context) {
     return node;
   };
   auto spare = edges.end();
-  parallel_each(serial(context), edges.size(), edges_per_chunk, [&](std::size_t step) {
+  parallel_each(serial(context), edges.size(), split_edge_grain, [&](std::size_t step) {
     const Pair edge = edges[edges.size() - 1 - step];
     const Node first = root(edge.source);
     const Node second = root(edge.target);
@@ -96,7 +98,7 @@ Buffer<double> first_times(const Graph& graph, const Context& context) {
   const Records& events = graph.build_report().events;
   const Adjacency& rows = graph.out();
   Buffer<double> times(rows.targets.size(), never);
-  parallel_each(serial(context), events.times.size(), edges_per_chunk, [&](std::size_t event) {
+  parallel_each(serial(context), events.times.size(), split_edge_grain, [&](std::size_t event) {
     Pair pair{events.sources[event], events.targets[event]};
     if (!graph.directed() && pair.source > pair.target) std::swap(pair.source, pair.target);
     const auto row = rows.neighbours(pair.source);
@@ -121,7 +123,7 @@ Records records_before(const Records& events, double time) {
   return past;
 }
 
-Split joined(Graph training, Adjacency held_out, const Context& context) {
+Split make_split(Graph training, Adjacency held_out, const Context& context) {
   Graph whole = training.with_edges(unite(training.out(), held_out, context));
   return {std::move(training), std::move(held_out), std::move(whole)};
 }
@@ -129,10 +131,11 @@ Split joined(Graph training, Adjacency held_out, const Context& context) {
 }  // namespace
 
 std::vector<Pair> edge_list(const Adjacency& rows, bool directed, const Context& context) {
-  // One spare place lets every entry be written, and kept or not, without a branch.
+  // Every entry is written and only some are counted, which avoids a branch but needs a spare
+  // place.
   std::vector<Pair> edges((rows.targets.size() / (directed ? 1 : 2)) + 1);
   std::size_t count = 0;
-  parallel_each(serial(context), rows.nodes(), rows_per_chunk, [&](Node node) {
+  parallel_each(serial(context), rows.nodes(), split_row_grain, [&](Node node) {
     const Node lowest = directed ? 0 : node;
     for (const Node target : rows.neighbours(node)) {
       edges[count] = {node, target};
@@ -163,12 +166,12 @@ Split random_split(const Graph& graph, Offset count, bool keep_connected, Random
   std::vector<Pair> edges = edge_list(graph.out(), graph.directed(), context);
   const std::size_t shuffled =
       keep_connected ? edges.size() : std::min<Offset>(count, edges.size());
-  parallel_each(serial(context), shuffled, edges_per_chunk, [&](std::size_t place) {
+  parallel_each(serial(context), shuffled, split_edge_grain, [&](std::size_t place) {
     std::swap(edges[place], edges[place + random.below(edges.size() - place)]);
   });
-  if (keep_connected) drop_forest(edges, graph.nodes(), context);
+  if (keep_connected) remove_spanning_forest(edges, graph.nodes(), context);
   edges.resize(std::min<Offset>(count, edges.size()));
-  Adjacency held_out = rows_of(edges, graph, context);
+  Adjacency held_out = pairs_to_csr(edges, graph, context);
   Graph training = training_graph(graph, held_out, context);
   return {std::move(training), std::move(held_out), graph};
 }
@@ -181,19 +184,20 @@ Split listed_split(const Graph& graph, std::span<const Pair> pairs, const Contex
   }
   std::ranges::sort(distinct);
   distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
-  Adjacency held_out = rows_of(distinct, graph, context);
+  Adjacency held_out = pairs_to_csr(distinct, graph, context);
   Graph training = training_graph(graph, held_out, context);
-  return joined(std::move(training), std::move(held_out), context);
+  return make_split(std::move(training), std::move(held_out), context);
 }
 
 Graph without_edges(const Graph& graph, std::span<const Pair> pairs, const Context& context) {
-  return training_graph(graph, rows_of(pairs, graph, context), context);
+  return training_graph(graph, pairs_to_csr(pairs, graph, context), context);
 }
 
 Split temporal_split(const Graph& graph, Offset count, const Context& context) {
   Buffer<double> times = first_times(graph, context);
   if (times.empty()) {
-    throw Error("a temporal split needs edges with times; name their column with --time");
+    throw Error("a temporal split needs edges with times; name their column with " +
+                option("time"));
   }
   const auto cutoff =
       times.end() - static_cast<std::ptrdiff_t>(std::clamp<Offset>(count, 1, times.size()));
@@ -202,11 +206,12 @@ Split temporal_split(const Graph& graph, Offset count, const Context& context) {
       build_graph(graph.node_set(), records_before(graph.build_report().events, *cutoff),
                   graph.build_report().options, silent(context));
   if (training.edges() == 0) {
-    throw Error("no edge is older than those to hold out; check --time, or lower --holdout");
+    throw Error("no edge is older than those to hold out; check " + option("time") + ", or lower " +
+                option("holdout"));
   }
   Adjacency held_out = subtract(graph.out(), training.out(), context);
   held_out.weights.clear();
-  return joined(std::move(training), std::move(held_out), context);
+  return make_split(std::move(training), std::move(held_out), context);
 }
 
 }  // namespace nodekin

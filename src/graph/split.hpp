@@ -1,7 +1,8 @@
-// Hiding edges from a graph: at random, as listed, or by time.
+// Train/test splits of a graph's edges: at random, from a list, or by time.
 //
-// Nothing in a training graph depends on the hidden edges. That includes its origin, which is made
-// afresh: the whole graph's holds its events, its light pairs and its count of negative weights.
+// Nothing in a training graph depends on the held-out edges. It gets a build report of its own,
+// since the whole graph's report would leak them through its events, its edges below the minimum
+// weight and its count of negative weights.
 #pragma once
 
 #include <span>
@@ -15,7 +16,7 @@ namespace nodekin {
 struct Split {
   Graph training;      ///< Has every node.
   Adjacency held_out;  ///< Without weights, and symmetric unless the graph is directed.
-  Graph whole;         ///< The edges of both, so a pair that it lacks is an edge nowhere.
+  Graph whole;         ///< The union of both. The pairs that it lacks are the negatives.
 
   [[nodiscard]] Offset positive_count() const { return whole.edges() - training.edges(); }
 };
@@ -23,25 +24,25 @@ struct Split {
 /// The entries in order; an undirected edge appears once, from its lower end.
 std::vector<Pair> edge_list(const Adjacency& rows, bool directed, const Context& context);
 
-/// From a value for each entry, those of the edges that `edge_list` gives.
+/// Given a value for each CSR entry, the values of the edges that `edge_list` returns.
 Buffer<double> edge_values(const Adjacency& rows, bool directed, std::span<const double> entries);
 
 /// ⌈share · edges⌉.
 Offset share_of_edges(const Graph& graph, double share);
 
-/// Hides `count` edges. With `keep_connected` it skips an edge whose removal would part its ends,
-/// ignoring direction, and so may hide fewer, or none.
+/// Holds out `count` random edges. With `keep_connected` it never removes a bridge (ignoring
+/// direction), and so may hold out fewer, or none.
 Split random_split(const Graph& graph, Offset count, bool keep_connected, Random random,
                    const Context& context);
 
-/// Hides `pairs`, which need not be edges. Loops and repeats among them are dropped.
+/// Holds out `pairs`, which need not be edges. Loops and repeats among them are dropped.
 Split listed_split(const Graph& graph, std::span<const Pair> pairs, const Context& context);
 
-/// The training graph of that split.
+/// The graph without `pairs`, which must hold no loops or repeats.
 Graph without_edges(const Graph& graph, std::span<const Pair> pairs, const Context& context);
 
-/// Hides the `count` edges that appear last, at least one, and any that appear at the same time as
-/// the first of them. The training graph is built from the records before that time.
+/// Holds out the `count` newest edges (at least one), and any that tie with the oldest of them. The
+/// training graph is built from the records before that time.
 Split temporal_split(const Graph& graph, Offset count, const Context& context);
 
 }  // namespace nodekin

@@ -22,23 +22,24 @@ struct Components {
   std::uint64_t largest = 0;
 };
 
+// Connected components by BFS, in O(n + m) time.
 Components find_components(const Adjacency& rows, const Context& context) {
   Components components;
   std::vector<bool> seen(rows.nodes());
-  std::vector<Node> members;
+  std::vector<Node> queue;
   for (Node root = 0; root < rows.nodes(); ++root) {
     if (seen[root]) continue;
     seen[root] = true;
-    members.assign(1, root);
-    for (std::size_t next = 0; next < members.size(); ++next) {
+    queue.assign(1, root);
+    for (std::size_t next = 0; next < queue.size(); ++next) {
       check_stop(context);
-      for (const Node neighbour : rows.neighbours(members[next])) {
-        if (!seen[neighbour]) members.push_back(neighbour);
+      for (const Node neighbour : rows.neighbours(queue[next])) {
+        if (!seen[neighbour]) queue.push_back(neighbour);
         seen[neighbour] = true;
       }
     }
     ++components.count;
-    components.largest = std::max<std::uint64_t>(components.largest, members.size());
+    components.largest = std::max<std::uint64_t>(components.largest, queue.size());
   }
   return components;
 }
@@ -54,14 +55,14 @@ double density(const Graph& graph, const Adjacency& undirected) {
   return ratio(static_cast<double>(undirected.targets.size()), 2 * left * (nodes - left));
 }
 
-// The graph stays in memory throughout. Beside it, counting triangles takes the most.
-void require_room(const Graph& graph, const Context& context) {
+// The peak is the graph itself and the scratch space for counting triangles.
+void require_peak_memory(const Graph& graph, const Context& context) {
   const double nodes = graph.nodes();
   const double entry = graph.weighted() ? 12 : 4;
   const double rows = (8 * nodes) + (entry * static_cast<double>(graph.out().targets.size()));
   const double names = (8 * nodes) + static_cast<double>(graph.names().bytes.size());
   const double triangles = (entry * static_cast<double>(graph.edges())) + (40 * nodes);
-  // Arcs are also held reversed, and both ways.
+  // A directed graph also needs its transpose and its undirected view.
   require_memory(context, names + (rows * (graph.directed() ? 4 : 1)) + triangles,
                  fmt::format("describing a graph of {}", counted(graph.nodes(), "node")));
 }
@@ -74,7 +75,7 @@ double total_strength(const Adjacency& rows, const Context& context) {
 }  // namespace
 
 std::vector<Statistic> statistics(const Graph& graph, const Context& context) {
-  require_room(graph, context);
+  require_peak_memory(graph, context);
   const Adjacency& rows = graph.undirected(context);
   std::uint64_t max_degree = 0;
   std::uint64_t isolated = 0;
@@ -86,8 +87,9 @@ std::vector<Statistic> statistics(const Graph& graph, const Context& context) {
   const Components components = find_components(rows, context);
   const MeanDistance distance = mean_distance(graph.out(), context);
   if (distance.sampled) {
-    note(context, fmt::format("the mean distance is estimated from {}; --exhaustive takes all",
-                              counted(distance.sources, "random source")));
+    note(context, {Code::approximate,
+                   fmt::format("the mean distance is estimated from {}; {} takes all",
+                               counted(distance.sources, "random source"), option("exhaustive"))});
   }
 
   const BuildReport& report = graph.build_report();

@@ -1,8 +1,8 @@
-// Each triangle once, in O(m^1.5) time.
+// Triangle listing on the degree-ordered DAG (Chiba and Nishizeki, 1985), in O(m^1.5) time.
 //
-// Every edge points to its end of higher degree, which leaves no node more than √(2m) successors:
-// a hub's long row is never scanned. A triangle is found at its lowest corner, by marking that
-// node's successors and scanning theirs (Chiba and Nishizeki, 1985).
+// Every edge is oriented towards its end of higher degree. That leaves no node more than √(2m)
+// successors, so a hub's long row is never scanned. Each triangle is found once, at its lowest
+// corner, by marking that node's successors and scanning their successors for a mark.
 #include "graph/triangles.hpp"
 
 #include <algorithm>
@@ -18,17 +18,17 @@
 namespace nodekin {
 namespace {
 
-constexpr std::size_t grain = 256;
+constexpr std::size_t triangle_grain = 256;
 
-/// With `roots`, the weights of the result are the cube roots of the given ones.
-Adjacency point_upward(const Adjacency& rows, bool roots, const Context& context) {
+/// With `roots`, the result holds the weights' cube roots, whose products are geometric means.
+Adjacency orient_by_degree(const Adjacency& rows, bool roots, const Context& context) {
   const Node nodes = rows.nodes();
   require_memory(context,
                  static_cast<double>(rows.targets.size()) * (roots ? 6 : 2) +
                      (28 + 4.0 * thread_count(context)) * nodes,
                  "counting triangles");
   Buffer<Node> degrees(nodes);
-  parallel_each(context, nodes, grain * grain,
+  parallel_each(context, nodes, triangle_grain * triangle_grain,
                 [&](Node node) { degrees[node] = rows.degree(node); });
   const auto each_upward = [&](Node node, const auto& visit) {
     const std::pair own(degrees[node], node);
@@ -40,12 +40,12 @@ Adjacency point_upward(const Adjacency& rows, bool roots, const Context& context
 
   Adjacency upward;
   upward.offsets.assign(std::size_t{nodes} + 1, 0);
-  parallel_each(context, nodes, grain,
+  parallel_each(context, nodes, triangle_grain,
                 [&](Node node) { each_upward(node, [&](Offset) { ++upward.offsets[node + 1]; }); });
   std::partial_sum(upward.offsets.begin(), upward.offsets.end(), upward.offsets.begin());
   upward.targets.resize(upward.offsets.back());
   if (roots) upward.weights.resize(upward.offsets.back());
-  parallel_each(context, nodes, grain, [&](Node node) {
+  parallel_each(context, nodes, triangle_grain, [&](Node node) {
     Offset place = upward.offsets[node];
     each_upward(node, [&](Offset entry) {
       if (roots) upward.weights[place] = std::cbrt(rows.weights[entry]);
@@ -65,7 +65,7 @@ struct Triangle {
 /// Calls `visit(low, triangle)`. One thread visits all the triangles of a lowest corner, in order.
 template <class Visit>
 void for_each_triangle(const Adjacency& upward, const Context& context, const Visit& visit) {
-  // A marked node's place in the row, from 1.
+  // For each thread, each node's 1-based position in the current row, or 0 if it is not in it.
   std::vector<Buffer<Node>> places(thread_count(context));
   const auto search = [&](Node low, Buffer<Node>& place_of) {
     const Offset begin = upward.offsets[low];
@@ -86,7 +86,7 @@ void for_each_triangle(const Adjacency& upward, const Context& context, const Vi
     for (const Node node : row) place_of[node] = 0;
   };
   parallel_for(
-      context, upward.nodes(), grain,
+      context, upward.nodes(), triangle_grain,
       [&](Chunk chunk) {
         Buffer<Node>& place_of = places[chunk.worker];
         place_of.resize(upward.nodes(), 0);
@@ -101,22 +101,23 @@ void for_each_triangle(const Adjacency& upward, const Context& context, const Vi
 }  // namespace
 
 Buffer<std::uint64_t> count_triangles(const Adjacency& rows, const Context& context) {
-  const Adjacency upward = point_upward(rows, false, context);
-  // Tallying on the lowest corner's own edges needs an atomic add for each edge, not each triangle.
-  Buffer<Node> tallies(upward.targets.size(), 0);
+  const Adjacency upward = orient_by_degree(rows, false, context);
+  // Count on the lowest corner's edges first, which one thread owns. Adding those counts to the
+  // nodes then takes an atomic add for each edge, and not for each triangle.
+  Buffer<Node> edge_counts(upward.targets.size(), 0);
   for_each_triangle(upward, context, [&](Node, const Triangle& triangle) {
-    ++tallies[triangle.low_to_middle];
-    ++tallies[triangle.low_to_high];
+    ++edge_counts[triangle.low_to_middle];
+    ++edge_counts[triangle.low_to_high];
   });
   Buffer<std::uint64_t> counts(rows.nodes(), 0);
   const auto add = [&](Node node, std::uint64_t count) {
     if (count != 0) std::atomic_ref(counts[node]).fetch_add(count, std::memory_order_relaxed);
   };
-  parallel_each(context, rows.nodes(), grain, [&](Node low) {
+  parallel_each(context, rows.nodes(), triangle_grain, [&](Node low) {
     std::uint64_t twice = 0;
     for (Offset entry = upward.offsets[low]; entry < upward.offsets[low + 1]; ++entry) {
-      add(upward.targets[entry], tallies[entry]);
-      twice += tallies[entry];
+      add(upward.targets[entry], edge_counts[entry]);
+      twice += edge_counts[entry];
     }
     add(low, twice / 2);
   });
@@ -124,7 +125,7 @@ Buffer<std::uint64_t> count_triangles(const Adjacency& rows, const Context& cont
 }
 
 Clustering mean_clustering(const Adjacency& rows, const Context& context) {
-  const Adjacency upward = point_upward(rows, !rows.weights.empty(), context);
+  const Adjacency upward = orient_by_degree(rows, !rows.weights.empty(), context);
   // What one triangle adds to a node's coefficient.
   Buffer<double> shares(rows.nodes(), 0);
   double eligible = 0;
@@ -136,7 +137,7 @@ Clustering mean_clustering(const Adjacency& rows, const Context& context) {
   }
   if (eligible == 0) return {};
 
-  // The lowest corner adds up all three shares, so the order of the sums ignores the threads.
+  // All three shares are added at the lowest corner, so the sums do not depend on the threads.
   std::vector<Clustering> sums(rows.nodes());
   for_each_triangle(upward, context, [&](Node low, const Triangle& triangle) {
     const double share = shares[low] + shares[upward.targets[triangle.low_to_middle]] +

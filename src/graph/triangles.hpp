@@ -10,10 +10,11 @@ namespace nodekin {
 /// How many triangles each node is in.
 Buffer<std::uint64_t> count_triangles(const Adjacency& rows, const Context& context);
 
-/// Means over the nodes of degree 2 or more, and 0 if there are none.
+/// The mean local clustering coefficient of the nodes of degree 2 or more; 0 if there are none.
 struct Clustering {
   double plain = 0;
-  /// Onnela's: a triangle counts as the geometric mean of its weights, which are not rescaled.
+  /// After Onnela and others (2005): a triangle counts as the geometric mean of its weights. The
+  /// weights are not rescaled.
   double weighted = 0;
 };
 
