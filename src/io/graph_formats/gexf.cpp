@@ -7,21 +7,22 @@
 #include <utility>
 
 #include "core/parallel.hpp"
-#include "io/graph_formats/declared_graph.hpp"
 #include "io/graph_formats/parsers.hpp"
+#include "io/graph_formats/property_graph.hpp"
 #include "io/graph_formats/xml.hpp"
 #include "io/scanner.hpp"
 
 namespace nodekin::io {
 namespace {
 
-constexpr auto edge_types = std::to_array<Xml::Spelling>({{"directed", Direction::directed},
-                                                          {"undirected", Direction::undirected},
-                                                          {"mutual", Direction::undirected}});
+constexpr auto gexf_edge_types =
+    std::to_array<Xml::Spelling>({{"directed", Direction::directed},
+                                  {"undirected", Direction::undirected},
+                                  {"mutual", Direction::undirected}});
 
-class Reader {
+class GexfReader {
  public:
-  explicit Reader(const Input& input) : input_(&input), xml_(input, "gexf"), graph_(input) {}
+  explicit GexfReader(const Input& input) : input_(&input), xml_(input, "gexf"), graph_(input) {}
 
   Parsed read() && {
     const pugi::xml_node graph = xml_.chosen_graph();
@@ -31,7 +32,7 @@ class Reader {
       for (const pugi::xml_node attribute : child) read_attribute(attribute, of_edges);
     }
     read_members(graph);
-    const Direction stated = xml_.direction(graph, "defaultedgetype", edge_types);
+    const Direction stated = xml_.direction(graph, "defaultedgetype", gexf_edge_types);
     Parsed parsed =
         std::move(graph_).finish(stated == Direction::unstated ? Direction::undirected : stated);
     if (attribute_of(graph, "mode") == "dynamic") parsed.remarks.emplace_back("all times pooled");
@@ -95,7 +96,7 @@ class Reader {
     const std::string_view place = xml_.place(edge);
     const auto source = attribute_of(edge, "source");
     const auto target = attribute_of(edge, "target");
-    const Direction direction = xml_.direction(edge, "type", edge_types);
+    const Direction direction = xml_.direction(edge, "type", gexf_edge_types);
     if (const auto weight = attribute_of(edge, "weight")) {
       graph_.describe_edge(place, "weight", *weight);
     }
@@ -111,7 +112,7 @@ class Reader {
 
   const Input* input_;
   Xml xml_;
-  DeclaredGraph graph_;
+  PropertyGraph graph_;
   Titles node_titles_;
   Titles edge_titles_;
 };
@@ -120,6 +121,6 @@ class Reader {
 
 bool sniff_gexf(const Input& input) { return has_root(input, "gexf"); }
 
-Parsed parse_gexf(const Input& input) { return Reader(input).read(); }
+Parsed parse_gexf(const Input& input) { return GexfReader(input).read(); }
 
 }  // namespace nodekin::io

@@ -8,17 +8,17 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "io/graph_formats/declared_graph.hpp"
+#include "io/graph_formats/common.hpp"
 #include "io/graph_formats/entities.hpp"
 #include "io/graph_formats/parsers.hpp"
-#include "io/graph_formats/transcribing.hpp"
+#include "io/graph_formats/property_graph.hpp"
 #include "io/limits.hpp"
 
 namespace nodekin::io {
 namespace {
 
 // A bracket, a word, or a string with its quotes. Empty at the end.
-std::string_view take_token(std::string_view& text) {
+std::string_view take_gml_token(std::string_view& text) {
   const auto is_space = [](char letter) { return static_cast<unsigned char>(letter) <= ' '; };
   const auto is_mark = [](char letter) { return letter == '[' || letter == ']' || letter == '"'; };
   while (!text.empty() && (is_space(text[0]) || text[0] == '#')) {
@@ -40,12 +40,12 @@ std::string_view take_token(std::string_view& text) {
   return token;
 }
 
-bool is_key(std::string_view token) {
+bool is_gml_key(std::string_view token) {
   return !token.empty() && static_cast<unsigned char>(token[0]) >= 'A' && token[0] != '[' &&
          token[0] != ']' && !token.ends_with('\\');
 }
 
-struct Entry {
+struct GmlEntry {
   std::string_view key;
   std::string_view value;  // "[" for a list, whose entries follow.
 
@@ -56,15 +56,15 @@ struct Entry {
   [[nodiscard]] std::string text() const { return decode_entities(unquoted()); }
 };
 
-class Reader {
+class GmlReader {
  public:
-  explicit Reader(const Input& input) : input_(&input), rest_(input.text) {}
+  explicit GmlReader(const Input& input) : input_(&input), rest_(input.text) {}
 
-  // Reads the only graph as it is met, so that most files are passed over once.
+  // Keeps the first graph as it parses, so only a file with several graphs needs a second pass.
   Parsed read_file() {
     std::optional<Parsed> first;
     std::vector<std::string_view> names;
-    std::vector<Reader> starts;
+    std::vector<GmlReader> starts;
     while (const auto entry = next()) {
       if (!entry->is_list()) continue;
       if (!is_word(entry->key, "graph")) {
@@ -82,9 +82,9 @@ class Reader {
 
  private:
   // The next entry of the current list, or nothing at its end.
-  std::optional<Entry> next() {
+  std::optional<GmlEntry> next() {
     check_stop(input_->context);
-    const std::string_view key = take_token(rest_);
+    const std::string_view key = take_gml_token(rest_);
     if (key.empty() && depth_ > 0)
       input_->fail(key, "the file ends before its ]; is it cut short?");
     if (key.empty()) return std::nullopt;
@@ -92,11 +92,11 @@ class Reader {
       --depth_;
       return std::nullopt;
     }
-    if (!is_key(key)) {
+    if (!is_gml_key(key)) {
       input_->fail(key, fmt::format("expected a key, but found {}; check the brackets and quotes",
                                     in_quotes(key)));
     }
-    const Entry entry{key, take_token(rest_)};
+    const GmlEntry entry{key, take_gml_token(rest_)};
     if (entry.value.empty() || entry.value == "]") {
       input_->fail(key, fmt::format("{} has no value", in_quotes(key)));
     }
@@ -114,26 +114,26 @@ class Reader {
   }
 
   // The next entry of the current list that is not a list itself.
-  std::optional<Entry> next_value() {
+  std::optional<GmlEntry> next_value() {
     auto entry = next();
     for (; entry && entry->is_list(); entry = next()) skip_list();
     return entry;
   }
 
-  [[nodiscard]] Direction direction_of(const Entry& entry) const {
+  [[nodiscard]] Direction direction_of(const GmlEntry& entry) const {
     const std::string_view flag = entry.unquoted();
     if (flag == "1" || is_word(flag, "true")) return Direction::directed;
     if (flag == "0" || is_word(flag, "false")) return Direction::undirected;
     input_->fail(entry.key, fmt::format("'directed' must be 0 or 1, not {}", in_quotes(flag)));
   }
 
-  void set_once(std::optional<std::string>& field, const Entry& entry) const {
+  void set_once(std::optional<std::string>& field, const GmlEntry& entry) const {
     if (field) input_->fail(entry.key, fmt::format("{} is given twice", in_quotes(entry.key)));
     field = entry.text();
   }
 
   Parsed read_graph(std::string_view& name) {
-    DeclaredGraph graph(*input_);
+    PropertyGraph graph(*input_);
     Direction direction = Direction::undirected;
     while (const auto entry = next()) {
       if (!entry->is_list()) {
@@ -150,7 +150,7 @@ class Reader {
     return std::move(graph).finish(direction);
   }
 
-  void read_node(std::string_view place, DeclaredGraph& graph) {
+  void read_node(std::string_view place, PropertyGraph& graph) {
     std::optional<std::string> id;
     while (const auto entry = next_value()) {
       if (entry->key == "id" || (!id && is_word(entry->key, "id"))) set_once(id, *entry);
@@ -159,7 +159,7 @@ class Reader {
     graph.add_node(place, id);
   }
 
-  void read_edge(std::string_view place, DeclaredGraph& graph) {
+  void read_edge(std::string_view place, PropertyGraph& graph) {
     std::optional<std::string> source;
     std::optional<std::string> target;
     Direction direction = Direction::unstated;
@@ -189,14 +189,14 @@ class Reader {
 bool sniff_gml(const Input& input) {
   std::string_view text = input.text.substr(0, std::size_t{1} << 20U);
   for (int count = 0; count < 200; ++count) {
-    const std::string_view key = take_token(text);
+    const std::string_view key = take_gml_token(text);
     if (key == "]") continue;
-    if (!is_key(key)) break;
-    if (take_token(text) == "[" && is_word(key, "graph")) return true;
+    if (!is_gml_key(key)) break;
+    if (take_gml_token(text) == "[" && is_word(key, "graph")) return true;
   }
   return input.extension() == "gml";
 }
 
-Parsed parse_gml(const Input& input) { return Reader(input).read_file(); }
+Parsed parse_gml(const Input& input) { return GmlReader(input).read_file(); }
 
 }  // namespace nodekin::io

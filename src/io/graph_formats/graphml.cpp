@@ -1,13 +1,13 @@
 // GraphML 1.0. Nested graphs are flattened and ports are ignored.
 //
-// Data goes by its key's name, not its id, because NetworkX declares a key for each type that one
-// attribute takes. yEd keeps a label inside a node's drawing.
+// An attribute is identified by its key's `attr.name` and not by the key's id, because NetworkX
+// declares one key for each type that an attribute takes. yEd keeps a node's label in its graphics.
 #include <array>
 #include <unordered_map>
 
 #include "core/parallel.hpp"
-#include "io/graph_formats/declared_graph.hpp"
 #include "io/graph_formats/parsers.hpp"
+#include "io/graph_formats/property_graph.hpp"
 #include "io/graph_formats/xml.hpp"
 #include "io/scanner.hpp"
 
@@ -21,9 +21,10 @@ constexpr auto edge_directions = std::to_array<Xml::Spelling>({{"true", Directio
                                                                {"1", Direction::directed},
                                                                {"0", Direction::undirected}});
 
-class Reader {
+class GraphmlReader {
  public:
-  explicit Reader(const Input& input) : input_(&input), xml_(input, "graphml"), graph_(input) {}
+  explicit GraphmlReader(const Input& input)
+      : input_(&input), xml_(input, "graphml"), graph_(input) {}
 
   Parsed read() && {
     for (const pugi::xml_node child : xml_.root()) {
@@ -108,7 +109,7 @@ class Reader {
 
   const Input* input_;
   Xml xml_;
-  DeclaredGraph graph_;
+  PropertyGraph graph_;
   Keys node_keys_;
   Keys edge_keys_;
 };
@@ -117,6 +118,6 @@ class Reader {
 
 bool sniff_graphml(const Input& input) { return has_root(input, "graphml"); }
 
-Parsed parse_graphml(const Input& input) { return Reader(input).read(); }
+Parsed parse_graphml(const Input& input) { return GraphmlReader(input).read(); }
 
 }  // namespace nodekin::io

@@ -10,15 +10,15 @@
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "io/delimited/plain_row.hpp"
+#include "io/graph_formats/common.hpp"
 #include "io/graph_formats/parsers.hpp"
-#include "io/graph_formats/transcribing.hpp"
 
 namespace nodekin::io {
 namespace {
 
 enum class Symmetry : std::uint8_t { general, symmetric, skew };
 
-struct Header {
+struct MtxHeader {
   bool dense = false;
   bool pattern = false;
   Symmetry symmetry = Symmetry::general;
@@ -42,7 +42,7 @@ std::optional<std::string_view> take_banner(Lines& lines) {
   return std::nullopt;
 }
 
-Header read_banner(const Input& input, std::string_view banner) {
+MtxHeader read_banner(const Input& input, std::string_view banner) {
   const auto take_choice = [&](std::initializer_list<std::string_view> choices) {
     const std::string_view word = take_word(banner);
     for (const std::string_view choice : choices) {
@@ -53,14 +53,14 @@ Header read_banner(const Input& input, std::string_view banner) {
                            fmt::join(choices.begin(), choices.end(), " or "), in_quotes(word)));
   };
   take_choice({"matrix"});
-  Header header;
+  MtxHeader header;
   header.dense = take_choice({"coordinate", "array"}) == "array";
   const std::string_view field =
       take_choice({"real", "double", "integer", "unsigned-integer", "pattern", "complex"});
   header.pattern = field == "pattern";
   if (field == "complex" && (header.dense || !input.options.build.unweighted)) {
-    input.fail(banner,
-               "complex entries are not weights; --unweighted reads a sparse matrix's pattern");
+    input.fail(banner, "complex entries are not weights; " + option("unweighted") +
+                           " reads a sparse matrix's pattern");
   }
   const std::string_view symmetry =
       take_choice({"general", "symmetric", "skew-symmetric", "hermitian"});
@@ -70,14 +70,13 @@ Header read_banner(const Input& input, std::string_view banner) {
   return header;
 }
 
-Header read_header(const Input& input, Lines& lines) {
+MtxHeader read_mtx_header(const Input& input, Lines& lines) {
   const auto banner = take_banner(lines);
   if (!banner) {
-    input.fail(
-        "there is no %%MatrixMarket banner; add it, or give --from edgelist if the first "
-        "row is an edge and not the size");
+    input.fail("there is no %%MatrixMarket banner; add it, or give " + option("from", "edgelist") +
+               " if the first row is an edge and not the size");
   }
-  Header header = read_banner(input, *banner);
+  MtxHeader header = read_banner(input, *banner);
   std::string_view line = header.size_line = lines.next_content("%#").value_or(lines.rest());
   header.rows = take_count(input, line, "the number of rows");
   header.columns = take_count(input, line, "the number of columns");
@@ -85,7 +84,7 @@ Header read_header(const Input& input, Lines& lines) {
   if (header.symmetry != Symmetry::general && header.rows != header.columns) {
     input.fail(line, "a symmetric matrix must be square");
   }
-  // Checked apart first, so that their sum cannot wrap.
+  // Each dimension is checked alone first, so that their sum cannot overflow.
   input.require_size(line, std::max(header.rows, header.columns), 0);
   input.require_size(line, header.first_column() + header.columns, header.entries);
   if (header.dense) {
@@ -96,14 +95,14 @@ Header read_header(const Input& input, Lines& lines) {
   return header;
 }
 
-void check_entries(const Input& input, const Header& header, std::uint64_t found) {
+void check_entries(const Input& input, const MtxHeader& header, std::uint64_t found) {
   if (found == header.entries) return;
   input.fail(header.size_line, fmt::format("the size line declares {}, but the file has {}{}",
                                            counted(header.entries, "entry", "entries"), found,
                                            found < header.entries ? "; is it cut short?" : ""));
 }
 
-void read_entry(const Input& input, const Header& header, std::string_view line, Parsed& found) {
+void read_entry(const Input& input, const MtxHeader& header, std::string_view line, Parsed& found) {
   if (line.empty() || line[0] == '%' || line[0] == '#') return;
   const Node row = take_node(input, line, header.rows);
   const Node column = header.first_column() + take_node(input, line, header.columns);
@@ -113,13 +112,13 @@ void read_entry(const Input& input, const Header& header, std::string_view line,
     found.add(row, column, input.weight(trimmed(line)));
   } else {
     input.fail(line,
-               "a pattern entry has a value; change 'pattern' to 'real' in the banner, or give "
-               "--unweighted");
+               "a pattern entry has a value; change 'pattern' to 'real' in the banner, or give " +
+                   option("unweighted"));
   }
 }
 
 // Nearly every entry takes the edge lists' fast path.
-void read_coordinates(const Input& input, const Header& header, std::string_view body,
+void read_coordinates(const Input& input, const MtxHeader& header, std::string_view body,
                       Parsed& parsed) {
   const bool weighted = !header.pattern && !input.options.build.unweighted;
   const std::size_t room = std::min<std::size_t>(header.entries, body.size() / 4 + 1);
@@ -131,7 +130,7 @@ void read_coordinates(const Input& input, const Header& header, std::string_view
     const PlainRowReader plain(' ', weighted, end);
     for (PlainRow row; !piece.empty();) {
       const char* next = plain.read(end - piece.size(), row);
-      // Both 0 and `no_number` come out above any size.
+      // Subtracting 1 turns both 0 and `no_number` into an index that is out of range.
       const Node source = row.source.number - 1;
       const Node target = row.target.number - 1;
       if (next == nullptr || source >= header.rows || target >= header.columns) {
@@ -148,7 +147,7 @@ void read_coordinates(const Input& input, const Header& header, std::string_view
 }
 
 // Column by column, and from the diagonal down unless the matrix is general.
-void read_array(const Input& input, const Header& header, Lines& lines, Parsed& parsed) {
+void read_array(const Input& input, const MtxHeader& header, Lines& lines, Parsed& parsed) {
   const auto top_of = [&](Node column) -> Node {
     if (header.symmetry == Symmetry::general) return 0;
     return header.symmetry == Symmetry::skew ? column + 1 : column;
@@ -167,7 +166,7 @@ void read_array(const Input& input, const Header& header, Lines& lines, Parsed& 
   check_entries(input, header, found);
 }
 
-void number_nodes(const Input& input, const Header& header, Parsed& parsed) {
+void number_nodes(const Input& input, const MtxHeader& header, Parsed& parsed) {
   parsed.ids = numbered_names(header.rows, input.context);
   if (header.rows == header.columns) return;
   const Names columns = numbered_names(header.columns, input.context);
@@ -186,7 +185,7 @@ bool sniff_matrix_market(const Input& input) {
 
 Parsed parse_matrix_market(const Input& input) {
   Lines lines(input.text, input.context);
-  const Header header = read_header(input, lines);
+  const MtxHeader header = read_mtx_header(input, lines);
   Parsed parsed;
   if (header.dense) {
     read_array(input, header, lines, parsed);

@@ -1,22 +1,22 @@
 // METIS graphs, after the manual by Karypis: a line of sizes, then each node's neighbours.
 //
-// Nothing marks the format, and it looks like an edge list. But it is redundant: the lines must
-// number the nodes, the entries twice the edges, and each entry needs its mirror. A file that
-// passes all three is METIS. Mirrors are checked by sums of hashes, which cancel.
+// The format has no marker and looks like an edge list, so it is detected by three checks: there is
+// a line for each node, there are two entries for each edge, and each entry u→v has its v→u. The
+// last check uses an additive hash, in which the two entries cancel.
 #include <fmt/format.h>
 
 #include <bit>
 
 #include "core/random.hpp"
 #include "core/wording.hpp"
+#include "io/graph_formats/common.hpp"
 #include "io/graph_formats/parsers.hpp"
-#include "io/graph_formats/transcribing.hpp"
 #include "nodekin/error.hpp"
 
 namespace nodekin::io {
 namespace {
 
-struct Header {
+struct MetisHeader {
   std::string_view line;
   std::uint64_t nodes = 0;
   std::uint64_t edges = 0;
@@ -26,9 +26,9 @@ struct Header {
 
 // `nodes edges [format [constraints]]`, where the digits of the format say whether there are node
 // sizes, node weights and edge weights.
-std::optional<Header> take_header(Lines& lines) {
+std::optional<MetisHeader> take_metis_header(Lines& lines) {
   std::string_view line = lines.next_content("%").value_or("");
-  Header header{line};
+  MetisHeader header{line};
   const auto optional_count = [&] { return line.empty() ? 0 : to_count(take_word(line)); };
   const auto nodes = to_count(take_word(line));
   const auto edges = to_count(take_word(line));
@@ -44,7 +44,7 @@ std::optional<Header> take_header(Lines& lines) {
   return header;
 }
 
-struct Tally {
+struct EntryTotals {
   std::uint64_t entries = 0;
   std::uint64_t loops = 0;
   std::uint64_t unmatched = 0;
@@ -59,8 +59,8 @@ struct Tally {
   }
 };
 
-void read_row(const Input& input, const Header& header, Node source, std::string_view line,
-              Tally& tally, Parsed& parsed) {
+void read_metis_row(const Input& input, const MetisHeader& header, Node source,
+                    std::string_view line, EntryTotals& totals, Parsed& parsed) {
   for (std::uint64_t value = 0; value < header.node_values; ++value) {
     take_count(input, line, "the node's size or weight");
   }
@@ -68,7 +68,7 @@ void read_row(const Input& input, const Header& header, Node source, std::string
   while (!line.empty()) {
     const Node target = take_node(input, line, header.nodes);
     const auto weight = header.weighted ? input.weight(take_word(line)) : 1;
-    tally.add(source, target, weight.value_or(0));
+    totals.add(source, target, weight.value_or(0));
     if (target < source && !both_ways) continue;
     if (header.weighted) {
       parsed.add(source, target, weight);
@@ -79,37 +79,37 @@ void read_row(const Input& input, const Header& header, Node source, std::string
 }
 
 // Stops as soon as the file has more than its header declares, as an edge list soon does.
-Parsed read_rows(const Input& input, const Header& header, Lines lines) {
+Parsed read_metis_rows(const Input& input, const MetisHeader& header, Lines lines) {
   input.require_size(header.line, header.nodes, header.edges);
   const auto fail = [&](std::string_view place, std::string_view fault) {
-    input.fail(place,
-               fmt::format("the METIS header declares {} and {}, but {}; if this is an "
-                           "edge list, give --from edgelist",
-                           counted(header.nodes, "node"), counted(header.edges, "edge"), fault));
+    input.fail(place, fmt::format("the METIS header declares {} and {}, but {}; if this is an "
+                                  "edge list, give {}",
+                                  counted(header.nodes, "node"), counted(header.edges, "edge"),
+                                  fault, option("from", "edgelist")));
   };
   Parsed parsed;
   parsed.records.direction = Direction::undirected;
-  Tally tally;
+  EntryTotals totals;
   std::uint64_t source = 0;
   while (const auto whole = lines.next()) {
     const std::string_view line = trimmed(*whole);
     if (line.starts_with('%') || (line.empty() && source == header.nodes)) continue;
     if (source == header.nodes) fail(line, "there are more lines");
-    read_row(input, header, source++, line, tally, parsed);
-    if (tally.entries > 2 * header.edges) fail(line, "there are more edges");
+    read_metis_row(input, header, source++, line, totals, parsed);
+    if (totals.entries > 2 * header.edges) fail(line, "there are more edges");
   }
-  // Loops are against the rules, and writers count them in either way.
-  if (tally.entries != 2 * header.edges && tally.entries + tally.loops != 2 * header.edges) {
+  // The format forbids loops. Writers that emit them count each as either one entry or two.
+  if (totals.entries != 2 * header.edges && totals.entries + totals.loops != 2 * header.edges) {
     fail(header.line, fmt::format("the lines list {}, which is not two for each edge",
-                                  counted(tally.entries, "neighbour")));
+                                  counted(totals.entries, "neighbour")));
   }
-  if (tally.unmatched != 0) fail(header.line, "some edge is not listed alike at both its ends");
+  if (totals.unmatched != 0) fail(header.line, "some edge is not listed alike at both its ends");
   // Editors drop the empty lines of isolated nodes from the end, so those may be missing.
   return parsed;
 }
 
 // Whether the first lines all have as many words as the header, as an edge list's do.
-bool is_rectangular(const Header& header, Lines lines) {
+bool is_rectangular(const MetisHeader& header, Lines lines) {
   const auto words_in = [](std::string_view line) {
     std::size_t words = 0;
     while (!take_word(line).empty()) ++words;
@@ -123,10 +123,10 @@ bool is_rectangular(const Header& header, Lines lines) {
   return true;
 }
 
-bool is_consistent(const Input& input, const Header& header, const Lines& lines) {
+bool is_consistent(const Input& input, const MetisHeader& header, const Lines& lines) {
   if (header.edges == 0 || std::max(header.nodes, header.edges) > input.text.size()) return false;
   try {
-    read_rows(input, header, lines);
+    read_metis_rows(input, header, lines);
     return true;
   } catch (const Interrupted&) {
     throw;
@@ -141,24 +141,26 @@ bool sniff_metis(const Input& input) {
   const std::string extension = input.extension();
   if (extension == "metis" || extension == "mgraph") return true;
   Lines lines(input.text, input.context);
-  const auto header = take_header(lines);
+  const auto header = take_metis_header(lines);
   if (!header) return false;
   const bool like_edge_list = is_rectangular(*header, lines);
   // Edge lists are called .graph too, but a damaged METIS file must not be read as one.
   if (extension == "graph") return !like_edge_list || is_consistent(input, *header, lines);
   if (!is_consistent(input, *header, lines)) return false;
   if (like_edge_list) {
-    input.fail(
-        "this reads both as METIS and as an edge list; give --from metis or --from edgelist");
+    throw Error(
+        {Code::ambiguous_input,
+         fmt::format("{}: this reads both as METIS and as an edge list; give {} or {}",
+                     printable(input.name), option("from", "metis"), option("from", "edgelist"))});
   }
   return true;
 }
 
 Parsed parse_metis(const Input& input) {
   Lines lines(input.text, input.context);
-  const auto header = take_header(lines);
+  const auto header = take_metis_header(lines);
   if (!header) input.fail("expected a METIS header, 'nodes edges [format [constraints]]', first");
-  Parsed parsed = read_rows(input, *header, lines);
+  Parsed parsed = read_metis_rows(input, *header, lines);
   parsed.ids = numbered_names(header->nodes, input.context);
   return parsed;
 }

@@ -13,42 +13,50 @@
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "io/graph_formats/common.hpp"
 #include "io/graph_formats/entities.hpp"
 #include "io/graph_formats/parsers.hpp"
-#include "io/graph_formats/transcribing.hpp"
 
 namespace nodekin::io {
 namespace {
 
 constexpr std::string_view comment_marks = "%#";
 
-enum class Kind : std::uint8_t { network, other_object, vertices, pairs, lists, matrix, unknown };
+enum class SectionKind : std::uint8_t {
+  network,
+  other_object,
+  vertices,
+  pairs,
+  lists,
+  matrix,
+  unknown
+};
 
 struct Keyword {
   std::string_view word;
-  Kind kind;
+  SectionKind kind;
   Direction direction = Direction::directed;
 };
 
 Keyword find_keyword(std::string_view word) {
   static constexpr auto keywords = std::to_array<Keyword>({
-      {"*network", Kind::network},
-      {"*vertices", Kind::vertices},
-      {"*arcs", Kind::pairs},
-      {"*edges", Kind::pairs, Direction::undirected},
-      {"*arcslist", Kind::lists},
-      {"*edgeslist", Kind::lists, Direction::undirected},
-      {"*matrix", Kind::matrix},
-      {"*partition", Kind::other_object},
-      {"*vector", Kind::other_object},
-      {"*permutation", Kind::other_object},
-      {"*cluster", Kind::other_object},
-      {"*hierarchy", Kind::other_object},
+      {"*network", SectionKind::network},
+      {"*vertices", SectionKind::vertices},
+      {"*arcs", SectionKind::pairs},
+      {"*edges", SectionKind::pairs, Direction::undirected},
+      {"*arcslist", SectionKind::lists},
+      {"*edgeslist", SectionKind::lists, Direction::undirected},
+      {"*matrix", SectionKind::matrix},
+      {"*partition", SectionKind::other_object},
+      {"*vector", SectionKind::other_object},
+      {"*permutation", SectionKind::other_object},
+      {"*cluster", SectionKind::other_object},
+      {"*hierarchy", SectionKind::other_object},
   });
   for (const Keyword& keyword : keywords) {
     if (is_word(word.substr(0, word.find(':')), keyword.word)) return keyword;
   }
-  return {word, Kind::unknown};
+  return {word, SectionKind::unknown};
 }
 
 struct Section {
@@ -82,24 +90,25 @@ std::span<const Section> choose_network(const Input& input, std::span<const Sect
   std::vector<std::span<const Section>> networks;
   for (std::size_t index = 0; index < sections.size(); ++index) {
     const auto [keyword, arguments, body] = sections[index];
-    if (keyword.kind >= Kind::pairs && keyword.kind != Kind::unknown) {
+    if (keyword.kind >= SectionKind::pairs && keyword.kind != SectionKind::unknown) {
       input.fail(arguments, "links come here without a network's *Vertices line before them");
     }
-    const Kind before = index == 0 ? Kind::unknown : sections[index - 1].keyword.kind;
-    if (keyword.kind != Kind::vertices || before == Kind::other_object) continue;
+    const SectionKind before = index == 0 ? SectionKind::unknown : sections[index - 1].keyword.kind;
+    if (keyword.kind != SectionKind::vertices || before == SectionKind::other_object) continue;
     std::size_t count = 1;
-    while (index + count < sections.size() && sections[index + count].keyword.kind >= Kind::pairs) {
+    while (index + count < sections.size() &&
+           sections[index + count].keyword.kind >= SectionKind::pairs) {
       ++count;
     }
-    names.push_back(before == Kind::network ? sections[index - 1].arguments : "");
+    names.push_back(before == SectionKind::network ? sections[index - 1].arguments : "");
     networks.push_back(sections.subspan(index, count));
     index += count - 1;
   }
   return networks[choose_graph(input, names)];
 }
 
-// NetworkX does not escape quotes inside a label. So it closes at a quote that ends a word: the
-// first that leaves the inner ones paired, or else the first of all.
+// NetworkX does not escape quotes inside a label. So the closing quote is the first one that ends
+// a word and leaves the inner quotes paired, or failing that, the first one that ends a word.
 std::string_view label_of(const Input& input, std::string_view line) {
   if (!line.starts_with('"')) return take_word(line);
   std::size_t close = 0;
@@ -111,7 +120,7 @@ std::string_view label_of(const Input& input, std::string_view line) {
     paired = !paired;
   }
   if (close == 0) input.fail(line, "the label has no closing quote");
-  // An empty label keeps its quotes, lest one of them cost every other node its name.
+  // An empty label keeps its quotes. Otherwise one such label would make all nodes go by their ids.
   return close == 1 ? line.substr(0, 2) : line.substr(1, close - 1);
 }
 
@@ -123,9 +132,9 @@ bool states_weight(std::string_view word, std::string_view rest) {
   return std::ranges::any_of(no_numbers, [&](const char* name) { return is_word(word, name); });
 }
 
-class NetworkReader {
+class PajekReader {
  public:
-  explicit NetworkReader(const Input& input) : input_(&input) {}
+  explicit PajekReader(const Input& input) : input_(&input) {}
 
   Parsed read(std::span<const Section> sections) && {
     read_vertices(sections.front());
@@ -134,7 +143,7 @@ class NetworkReader {
     for (const Section& section : sections.subspan(1)) {
       read_links(section);
       if (directions.size() == parsed_.records.sources.size()) continue;
-      const bool incidence = section.keyword.kind == Kind::matrix && left_ != 0;
+      const bool incidence = section.keyword.kind == SectionKind::matrix && left_ != 0;
       directions.resize(parsed_.records.sources.size(),
                         incidence ? Direction::undirected : section.keyword.direction);
       if (section.arguments.starts_with(':')) {
@@ -185,13 +194,13 @@ class NetworkReader {
   }
 
   void read_links(const Section& section) {
-    if (section.keyword.kind == Kind::unknown) {
+    if (section.keyword.kind == SectionKind::unknown) {
       input_->fail(section.arguments,
                    fmt::format("{} is not supported; links go under *Arcs, *Edges, *Arcslist, "
                                "*Edgeslist or *Matrix",
                                in_quotes(section.keyword.word)));
     }
-    if (section.keyword.kind == Kind::matrix) {
+    if (section.keyword.kind == SectionKind::matrix) {
       read_matrix(section);
       return;
     }
@@ -202,12 +211,12 @@ class NetworkReader {
     });
   }
 
-  void read_line(std::string_view line, Kind kind, Parsed& found) const {
+  void read_line(std::string_view line, SectionKind kind, Parsed& found) const {
     // A line may name its own relation, as in "2: 5 7".
     const auto digits = std::ranges::find_if_not(line, is_digit) - line.begin();
     if (line.substr(digits).starts_with(':')) line.remove_prefix(digits + 1);
     const Node source = take_node(*input_, line, nodes_);
-    if (kind == Kind::pairs) {
+    if (kind == SectionKind::pairs) {
       const Node target = take_target(source, line);
       if (const std::string_view word = take_word(line); states_weight(word, line)) {
         found.add(source, target, input_->weight(word));
@@ -227,8 +236,8 @@ class NetworkReader {
     const Node target = take_node(*input_, line, nodes_);
     if (left_ != 0 && (source < left_) == (target < left_) && input_->options.two_mode != false) {
       input_->fail(line, fmt::format("vertices {} and {} are in the same mode of a two-mode "
-                                     "network; --one-mode allows that",
-                                     source + 1, target + 1));
+                                     "network; {} allows that",
+                                     source + 1, target + 1, option("one-mode")));
     }
     return target;
   }
@@ -267,14 +276,14 @@ bool sniff_pajek(const Input& input) {
   for (int row = 0; row < 100; ++row) {
     auto line = lines.next_content(comment_marks);
     if (!line) break;
-    if (find_keyword(take_word(*line)).kind <= Kind::vertices) return true;
+    if (find_keyword(take_word(*line)).kind <= SectionKind::vertices) return true;
   }
   return false;
 }
 
 Parsed parse_pajek(const Input& input) {
   const std::vector<Section> sections = find_sections(input);
-  return NetworkReader(input).read(choose_network(input, sections));
+  return PajekReader(input).read(choose_network(input, sections));
 }
 
 }  // namespace nodekin::io

@@ -1,4 +1,4 @@
-// The formats that declare their nodes, for the table of formats.
+// The sniffers and parsers of the graph formats, for the table in io/formats.cpp.
 #pragma once
 
 #include "io/parsed.hpp"

@@ -11,7 +11,7 @@
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "io/graph_formats/transcribing.hpp"
+#include "io/graph_formats/common.hpp"
 #include "io/limits.hpp"
 
 namespace nodekin::io {
@@ -78,7 +78,7 @@ struct Xml::Document {
 Xml::Xml(const Input& input, std::string_view root_name)
     : input_(&input), document_(std::make_shared<Document>()) {
   load();
-  check_outline(root_name);
+  check_structure(root_name);
 }
 
 void Xml::load() {
@@ -97,7 +97,7 @@ void Xml::load() {
     text.copy(&document_->text[chunk.begin], chunk.end - chunk.begin, chunk.begin);
   });
 
-  // After --encoding the text is UTF-8, whatever it declares.
+  // Text that was converted from a given encoding is UTF-8, whatever it declares.
   const auto encoding =
       input_->options.encoding.empty() ? pugi::encoding_auto : pugi::encoding_utf8;
   std::packaged_task<pugi::xml_parse_result()> parse([document = document_, encoding] {
@@ -107,7 +107,7 @@ void Xml::load() {
                                               encoding);
   });
   auto parsing = parse.get_future();
-  // pugixml cannot be stopped, so a long parse runs on a thread that can be left to finish alone.
+  // pugixml cannot be interrupted, so a long parse runs on a detached thread while this one waits.
   if (text.size() > piece_size) {
     std::thread(std::move(parse)).detach();
   } else {
@@ -124,7 +124,7 @@ void Xml::load() {
   }
 }
 
-void Xml::check_outline(std::string_view root_name) const {
+void Xml::check_structure(std::string_view root_name) const {
   const pugi::xml_node outermost = root();
   for (const pugi::xml_node node : document_->tree) {
     if (node.type() == pugi::node_doctype &&

@@ -28,7 +28,7 @@ class Xml {
   Xml(const Input& input, std::string_view root_name);
 
   [[nodiscard]] pugi::xml_node root() const;
-  /// The root's only `graph`, or the one that `--member` chooses.
+  /// The root's only `graph`, or the one that the option `member` chooses.
   [[nodiscard]] pugi::xml_node chosen_graph() const;
   /// Where an element starts in the input's text.
   [[nodiscard]] std::string_view place(pugi::xml_node element) const;
@@ -44,7 +44,7 @@ class Xml {
  private:
   struct Document;
   void load();
-  void check_outline(std::string_view root_name) const;
+  void check_structure(std::string_view root_name) const;
 
   const Input* input_;
   std::shared_ptr<Document> document_;

@@ -40,7 +40,7 @@ std::string shown(const Column& column, std::size_t row) {
   return std::visit([&](const auto& cells) { return shown(cells, row); }, column.cells);
 }
 
-// fmt knows which characters are two cells wide, and tells only by how much it pads.
+// The width in terminal cells. fmt has no public function for it, so this measures its padding.
 std::size_t width_of(std::string_view text) {
   const auto is_ascii = [](char letter) { return static_cast<unsigned char>(letter) < 0x80; };
   if (std::ranges::all_of(text, is_ascii)) return std::min(text.size(), widest_column);

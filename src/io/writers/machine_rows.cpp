@@ -1,8 +1,8 @@
-// TSV, CSV and JSON rows, at the speed of their shortest-digit numbers.
+// TSV, CSV and JSON rows. Printing the numbers in their shortest exact form is the main cost.
 //
-// Names are quoted once each, not once a row, into 16-byte slots. A name is then one cache miss,
-// which is prefetched, and one copy of fixed size. The three formats differ only in how names are
-// quoted and in the fixed text around cells, so they share one loop.
+// Each node's name is quoted once, into a 16-byte slot. Writing a name is then one prefetched cache
+// miss and one fixed-size copy. The three formats differ only in how they quote names and in the
+// fixed text around cells, so they share one loop.
 #include <fmt/compile.h>
 
 #include <array>
@@ -38,9 +38,9 @@ struct Slot {
 
 struct QuotedNames {
   static constexpr std::size_t block = 4096;
-  Graph graph;  // Keeps the names, by whose address these are found, alive.
+  Graph graph;  // Keeps the names alive, since their address is this object's key.
   Buffer<Slot> slots;
-  std::vector<std::string> long_names;  // End to end, for each block of nodes.
+  std::vector<std::string> long_names;  // Concatenated, one string for each block of nodes.
 
   // What the slot of a long name holds instead.
   struct [[gnu::packed]] Place {
@@ -70,9 +70,9 @@ struct QuotedNames {
 };
 
 // One column of the current batch. One of the pointers to cells is set.
-struct Source {
-  std::string lead;  // What precedes the cell.
-  Slot short_lead{};
+struct ColumnView {
+  std::string prefix;  // What precedes the cell.
+  Slot short_prefix{};
   const double* numbers = nullptr;
   const std::uint32_t* integers = nullptr;
   const std::string* texts = nullptr;
@@ -89,14 +89,14 @@ class MachineRows final : public RowFormat {
       : format_(format), terminal_(terminal), header_(json() ? "[" : "") {
     for (const Column& column : first.columns) {
       const std::string name = quote_cell(column.name, format, terminal);
-      std::string& lead = leads_.emplace_back();
+      std::string& prefix = prefixes_.emplace_back();
       if (json()) {
-        lead = (leads_.size() == 1 ? ",\n{" : ",") + name + ":";
+        prefix = (prefixes_.size() == 1 ? ",\n{" : ",") + name + ":";
       } else {
-        if (leads_.size() > 1) lead = format == TableFormat::csv ? "," : "\t";
-        header_ += lead + name;
+        if (prefixes_.size() > 1) prefix = format == TableFormat::csv ? "," : "\t";
+        header_ += prefix + name;
       }
-      row_room_ += lead.size() + widest_cell;
+      row_room_ += prefix.size() + widest_cell;
     }
     if (!json()) header_ += '\n';
   }
@@ -107,20 +107,20 @@ class MachineRows final : public RowFormat {
   void start(const Table& batch, const Context& context) override {
     rows_before_ += rows_;
     rows_ = batch.rows();
-    sources_.clear();
+    views_.clear();
     for (const Column& column : batch.columns) {
-      const std::string& lead = leads_[sources_.size()];
-      Source& source = sources_.emplace_back(Source{lead, Slot::of(lead)});
+      const std::string& prefix = prefixes_[views_.size()];
+      ColumnView& view = views_.emplace_back(ColumnView{prefix, Slot::of(prefix)});
       if (const auto* numbers = std::get_if<Buffer<double>>(&column.cells)) {
-        source.numbers = numbers->data();
+        view.numbers = numbers->data();
       } else if (const auto* integers = std::get_if<Buffer<std::uint32_t>>(&column.cells)) {
-        source.integers = integers->data();
+        view.integers = integers->data();
       } else if (const auto* texts = std::get_if<std::vector<std::string>>(&column.cells)) {
-        source.texts = texts->data();
+        view.texts = texts->data();
       } else {
         const auto& [graph, nodes] = std::get<NodeColumn>(column.cells);
-        source.nodes = nodes.data();
-        source.names =
+        view.nodes = nodes.data();
+        view.names =
             &quoted_.try_emplace(&graph.names(), graph, format_, terminal_, context).first->second;
       }
     }
@@ -139,25 +139,25 @@ class MachineRows final : public RowFormat {
     };
     const char row_end = json() ? '}' : '\n';
     for (std::size_t row = begin; row < end; ++row) {
-      for (const Source& source : sources_) {
-        if (source.short_lead.size != Slot::too_long) {
-          out = source.short_lead.copy_to(out);
+      for (const ColumnView& view : views_) {
+        if (view.short_prefix.size != Slot::too_long) {
+          out = view.short_prefix.copy_to(out);
         } else {
-          append(source.lead);
+          append(view.prefix);
         }
-        if (source.numbers != nullptr) {
-          out = write_number(out, source.numbers[row]);
-        } else if (source.integers != nullptr) {
-          out = std::to_chars(out, out + widest_cell, source.integers[row]).ptr;
-        } else if (source.texts != nullptr) {
-          append(quote_cell(source.texts[row], format_, terminal_));
+        if (view.numbers != nullptr) {
+          out = write_number(out, view.numbers[row]);
+        } else if (view.integers != nullptr) {
+          out = std::to_chars(out, out + widest_cell, view.integers[row]).ptr;
+        } else if (view.texts != nullptr) {
+          append(quote_cell(view.texts[row], format_, terminal_));
         } else {
-          const Slot* slots = source.names->slots.data();
-          __builtin_prefetch(slots + source.nodes[std::min(row + 16, rows_ - 1)]);
-          if (const Slot& slot = slots[source.nodes[row]]; slot.size != Slot::too_long) {
+          const Slot* slots = view.names->slots.data();
+          __builtin_prefetch(slots + view.nodes[std::min(row + 16, rows_ - 1)]);
+          if (const Slot& slot = slots[view.nodes[row]]; slot.size != Slot::too_long) {
             out = slot.copy_to(out);
           } else {
-            append(source.names->long_name(source.nodes[row]));
+            append(view.names->long_name(view.nodes[row]));
           }
         }
       }
@@ -181,10 +181,10 @@ class MachineRows final : public RowFormat {
   TableFormat format_;
   bool terminal_;
   std::string header_;
-  std::vector<std::string> leads_;
+  std::vector<std::string> prefixes_;
   std::size_t row_room_ = 1;
   std::map<const Names*, QuotedNames> quoted_;
-  std::vector<Source> sources_;
+  std::vector<ColumnView> views_;
   std::size_t rows_ = 0;
   std::size_t rows_before_ = 0;
 };

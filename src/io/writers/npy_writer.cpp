@@ -11,7 +11,8 @@ namespace nodekin {
 
 NpyWriter::NpyWriter(Output& output, std::size_t rows, std::size_t columns, Context context)
     : output_(&output), context_(std::move(context)), expected_(rows * columns) {
-  if (output.is_terminal()) throw UsageError(".npy is binary; write it to a file with -o");
+  if (output.is_terminal())
+    throw UsageError(".npy is binary; write it to a file with " + option("output"));
   using namespace std::string_view_literals;
   // The magic string, the version, and the length that pads the header to 128 bytes.
   constexpr std::string_view start = "\x93NUMPY\x01\x00\x76\x00"sv;

@@ -1,8 +1,8 @@
-// A file that is replaced only by a complete result.
+// Atomic file replacement: a file changes only once its new content is complete.
 //
-// Bytes go to a nameless file in the target's folder, which the kernel discards however the process
-// ends. Committing flushes it, names it, and renames it over the target in one step. Where the file
-// system has no nameless files, a hidden one stands in, which only a kill can leave behind.
+// Bytes go to an unnamed file (O_TMPFILE) in the target's folder, which the kernel discards however
+// the process ends. Committing syncs it, links it and renames it over the target. A file system
+// without O_TMPFILE gets a hidden temporary file instead, which only a kill can leave behind.
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
@@ -77,7 +77,7 @@ struct Output::State {
     if (!temporary.empty()) unlink(temporary.c_str());
   }
 
-  // Passes on the result of a system call that worked.
+  // Returns the result of a system call, or throws if it failed.
   int check(long result) const {  // NOLINT(modernize-use-nodiscard): most results are only 0
     if (result >= 0) return static_cast<int>(result);
     const int code = errno;
@@ -104,7 +104,8 @@ struct Output::State {
     temporary = hidden;
   }
 
-  // Only root may give a file away. A group that cannot be kept must not pass its rights to ours.
+  // Copies the owner, group and permissions where allowed. If the group cannot be kept, its
+  // permissions are dropped, so that our own group does not gain them.
   void inherit(const struct stat& old) const {
     const bool same_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
                             fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
@@ -149,12 +150,12 @@ bool Output::is_terminal() const { return isatty(state_->descriptor) == 1; }
 
 void Output::write(std::string_view bytes, const Context& context) {
   constexpr std::size_t piece = std::size_t{4} << 20U;
-  constexpr int patience_in_milliseconds = 100;
+  constexpr int poll_timeout_ms = 100;
   while (!bytes.empty()) {
     check_stop(context);
-    // A write that has moved no byte yet is restarted after a signal, so wait here instead.
+    // A blocked write() restarts after a signal and would miss Ctrl-C, so wait in poll() instead.
     pollfd waiting{state_->descriptor, POLLOUT, 0};
-    if (state_->descriptor >= 0 && poll(&waiting, 1, patience_in_milliseconds) <= 0) continue;
+    if (state_->descriptor >= 0 && poll(&waiting, 1, poll_timeout_ms) <= 0) continue;
     const ssize_t written =
         ::write(state_->descriptor, bytes.data(), std::min(bytes.size(), piece));
     if (written < 0 && (errno == EINTR || errno == EAGAIN)) continue;

@@ -1,7 +1,7 @@
-// Formats a table on every thread and writes it in order, in memory that does not grow with it.
+// Formats a table in parallel and writes it in order, in memory that does not grow with the table.
 //
-// Rows go in waves of a few blocks a thread. While the others format one wave, the calling thread
-// first writes out the wave before.
+// This is double buffering. Rows are formatted in rounds of a few blocks a thread, and the calling
+// thread writes out the previous round before it joins the others.
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -76,13 +76,14 @@ void TableWriter::write(const Table& batch) {
   if (batch.rows() == 0) return;
   state.rows->start(batch, state.context);
   const std::size_t grain = std::max<std::size_t>(1, cells_in_block / state.columns);
-  const std::size_t wave = grain * state.filling.size();
-  for (std::size_t first = 0; first < batch.rows(); first += wave) {
-    parallel_for(state.context, std::min(wave, batch.rows() - first), grain, [&](Chunk chunk) {
-      if (chunk.worker == 0) state.flush();
-      Block& block = state.filling[chunk.begin / grain];
-      block.unwritten = state.rows->rows(first + chunk.begin, first + chunk.end, block.space);
-    });
+  const std::size_t round_rows = grain * state.filling.size();
+  for (std::size_t first = 0; first < batch.rows(); first += round_rows) {
+    parallel_for(
+        state.context, std::min(round_rows, batch.rows() - first), grain, [&](Chunk chunk) {
+          if (chunk.worker == 0) state.flush();
+          Block& block = state.filling[chunk.begin / grain];
+          block.unwritten = state.rows->rows(first + chunk.begin, first + chunk.end, block.space);
+        });
     state.flush();
     state.filled.swap(state.filling);
   }

@@ -1,4 +1,4 @@
-#include "io/graph_formats/transcribing.hpp"
+#include "io/graph_formats/common.hpp"
 
 #include <fmt/format.h>
 
@@ -63,8 +63,8 @@ void add_cell(const Input& input, Parsed& parsed, Pair ends, std::string_view ce
 
 void read_in_pieces(const Input& input, std::string_view text, Parsed& parsed,
                     const std::function<void(std::string_view piece, Parsed& found)>& read) {
-  constexpr std::size_t piece_size = std::size_t{256} << 10U;
-  if (text.size() <= piece_size) {
+  constexpr std::size_t piece_bytes = std::size_t{256} << 10U;
+  if (text.size() <= piece_bytes) {
     read(text, parsed);
     return;
   }
@@ -76,7 +76,7 @@ void read_in_pieces(const Input& input, std::string_view text, Parsed& parsed,
   std::vector<Piece> pieces(std::size_t{8} * thread_count(input.context));
   while (!text.empty()) {
     for (Piece& piece : pieces) {
-      piece.text = text.substr(0, text.find_first_of("\r\n", piece_size));
+      piece.text = text.substr(0, text.find_first_of("\r\n", piece_bytes));
       text.remove_prefix(piece.text.size());
     }
     parallel_each(input.context, pieces.size(), 1, [&](std::size_t index) {
@@ -109,9 +109,9 @@ std::size_t choose_graph(const Input& input, std::span<const std::string_view> n
     return fmt::format("{} {}", index + 1,
                        names[index].empty() ? "(no name)" : in_quotes(names[index]));
   };
-  input.fail(fmt::format("the file holds {}: {}; choose one by number or name with --member",
-                         counted(names.size(), "graph"),
-                         listing(names.size(), most_listed, graph)));
+  input.fail(fmt::format("the file holds {}: {}; choose one by number or name with {}",
+                         counted(names.size(), "graph"), listing(names.size(), most_listed, graph),
+                         option("member")));
 }
 
 }  // namespace nodekin::io

@@ -1,4 +1,4 @@
-#include "io/graph_formats/declared_graph.hpp"
+#include "io/graph_formats/property_graph.hpp"
 
 #include <fmt/format.h>
 
@@ -14,38 +14,39 @@ namespace nodekin::io {
 namespace {
 
 constexpr Node undeclared = ~Node{0};
-// Weights are finite, which leaves these free.
+// Sentinels in a column of weights, whose real values are finite.
 constexpr double absent = HUGE_VAL;
 constexpr double no_number = -HUGE_VAL;
-constexpr std::size_t between_size_checks = 65536;
-constexpr std::size_t most_waiting = 64;
+constexpr std::size_t size_check_interval = 65536;
+constexpr std::size_t intern_batch = 64;
 
 }  // namespace
 
-DeclaredGraph::DeclaredGraph(const Input& input) : input_(&input) {
+PropertyGraph::PropertyGraph(const Input& input) : input_(&input) {
   const std::vector<std::string>& columns = input.options.columns;
   if (columns.size() > 1 && !(is_word(columns[0], "source") && is_word(columns[1], "target"))) {
-    input.fail("this format states each edge's ends; give --columns source,target,WEIGHT");
+    input.fail("this format states each edge's ends, so " + option("columns") +
+               " can only choose the weight, as in " + option("columns", "source,target,weight"));
   }
   if (input.options.build.unweighted) return;
   if (columns.size() > 2) {
-    attributes_.push_back({lower_case(columns[2])});
+    weight_columns_.push_back({lower_case(columns[2])});
   } else {
-    for (const char* name : {"weight", "value"}) attributes_.push_back({name});
+    for (const char* name : {"weight", "value"}) weight_columns_.push_back({name});
   }
 }
 
-Node DeclaredGraph::number(std::string_view place, std::string_view id) {
+Node PropertyGraph::number(std::string_view place, std::string_view id) {
   const Node number = ids_.intern(id);
   if (number == positions_.size()) {
-    if (number % between_size_checks == 0) input_->require_size(place, number, edges_.size());
+    if (number % size_check_interval == 0) input_->require_size(place, number, edges_.size());
     positions_.push_back(undeclared);
     first_seen_.push_back(place.data());
   }
   return number;
 }
 
-void DeclaredGraph::describe_node(std::string_view name, std::string_view cell) {
+void PropertyGraph::describe_node(std::string_view name, std::string_view cell) {
   if (next_.label.empty() && is_word(name, "label")) next_.label = cell;
   if (next_.name.empty() && is_word(name, "name")) next_.name = cell;
   if (is_word(name, "bipartite") || (!next_.side && is_word(name, "type"))) {
@@ -54,7 +55,7 @@ void DeclaredGraph::describe_node(std::string_view name, std::string_view cell) 
   }
 }
 
-void DeclaredGraph::add_node(std::string_view place, std::optional<std::string_view> id) {
+void PropertyGraph::add_node(std::string_view place, std::optional<std::string_view> id) {
   if (!id || id->empty()) input_->fail(place, "the node has no id");
   const Node node = number(place, *id);
   if (positions_[node] != undeclared) {
@@ -68,13 +69,13 @@ void DeclaredGraph::add_node(std::string_view place, std::optional<std::string_v
   next_ = {};
 }
 
-bool DeclaredGraph::prefers(std::string_view name) const {
-  return !attributes_.empty() && is_word(name, attributes_.front().name);
+bool PropertyGraph::prefers(std::string_view name) const {
+  return !weight_columns_.empty() && is_word(name, weight_columns_.front().name);
 }
 
-DeclaredGraph::Attribute* DeclaredGraph::find_attribute(std::string_view name,
-                                                        std::string_view cell) {
-  for (Attribute& attribute : attributes_) {
+PropertyGraph::WeightColumn* PropertyGraph::find_weight_column(std::string_view name,
+                                                               std::string_view cell) {
+  for (WeightColumn& attribute : weight_columns_) {
     if (is_word(name, attribute.name)) return &attribute;
   }
   if (unused_attribute_.empty() && !is_word(name, "id") && !is_word(name, "key") &&
@@ -84,9 +85,9 @@ DeclaredGraph::Attribute* DeclaredGraph::find_attribute(std::string_view name,
   return nullptr;
 }
 
-void DeclaredGraph::describe_edge(std::string_view place, std::string_view name,
+void PropertyGraph::describe_edge(std::string_view place, std::string_view name,
                                   std::string_view cell) {
-  Attribute* attribute = find_attribute(name, cell);
+  WeightColumn* attribute = find_weight_column(name, cell);
   if (attribute == nullptr) return;
   const auto value = to_number(trimmed(cell));
   attribute->values.resize(edges_.size() + 1, absent);
@@ -95,20 +96,20 @@ void DeclaredGraph::describe_edge(std::string_view place, std::string_view name,
   if (!value && !attribute->first_bad) attribute->first_bad = {place, std::string(cell)};
 }
 
-void DeclaredGraph::set_default(std::string_view place, std::string_view name,
+void PropertyGraph::set_default(std::string_view place, std::string_view name,
                                 std::string_view cell) {
-  if (Attribute* attribute = find_attribute(name, cell)) {
-    attribute->fallback = {place, std::string(cell)};
+  if (WeightColumn* attribute = find_weight_column(name, cell)) {
+    attribute->default_cell = {place, std::string(cell)};
     attribute->has_number |= to_number(trimmed(cell)).has_value();
   }
 }
 
-void DeclaredGraph::add_edge(std::string_view place, std::optional<std::string_view> source,
+void PropertyGraph::add_edge(std::string_view place, std::optional<std::string_view> source,
                              std::optional<std::string_view> target, Direction direction) {
   if (!source || !target) {
     input_->fail(place, source ? "the edge has no target" : "the edge has no source");
   }
-  if (edges_.size() % between_size_checks == 0) {
+  if (edges_.size() % size_check_interval == 0) {
     input_->require_size(place, ids_.size(), 2 * edges_.size());
   }
   edges_.emplace_back();
@@ -118,10 +119,10 @@ void DeclaredGraph::add_edge(std::string_view place, std::optional<std::string_v
     waiting_ends_.push_back(id);
   }
   waiting_places_.push_back(place);
-  if (waiting_places_.size() == most_waiting) number_waiting_ends();
+  if (waiting_places_.size() == intern_batch) number_waiting_ends();
 }
 
-void DeclaredGraph::number_waiting_ends() {
+void PropertyGraph::number_waiting_ends() {
   const std::span edges = std::span(edges_).last(waiting_places_.size());
   for (std::size_t edge = 0; edge < edges.size(); ++edge) {
     edges[edge] = {number(waiting_places_[edge], waiting_ends_[2 * edge]),
@@ -133,19 +134,19 @@ void DeclaredGraph::number_waiting_ends() {
 }
 
 // A `value` that is never a number is a description, but a bad `weight` is an error.
-const DeclaredGraph::Attribute* DeclaredGraph::choose_weight() const {
-  if (attributes_.empty()) return nullptr;
-  if (attributes_.front().first_bad) return &attributes_.front();
-  const auto found = std::ranges::find_if(attributes_, &Attribute::has_number);
-  if (found != attributes_.end()) return &*found;
+const PropertyGraph::WeightColumn* PropertyGraph::choose_weight() const {
+  if (weight_columns_.empty()) return nullptr;
+  if (weight_columns_.front().first_bad) return &weight_columns_.front();
+  const auto found = std::ranges::find_if(weight_columns_, &WeightColumn::has_number);
+  if (found != weight_columns_.end()) return &*found;
   if (input_->options.columns.size() > 2) {
-    input_->fail(fmt::format("no edge has the attribute {} that --columns names as the weight",
-                             in_quotes(input_->options.columns[2])));
+    input_->fail(fmt::format("no edge has the attribute {} that {} names as the weight",
+                             in_quotes(input_->options.columns[2]), option("columns")));
   }
   return nullptr;
 }
 
-void DeclaredGraph::transcribe_nodes(Parsed& parsed) {
+void PropertyGraph::finish_nodes(Parsed& parsed) {
   if (const auto found = std::ranges::find(positions_, undeclared); found != positions_.end()) {
     const std::size_t node = found - positions_.begin();
     input_->fail({first_seen_[node], 0}, fmt::format("the edge ends at {}, but no node has that id",
@@ -159,12 +160,12 @@ void DeclaredGraph::transcribe_nodes(Parsed& parsed) {
   }
 }
 
-void DeclaredGraph::transcribe_edges(Parsed& parsed, Direction usual) {
-  const Attribute* weight = choose_weight();
+void PropertyGraph::finish_edges(Parsed& parsed, Direction usual) {
+  const WeightColumn* weight = choose_weight();
   // Fails, unless such edges are to be skipped.
   const auto read = [&](const Cell& cell) { return input_->weight(cell.text, cell.place); };
   if (weight != nullptr && weight->first_bad) read(*weight->first_bad);
-  std::optional<std::optional<double>> fallback;
+  std::optional<std::optional<double>> default_weight;
   std::uint64_t without_weight = 0;
   std::size_t kept = 0;
   parallel_each(serial(input_->context), edges_.size(), 65536, [&](std::size_t edge) {
@@ -174,9 +175,9 @@ void DeclaredGraph::transcribe_edges(Parsed& parsed, Direction usual) {
         weight != nullptr && edge < weight->values.size() ? weight->values[edge] : absent;
     if (value != absent) {
       parsed.add(source, target, value == no_number ? std::nullopt : std::optional(value));
-    } else if (weight != nullptr && weight->fallback) {
-      if (!fallback) fallback = read(*weight->fallback);
-      parsed.add(source, target, *fallback);
+    } else if (weight != nullptr && weight->default_cell) {
+      if (!default_weight) default_weight = read(*weight->default_cell);
+      parsed.add(source, target, *default_weight);
     } else {
       parsed.add(source, target);
       ++without_weight;
@@ -188,15 +189,16 @@ void DeclaredGraph::transcribe_edges(Parsed& parsed, Direction usual) {
   if (weight != nullptr && without_weight != 0) {
     parsed.remarks.push_back(counted(without_weight, "edge") + " without a weight taken as 1");
   }
-  if (weight == nullptr && !attributes_.empty() && !unused_attribute_.empty()) {
-    parsed.remarks.push_back(fmt::format("--columns source,target,{} would give weights",
-                                         printable(unused_attribute_.substr(0, 80))));
+  if (weight == nullptr && !weight_columns_.empty() && !unused_attribute_.empty()) {
+    parsed.remarks.push_back(
+        option("columns", "source,target," + printable(unused_attribute_.substr(0, 80))) +
+        " would give weights");
   }
 }
 
-// An undirected edge may be written either way round, so its ends do not tell the sides. Unless the
-// nodes state theirs, sources go left and targets right, but no declared node may be cut in two.
-void DeclaredGraph::transcribe_sides(Parsed& parsed) {
+// Unless every node states its side, sources go left and targets right. A node that is both is an
+// error here: it was declared as one node, and an undirected edge may be written either way round.
+void PropertyGraph::finish_sides(Parsed& parsed) {
   if (sides_.size() != parsed.ids.size()) {
     sides_.assign(parsed.ids.size(), 0);
     for (const Node target : parsed.records.targets) sides_[target] = 1;
@@ -205,20 +207,20 @@ void DeclaredGraph::transcribe_sides(Parsed& parsed) {
     const Node source = parsed.records.sources[edge];
     const Node target = parsed.records.targets[edge];
     if (sides_[source] != sides_[target]) continue;
-    input_->fail(
-        fmt::format("{} and {} are linked but on the same side; for --two-mode, give every "
-                    "node the attribute 'bipartite', 0 or 1",
-                    in_quotes(parsed.ids[source]), in_quotes(parsed.ids[target])));
+    input_->fail(fmt::format(
+        "{} and {} are linked but on the same side; for {}, give every "
+        "node the attribute 'bipartite', 0 or 1",
+        in_quotes(parsed.ids[source]), in_quotes(parsed.ids[target]), option("two-mode")));
   }
   parsed.sides = std::move(sides_);
 }
 
-Parsed DeclaredGraph::finish(Direction usual) && {
+Parsed PropertyGraph::finish(Direction usual) && {
   number_waiting_ends();
   Parsed parsed;
-  transcribe_nodes(parsed);
-  transcribe_edges(parsed, usual);
-  if (input_->options.two_mode == true) transcribe_sides(parsed);
+  finish_nodes(parsed);
+  finish_edges(parsed, usual);
+  if (input_->options.two_mode == true) finish_sides(parsed);
   parsed.records.direction = usual;
   state_direction(*input_, parsed, directions_);
   return parsed;

@@ -1,9 +1,10 @@
-// Collects a graph whose nodes are declared by id and whose edges carry named attributes, as in
+// Collects a property graph: nodes that are declared by id, and edges with named attributes, as in
 // GML, GraphML and GEXF.
 //
 // An edge may come before its ends, and which attribute is the weight is known only when all have
-// been seen. So ids are numbered as they appear, each possible weight gets a column, and `finish`
-// settles both. Each `place` is a view of the input's text, for errors.
+// been seen. So ids are interned as they appear, each candidate for the weight gets a column, and
+// `finish` resolves both. Each `place` is a view of the input's text, which gives an error its
+// line.
 #pragma once
 
 #include <cstdint>
@@ -17,9 +18,9 @@
 
 namespace nodekin::io {
 
-class DeclaredGraph {
+class PropertyGraph {
  public:
-  explicit DeclaredGraph(const Input& input);
+  explicit PropertyGraph(const Input& input);
 
   /// An attribute of the node that is added next. `label` and `name` may name it, and `bipartite`
   /// or `type` may give its side.
@@ -48,21 +49,21 @@ class DeclaredGraph {
     std::string name;
     std::optional<std::uint8_t> side;
   };
-  struct Attribute {
+  struct WeightColumn {
     std::string name;
     Buffer<double> values;  ///< Up to the last edge that has one.
     std::optional<Cell> first_bad;
-    std::optional<Cell> fallback;
+    std::optional<Cell> default_cell;
     bool has_number = false;
   };
 
   Node number(std::string_view place, std::string_view id);
   void number_waiting_ends();
-  Attribute* find_attribute(std::string_view name, std::string_view cell);
-  [[nodiscard]] const Attribute* choose_weight() const;
-  void transcribe_nodes(Parsed& parsed);
-  void transcribe_edges(Parsed& parsed, Direction usual);
-  void transcribe_sides(Parsed& parsed);
+  WeightColumn* find_weight_column(std::string_view name, std::string_view cell);
+  [[nodiscard]] const WeightColumn* choose_weight() const;
+  void finish_nodes(Parsed& parsed);
+  void finish_edges(Parsed& parsed, Direction usual);
+  void finish_sides(Parsed& parsed);
 
   const Input* input_;
   Interner ids_;
@@ -75,12 +76,12 @@ class DeclaredGraph {
   std::vector<std::uint8_t> sides_;
   NextNode next_;
   Buffer<Pair> edges_;
-  /// The last few edges' ends and places. They are numbered once their slots have been fetched.
+  /// The last few edges' ends and places. They are interned in a batch, after a prefetch of each.
   Names waiting_ends_;
   std::vector<std::string_view> waiting_places_;
   std::vector<Direction> directions_;
-  std::vector<Attribute> attributes_;  ///< Those that may be the weight, best first.
-  std::string unused_attribute_;       ///< The first other one that holds a number.
+  std::vector<WeightColumn> weight_columns_;  ///< Those that may be the weight, best first.
+  std::string unused_attribute_;              ///< The first other one that holds a number.
 };
 
 }  // namespace nodekin::io

@@ -1,4 +1,4 @@
-// Steps that several of the formats that declare their nodes have in common.
+// Parsing steps that several graph formats share.
 #pragma once
 
 #include <cstddef>
@@ -17,7 +17,7 @@ std::uint64_t take_count(const Input& input, std::string_view& line, std::string
 
 [[noreturn]] void fail_node_number(const Input& input, std::string_view rest, std::uint64_t count);
 
-/// Removes a number from 1 to `count` from the front of `line`, and returns it less 1.
+/// Removes a 1-based node number, at most `count`, from the front of `line`. Returns it 0-based.
 inline Node take_node(const Input& input, std::string_view& line, std::uint64_t count) {
   std::size_t end = 0;
   while (end < line.size() && is_blank(line[end])) ++end;
@@ -32,15 +32,17 @@ inline Node take_node(const Input& input, std::string_view& line, std::uint64_t 
   return static_cast<Node>(number - 1);
 }
 
-/// A cell of a dense matrix, where 0 is no record even under `--unweighted`.
+/// Adds the edge that a cell of a dense matrix stands for. 0 is no edge, even if weights are
+/// ignored.
 void add_cell(const Input& input, Parsed& parsed, Pair ends, std::string_view cell);
 
-/// Appends to `parsed` the records that `read` finds in `text`, in order. A long text is cut
-/// between lines, and its pieces are read on several threads.
+/// Appends to `parsed` the records that `read` finds in `text`, in order. A long text is split at
+/// line ends, and its pieces are parsed in parallel.
 void read_in_pieces(const Input& input, std::string_view text, Parsed& parsed,
                     const std::function<void(std::string_view piece, Parsed& found)>& read);
 
-/// Which of a file's graphs to read: the only one, or the one whose name or number `--member` is.
+/// Which of a file's graphs to read: the only one, or the one that the option `member` names or
+/// numbers.
 std::size_t choose_graph(const Input& input, std::span<const std::string_view> names);
 
 }  // namespace nodekin::io
