@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
+#include <variant>
 #include <vector>
 
 #include "nodekin/buffer.hpp"
@@ -42,11 +44,19 @@ struct Adjacency {
   [[nodiscard]] bool contains(Node source, Node target) const;
 };
 
+/// A column of the table of nodes, with a value for each node in node order.
+struct Attribute {
+  std::string name;
+  /// Finite numbers, or UTF-8 text. A missing value is NaN, or the empty string.
+  std::variant<Buffer<double>, Names> values;
+};
+
 /// What is known of the nodes apart from their edges.
 struct NodeSet {
   Names names;    ///< Unique, as results print them.
   Names aliases;  ///< The ids if `names` are labels, or the reverse; may be empty.
-  std::vector<std::uint8_t> sides;  ///< 0 for left and 1 for right; empty unless two-mode.
+  std::vector<std::uint8_t> sides;    ///< 0 for left and 1 for right; empty unless two-mode.
+  std::vector<Attribute> attributes;  ///< Their names are unique.
 };
 
 struct BuildReport;
