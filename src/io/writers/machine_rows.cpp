@@ -93,7 +93,7 @@ class MachineRows final : public RowFormat {
       if (json()) {
         prefix = (prefixes_.size() == 1 ? ",\n{" : ",") + name + ":";
       } else {
-        if (prefixes_.size() > 1) prefix = format == TableFormat::csv ? "," : "\t";
+        if (prefixes_.size() > 1) prefix.push_back(format == TableFormat::csv ? ',' : '\t');
         header_ += prefix + name;
       }
       row_room_ += prefix.size() + widest_cell;
