@@ -15,7 +15,7 @@ MAY_INCLUDE["eval"].add("io")
 MAY_INCLUDE["cli"].add("io")
 
 PUBLIC_HEADERS = {
-    "core": ["buffer", "codes", "context", "diagnostic", "error", "version"],
+    "core": ["buffer", "codes", "context", "diagnostic", "error", "simd", "text", "version"],
     "graph": ["builder", "generate", "graph", "names", "statistics", "table"],
     "io": ["read", "write"],
     "measures": ["measure"],

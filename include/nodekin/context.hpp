@@ -28,4 +28,7 @@ struct Context {
   std::function<void(const Diagnostic& note)> on_note;
 };
 
+/// The context's threads, or the number of cores if it leaves that open.
+unsigned thread_count(const Context& context);
+
 }  // namespace nodekin

@@ -8,7 +8,7 @@
 #include "eval/link_run.hpp"
 #include "eval/overview.hpp"
 #include "eval/paired.hpp"
-#include "kernels/simd.hpp"
+#include "nodekin/simd.hpp"
 #include "nodekin/write.hpp"
 #include "query/ranker.hpp"
 #include "query/work.hpp"

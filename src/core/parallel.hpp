@@ -10,8 +10,6 @@
 
 namespace nodekin {
 
-unsigned thread_count(const Context& context);
-
 inline void check_stop(const Context& context) {
   if (context.stop != nullptr && context.stop->load(std::memory_order_relaxed)) throw Interrupted();
 }

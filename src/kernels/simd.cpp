@@ -1,4 +1,4 @@
-#include "kernels/simd.hpp"
+#include "nodekin/simd.hpp"
 
 #include <fmt/format.h>
 #include <hwy/highway.h>

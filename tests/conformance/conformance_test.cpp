@@ -9,9 +9,9 @@
 #include "conformance/cases.hpp"
 #include "core/random.hpp"
 #include "kernels/scorer.hpp"
-#include "kernels/simd.hpp"
 #include "nodekin/builder.hpp"
 #include "nodekin/error.hpp"
+#include "nodekin/simd.hpp"
 #include "support/graphs.hpp"
 
 namespace nodekin::test {

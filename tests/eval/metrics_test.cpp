@@ -7,7 +7,7 @@
 
 #include "core/random.hpp"
 #include "eval/reference.hpp"
-#include "kernels/simd.hpp"
+#include "nodekin/simd.hpp"
 
 namespace nodekin::test {
 namespace {

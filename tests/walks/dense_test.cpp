@@ -10,7 +10,7 @@
 #include "core/random.hpp"
 #include "kernels/dense/eigenpairs.hpp"
 #include "kernels/dense/matrix_loops.hpp"
-#include "kernels/simd.hpp"
+#include "nodekin/simd.hpp"
 #include "support/results.hpp"
 
 namespace nodekin::test {
