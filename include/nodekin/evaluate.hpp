@@ -42,9 +42,9 @@ struct EvaluationResult {
 
 /// The columns `graph measure metric mean sd runs protocol`. `sd` is the sample standard deviation,
 /// empty for one run. A metric that any run lacks is left out.
-Table summarize(std::span<const EvaluationResult> findings);
+Table summarize(std::span<const EvaluationResult> results);
 /// The columns `graph measure recall precision`, with the mean precision over the runs.
-Table precision_recall(std::span<const EvaluationResult> findings);
+Table precision_recall(std::span<const EvaluationResult> results);
 
 /// What to evaluate when no measure is named: for links, and for the other tasks.
 std::vector<Measure> default_for_links(const Graph& graph);
@@ -96,7 +96,7 @@ std::vector<EvaluationResult> evaluate_links(const Graph& graph,
                                              const LinkProtocol& protocol = {},
                                              const Context& context = {});
 
-/// Exactly `runs[run]` of this predictor's finding in `evaluate_links`, whatever the others are, so
+/// Exactly `runs[run]` of this predictor's result in `evaluate_links`, whatever the others are, so
 /// that runs may be made anywhere and put together.
 RunResult evaluate_link_run(const Graph& graph, const Predictor& predictor,
                             const LinkProtocol& protocol, unsigned run,

@@ -1,8 +1,8 @@
-// One pass over the scorer's rows, in time linear in their entries and with no row kept.
+// Exact rank statistics in one pass over the scorer's rows, in time linear in their entries.
 //
-// The positives are scored first, to set the tally's buckets. The pairs that sparse rows leave out
-// all tie, so they are never visited: their number and weight are what the totals have left over.
-// A dense row is treated alike, by skipping the entries that have that same value.
+// The positives are scored first, to set the histogram's buckets. The pairs that sparse rows leave
+// out all have one value, so they are never visited: their number and weight are the totals less
+// those of the visited pairs. A dense row's entries that have that value are skipped likewise.
 #include "eval/all_pairs.hpp"
 
 #include <algorithm>
@@ -22,14 +22,14 @@
 namespace nodekin {
 namespace {
 
-// In place of a weight, for a target that is no negative of the current source.
-constexpr Node barred = std::numeric_limits<Node>::max();
+// Marks a target that is not a negative of the current source, in place of its weight.
+constexpr Node excluded_weight = std::numeric_limits<Node>::max();
 
-// Beyond this many positives from one source, a tally of their own beats a scan for each.
+// With more positives from one source, a histogram is faster than a scan of the row for each.
 constexpr std::size_t most_scans = 32;
 
 // What the threads of one pass share. Each writes only the entries of its own sources.
-struct Shared {
+struct PassState {
   const Split& split;
   const NonEdges& non_edges;
   DegreeProduct weights;
@@ -41,9 +41,9 @@ struct Shared {
 // One thread's scratch and counts.
 class RowCounter {
  public:
-  explicit RowCounter(Shared& shared)
+  explicit RowCounter(PassState& shared)
       : shared_(shared),
-        negatives_(shared.result.tally.buckets, shared.split.whole.nodes()),
+        negatives_(shared.result.histogram.buckets, shared.split.whole.nodes()),
         rivals_(shared.split.whole.nodes()),
         found_(rivals_.size()),
         places_(rivals_.size()),
@@ -55,7 +55,7 @@ class RowCounter {
     for (Node node = 0; node < whole.nodes(); ++node) weights_[0][node] = shared.weights.to(node);
     if (!whole.two_mode()) return;
     weights_[1] = weights_[0];
-    for (Node node = 0; node < whole.nodes(); ++node) weights_[side(node)][node] = barred;
+    for (Node node = 0; node < whole.nodes(); ++node) weights_[side(node)][node] = excluded_weight;
   }
 
   void count(Node source, const Row& row) {
@@ -86,8 +86,8 @@ class RowCounter {
     return std::span(shared_.values).subspan(held_out.offsets[source], held_out.degree(source));
   }
 
-  // Both of these count the negatives from `lowest` on. For a source with positives, they also note
-  // their values and make the rivals.
+  // `count_dense` and `count_sparse` count the negatives among the targets from `lowest` on. For a
+  // source with positives, they also store the positives' values and fill `rivals_`.
   void count_dense(Node source, Node lowest, std::span<const double> values) {
     const Graph& whole = shared_.split.whole;
     const double unlisted = shared_.unlisted;
@@ -101,7 +101,7 @@ class RowCounter {
     for (const Node target : whole.out().neighbours(source)) rivals[target] = unlisted;
     if (whole.two_mode()) {
       for (Node node = 0; node < values.size(); ++node) {
-        if (weights[node] == barred) rivals[node] = unlisted;
+        if (weights[node] == excluded_weight) rivals[node] = unlisted;
       }
     }
     flag_unequal(std::span(rivals_).subspan(lowest), unlisted, flags_.data());
@@ -119,10 +119,10 @@ class RowCounter {
   void count_sparse(Node source, Node lowest, const Row row) {
     const auto known = shared_.split.whole.out().neighbours(source);
     Node* const weights = weights_[side(source)].data();
-    const Node own_weight = std::exchange(weights[source], barred);
+    const Node own_weight = std::exchange(weights[source], excluded_weight);
     Node* const saved = saved_.data();
     for (std::size_t index = 0; index < known.size(); ++index) {
-      saved[index] = std::exchange(weights[known[index]], barred);
+      saved[index] = std::exchange(weights[known[index]], excluded_weight);
     }
 
     Node* const places = places_.data();
@@ -132,11 +132,11 @@ class RowCounter {
     for (std::size_t index = 0; index < row.values.size(); ++index) {
       const Node target = row.targets[index];
       const Node weight = weights[target];
-      const auto is_barred = static_cast<std::size_t>(weight == barred);
+      const auto is_excluded = static_cast<std::size_t>(weight == excluded_weight);
       places[others] = index;
       counted[own] = {static_cast<Node>(index), weight};
-      others += is_barred;
-      own += (1 - is_barred) & static_cast<std::size_t>(target >= lowest);
+      others += is_excluded;
+      own += (1 - is_excluded) & static_cast<std::size_t>(target >= lowest);
     }
     negatives_.count(shared_.weights.from(source), [&](const auto& add) {
       for (const auto [place, weight] : std::span(counted, own)) add(row.values[place], weight);
@@ -160,7 +160,8 @@ class RowCounter {
     const auto standings = std::span(shared_.result.standings)
                                .subspan(shared_.split.held_out.offsets[source], values.size());
     find_standings({rivals_.data(), listed}, values, standings);
-    // With more rivals than non-edges this wraps round, and so takes the surplus away.
+    // The row may have more entries than the source has non-edges. The difference then wraps round,
+    // and adding it subtracts the entries that were only padding.
     const std::uint64_t left_out = shared_.non_edges.count_from(source) - listed;
     const Key unlisted = key_of(shared_.unlisted);
     for (std::size_t index = 0; index < values.size(); ++index) {
@@ -169,18 +170,18 @@ class RowCounter {
     }
   }
 
-  Shared& shared_;
+  PassState& shared_;
   NegativeCounter negatives_;
   std::array<Buffer<Node>, 2> weights_;  // Of each target, for a source on each side.
   Buffer<double> rivals_;                // The row, with `unlisted` for all but its negatives.
-  Buffer<double> found_;                 // By target, a sparse row's values for the rest.
-  Buffer<Node> places_;                  // Where it has them.
-  Buffer<Node> saved_;                   // The weights that are barred for now.
+  Buffer<double> found_;  // By target, a sparse row's values for pairs that are not negatives.
+  Buffer<Node> places_;   // The positions of those pairs in the row.
+  Buffer<Node> saved_;    // The weights that the current source's marks replaced.
   Buffer<Entry> counted_;
   Buffer<std::uint64_t> flags_;  // Which rivals of a dense row are to be counted.
 };
 
-void count_rows(const Scorer& scorer, Shared& shared, const Context& context) {
+void count_rows(const Scorer& scorer, PassState& shared, const Context& context) {
   Buffer<Node> sources(shared.split.whole.nodes());
   std::iota(sources.begin(), sources.end(), 0);
   Workers workers(scorer, context);
@@ -194,7 +195,7 @@ void count_rows(const Scorer& scorer, Shared& shared, const Context& context) {
                             [&](Node source, const Row& row) { counter->count(source, row); });
       },
       "ranking");
-  std::vector<RankMass>& negatives = shared.result.tally.negatives;
+  std::vector<RankMass>& negatives = shared.result.histogram.negatives;
   for (const std::optional<RowCounter>& counter : counters) {
     if (!counter) continue;
     for (std::size_t bucket = 0; bucket < negatives.size(); ++bucket) {
@@ -244,26 +245,26 @@ AllPairs rank_all_pairs(const Scorer& scorer, double unlisted, const Split& spli
   const std::size_t entries = split.held_out.targets.size();
   const Buffer<double> asked =
       pair_values(scorer, edge_list(split.held_out, split.whole.directed(), context), context);
-  Shared shared{split,
-                non_edges,
-                DegreeProduct(split.whole, context),
-                unlisted,
-                {RankTally(asked), std::vector<Standing>(entries)},
-                Buffer<double>(entries)};
+  PassState shared{split,
+                   non_edges,
+                   DegreeProduct(split.whole, context),
+                   unlisted,
+                   {RankHistogram(asked), std::vector<Standing>(entries)},
+                   Buffer<double>(entries)};
   count_rows(scorer, shared, context);
 
   // A pair scored alone may round otherwise than in its row. That would break its ties with the
   // negatives, so count again with the rows' own values.
   const Buffer<double> found = edge_values(split.held_out, split.whole.directed(), shared.values);
   if (!std::ranges::equal(asked, found, {}, key_of, key_of)) {
-    shared.result.tally = RankTally(found);
+    shared.result.histogram = RankHistogram(found);
     count_rows(scorer, shared, context);
   }
 
-  RankTally& tally = shared.result.tally;
-  const RankMass listed = tally.negative_mass();
-  tally.add(unlisted, {non_edges.size() - listed.count,
-                       total_weight(split.whole, shared.weights) - listed.weight});
+  RankHistogram& histogram = shared.result.histogram;
+  const RankMass listed = histogram.negative_mass();
+  histogram.add(unlisted, {non_edges.size() - listed.count,
+                           total_weight(split.whole, shared.weights) - listed.weight});
   return std::move(shared.result);
 }
 

@@ -26,7 +26,7 @@ class DegreeProduct {
 };
 
 struct AllPairs {
-  RankTally tally;
+  RankHistogram histogram;
   /// For each entry of `held_out`, its standing among the non-edges from its source.
   std::vector<Standing> standings;
 };

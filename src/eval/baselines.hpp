@@ -1,4 +1,4 @@
-// Measures that know almost nothing, to show what a real one has to beat. The catalog omits them.
+// Baselines: trivial predictors that a useful measure has to beat. They are not in the catalog.
 #pragma once
 
 #include "nodekin/measure.hpp"

@@ -14,10 +14,10 @@ namespace {
 constexpr std::size_t rows_per_chunk = 4096;
 
 // The nodes of one side that have one degree.
-struct Tier {
+struct DegreeGroup {
   double degree;
   RankMass mass;
-  std::uint64_t from_here = 0;  // With those of a higher degree.
+  std::uint64_t from_here = 0;  // How many nodes have this degree or a higher one.
 };
 
 class DegreeRanker {
@@ -29,8 +29,8 @@ class DegreeRanker {
         in_(split.training.in(context)),
         weights_(split.whole, context) {
     for (const int side : {0, 1}) {
-      sources_[side] = tiers(out_, side, &DegreeProduct::from);
-      targets_[side] = tiers(in_, split.whole.two_mode() ? 1 - side : side, &DegreeProduct::to);
+      sources_[side] = groups_of(out_, side, &DegreeProduct::from);
+      targets_[side] = groups_of(in_, split.whole.two_mode() ? 1 - side : side, &DegreeProduct::to);
     }
   }
 
@@ -39,23 +39,24 @@ class DegreeRanker {
     for (const Pair pair : edge_list(split_.held_out, split_.whole.directed(), context_)) {
       positives.push_back(score(pair));
     }
-    AllPairs result{RankTally(positives), std::vector<Standing>(split_.held_out.targets.size())};
+    AllPairs result{RankHistogram(positives),
+                    std::vector<Standing>(split_.held_out.targets.size())};
     for (const int side : {0, 1}) {
-      for (const Tier& source : sources_[side]) {
+      for (const DegreeGroup& source : sources_[side]) {
         check_stop(context_);
-        for (const Tier& target : targets_[side]) {
-          result.tally.add(
+        for (const DegreeGroup& target : targets_[side]) {
+          result.histogram.add(
               source.degree * target.degree,
               {source.mass.count * target.mass.count, source.mass.weight * target.mass.weight});
         }
       }
     }
     parallel_each(context_, out_.nodes(), rows_per_chunk, [&](Node source) {
-      take_out(source, result.tally);
+      take_out(source, result.histogram);
       rank_positives(source, result.standings);
     });
     if (split_.whole.directed()) return result;
-    for (RankMass& mass : result.tally.negatives) mass = {mass.count / 2, mass.weight / 2};
+    for (RankMass& mass : result.histogram.negatives) mass = {mass.count / 2, mass.weight / 2};
     return result;
   }
 
@@ -68,15 +69,16 @@ class DegreeRanker {
   }
 
   // By rising degree.
-  [[nodiscard]] std::vector<Tier> tiers(const Adjacency& rows, int side,
-                                        std::uint64_t (DegreeProduct::*weight)(Node) const) const {
+  [[nodiscard]] std::vector<DegreeGroup> groups_of(const Adjacency& rows, int side,
+                                                   std::uint64_t (DegreeProduct::*weight)(Node)
+                                                       const) const {
     std::vector<RankMass> by_degree;
     for (Node node = 0; node < rows.nodes(); ++node) {
       if (side_of(node) != side) continue;
       if (rows.degree(node) >= by_degree.size()) by_degree.resize(rows.degree(node) + 1);
       by_degree[rows.degree(node)] += {1, (weights_.*weight)(node)};
     }
-    std::vector<Tier> found;
+    std::vector<DegreeGroup> found;
     std::uint64_t nodes = 0;
     for (std::size_t degree = by_degree.size(); degree-- > 0;) {
       const RankMass mass = by_degree[degree];
@@ -87,12 +89,12 @@ class DegreeRanker {
     return found;
   }
 
-  // Uncounts the source's edges and its pair with itself, and leaves their scores in `others_`.
-  void take_out(Node source, RankTally& tally) {
+  // Subtracts the source's edges and its pair with itself, and leaves their scores in `others_`.
+  void take_out(Node source, RankHistogram& histogram) {
     others_.clear();
     const auto take = [&](Node target) {
       others_.push_back(score({source, target}));
-      RankMass& mass = tally.negatives[tally.buckets.find(others_.back())];
+      RankMass& mass = histogram.negatives[histogram.buckets.find(others_.back())];
       --mass.count;
       mass.weight -= weights_.from(source) * weights_.to(target);
     };
@@ -107,9 +109,13 @@ class DegreeRanker {
     }
     const auto standings = all.subspan(split_.held_out.offsets[source], values_.size());
     find_standings(others_, values_, standings);
-    const std::vector<Tier>& targets = targets_[side_of(source)];
-    const auto value_of = [&](const Tier& tier) { return out_.degree(source) * tier.degree; };
-    const auto nodes_from = [&](auto tier) { return tier == targets.end() ? 0 : tier->from_here; };
+    const std::vector<DegreeGroup>& targets = targets_[side_of(source)];
+    const auto value_of = [&](const DegreeGroup& group) {
+      return out_.degree(source) * group.degree;
+    };
+    const auto nodes_from = [&](auto group) {
+      return group == targets.end() ? 0 : group->from_here;
+    };
     for (std::size_t index = 0; index < values_.size(); ++index) {
       const auto [first, last] = std::ranges::equal_range(targets, values_[index], {}, value_of);
       standings[index] = {nodes_from(last) - standings[index].above,
@@ -122,8 +128,8 @@ class DegreeRanker {
   const Adjacency& out_;
   const Adjacency& in_;
   DegreeProduct weights_;
-  std::array<std::vector<Tier>, 2> sources_;  // On each side.
-  std::array<std::vector<Tier>, 2> targets_;  // Of a source on each side.
+  std::array<std::vector<DegreeGroup>, 2> sources_;  // On each side.
+  std::array<std::vector<DegreeGroup>, 2> targets_;  // Of a source on each side.
   std::vector<double> others_;
   std::vector<double> values_;
 };

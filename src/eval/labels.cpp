@@ -11,15 +11,15 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "eval/histogram.hpp"
 #include "eval/protocol.hpp"
 #include "eval/sources.hpp"
-#include "eval/tally.hpp"
 #include "query/checks.hpp"
 
 namespace nodekin {
 namespace {
 
-constexpr std::size_t places = 10;
+constexpr std::size_t nearest_count = 10;
 constexpr std::size_t unlabelled = std::numeric_limits<std::size_t>::max();
 
 struct Classes {
@@ -45,7 +45,8 @@ Classes classify(const Graph& graph, std::span<const NodeLabel> labels) {
   }
   if (classes.labelled.size() < 2) throw Error("at least two nodes of the graph need a label");
   if (first_rows.size() == classes.labelled.size()) {
-    throw Error("no two nodes share a label; head the column of classes label, and no other");
+    throw Error(
+        "no two nodes share a label; check that the column of classes is the one headed label");
   }
   std::ranges::sort(classes.labelled);
   classes.count = first_rows.size();
@@ -64,8 +65,8 @@ double label_precision(const Graph& graph, const Classes& classes, Node source,
   };
   std::vector<Key> best;
   each_candidate([&](Key key, bool) {
-    if (best.size() == places && key <= best.back()) return;
-    if (best.size() == places) best.pop_back();
+    if (best.size() == nearest_count && key <= best.back()) return;
+    if (best.size() == nearest_count) best.pop_back();
     best.insert(std::ranges::upper_bound(best, key, std::greater()), key);
   });
   if (best.empty()) return std::numeric_limits<double>::quiet_NaN();
@@ -88,7 +89,7 @@ std::vector<EvaluationResult> evaluate_labels(const Graph& graph, std::span<cons
   const Classes classes = classify(graph, labels);
   note(context, fmt::format("{} of the {} carry one of {}", classes.labelled.size(),
                             counted(graph.nodes(), "node"), counted(classes.count, "label")));
-  std::vector<EvaluationResult> findings;
+  std::vector<EvaluationResult> results;
   for (const Measure& measure : measures) {
     const Sources sources = choose_sources(graph, measure, classes.labelled, context);
     const Prepared prepared(graph, measure, without_notes(context));
@@ -99,11 +100,11 @@ std::vector<EvaluationResult> evaluate_labels(const Graph& graph, std::span<cons
           precisions[index] = label_precision(graph, classes, sources.nodes[index], values);
         },
         context);
-    RunResult outcome{protocol_text(sources.text(), context)};
-    sources.add_mean(outcome, "precision@10", precisions);
-    findings.push_back({measure.label, {outcome}});
+    RunResult run_result{protocol_text(sources.text(), context)};
+    sources.add_mean(run_result, "precision@10", precisions);
+    results.push_back({measure.label, {run_result}});
   }
-  return findings;
+  return results;
 }
 
 }  // namespace nodekin

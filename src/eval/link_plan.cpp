@@ -15,7 +15,7 @@
 namespace nodekin {
 namespace {
 
-// Rows are ranked whole while that takes no longer than this in a run: about linear time.
+// Every pair is ranked if that takes at most this long, plus a little for each edge, in one run.
 constexpr double free_seconds = 0.4;
 constexpr double seconds_per_edge = 2e-6;
 // A caller's function is given every non-edge up to this many.
@@ -24,7 +24,7 @@ constexpr std::uint64_t most_function_pairs = 5'000'000;
 constexpr std::uint64_t fewest_pairs = 500;
 constexpr double bytes_per_sample = 64;
 
-double affordable_seconds(const Graph& graph, const Estimate& estimate) {
+double seconds_per_run(const Graph& graph, const Estimate& estimate) {
   return std::max(free_seconds + (seconds_per_edge * static_cast<double>(graph.edges())),
                   estimate.prepare_seconds);
 }
@@ -33,7 +33,7 @@ Offset wanted_positives(const Graph& graph, const LinkProtocol& protocol) {
   return protocol.test ? protocol.test->size() : share_of_edges(graph, protocol.holdout);
 }
 
-// A round number that is enough for the precisions, within reason.
+// Enough to estimate the precisions, rounded up to a multiple of 100,000, and at most 2,000,000.
 std::uint64_t default_samples(std::uint64_t non_edges, Offset positives) {
   constexpr std::uint64_t step = 100'000;
   const std::uint64_t tops = (non_edges / std::max<Offset>(positives, 1)) + 1;
@@ -41,11 +41,11 @@ std::uint64_t default_samples(std::uint64_t non_edges, Offset positives) {
 }
 
 void plan_measure(const Graph& graph, const Measure& measure, Offset positives,
-                  std::uint64_t fallback, LinkPlan& plan, const Context& context) {
+                  std::uint64_t default_negatives, LinkPlan& plan, const Context& context) {
   check_crosses_sides(graph, measure);
   check_signs(graph, measure);
   const Estimate estimate = measure.definition->estimate(graph, measure.settings, context);
-  const double affordable = affordable_seconds(graph, estimate);
+  const double affordable = seconds_per_run(graph, estimate);
   plan.by_degrees = measure.definition->product_of_degrees && !context.exhaustive;
   const double all_rows = plan.by_degrees ? 0 : estimate.source_seconds * graph.nodes();
   const double each = estimate.pair_seconds.value_or(estimate.source_seconds);
@@ -59,7 +59,7 @@ void plan_measure(const Graph& graph, const Measure& measure, Offset positives,
     plan.seconds += all_rows;
     return;
   }
-  if (!chosen) plan.negatives = fallback;
+  if (!chosen) plan.negatives = default_negatives;
   if (!context.exhaustive && seconds_for(positives + plan.negatives) > affordable) {
     // In steps of ten, so that measures of like cost get the same sample.
     std::uint64_t most = fewest_pairs;
@@ -96,12 +96,13 @@ void check_across(const Graph& graph, Pair pair) {
   if (sides.empty() || sides[pair.source] != sides[pair.target]) return;
   throw Error(fmt::format(
       "{} and {} are on the same side of a two-mode graph, where links go across; remove that "
-      "pair, or use --one-mode",
-      in_quotes(graph.names()[pair.source]), in_quotes(graph.names()[pair.target])));
+      "pair, or use {}",
+      in_quotes(graph.names()[pair.source]), in_quotes(graph.names()[pair.target]),
+      option("one-mode")));
 }
 
-void note_oddities(const Graph& graph, const LinkProtocol& protocol, const Split& split,
-                   const Context& context) {
+void note_unusual_split(const Graph& graph, const LinkProtocol& protocol, const Split& split,
+                        const Context& context) {
   const Offset held = split.positive_count();
   const Offset wanted = wanted_positives(graph, protocol);
   if (protocol.test) {
@@ -112,11 +113,12 @@ void note_oddities(const Graph& graph, const LinkProtocol& protocol, const Split
                                 counted(wanted - held, "loop or repeat", "loops or repeats")));
     }
   } else if (protocol.keep_connected && held < wanted) {
-    note(context, fmt::format("only {} of the {} asked for can go without disconnecting the graph",
-                              held, counted(wanted, "edge")));
+    note(context, {Code::split,
+                   fmt::format("only {} of the {} asked for can go without disconnecting the graph",
+                               held, counted(wanted, "edge"))});
   } else if (!protocol.temporal && !graph.build_report().events.times.empty()) {
-    note(context,
-         "the split is random, although the edges have times; --temporal hides the latest");
+    note(context, "the split is random, although the edges have times; " + option("temporal") +
+                      " hides the latest");
   }
   const Adjacency& seen = split.training.undirected(context);
   const auto unseen = std::ranges::count_if(draw_positives(split, 0, 0, context), [&](Pair pair) {
@@ -133,14 +135,16 @@ void note_oddities(const Graph& graph, const LinkProtocol& protocol, const Split
 }  // namespace
 
 void check_protocol(const Graph& graph, const LinkProtocol& protocol) {
-  if (protocol.runs == 0) throw UsageError("--runs must be at least 1");
+  if (protocol.runs == 0) throw UsageError(option("runs") + " must be at least 1");
   if (std::isnan(protocol.holdout) || protocol.holdout <= 0 || protocol.holdout >= 1) {
-    throw UsageError("--holdout is a share of the edges, above 0 and below 1, such as 0.1");
+    throw UsageError(option("holdout") +
+                     " is a share of the edges, above 0 and below 1, such as 0.1");
   }
   if (std::ranges::count(
           std::array{protocol.keep_connected, protocol.temporal, protocol.test.has_value()}, true) >
       1) {
-    throw UsageError("--keep-connected, --temporal and --test each choose the split; give one");
+    throw UsageError(fmt::format("{}, {} and {} each choose the split; give one",
+                                 option("keep-connected"), option("temporal"), option("test")));
   }
   if (protocol.test) {
     for (const Pair pair : *protocol.test) {
@@ -158,13 +162,13 @@ LinkPlan plan_links(const Graph& graph, const Predictor& predictor, const LinkPr
                     const Context& context) {
   const std::uint64_t non_edges = NonEdges(graph).size();
   const Offset positives = wanted_positives(graph, protocol);
-  const std::uint64_t fallback = default_samples(non_edges, positives);
+  const std::uint64_t default_negatives = default_samples(non_edges, positives);
   LinkPlan plan{.negatives = protocol.samples};
   if (const auto* measure = std::get_if<Measure>(&predictor)) {
-    plan_measure(graph, *measure, positives, fallback, plan, context);
+    plan_measure(graph, *measure, positives, default_negatives, plan, context);
   } else if (std::holds_alternative<ScoreFunction>(predictor) && plan.negatives == 0 &&
              non_edges > most_function_pairs && !context.exhaustive) {
-    plan.negatives = fallback;
+    plan.negatives = default_negatives;
   }
   if (plan.negatives >= non_edges) plan.negatives = plan.positives = 0;
   plan.bytes += bytes_per_sample * static_cast<double>(plan.negatives + graph.edges());
@@ -181,7 +185,8 @@ Split split_of_run(const Graph& graph, const LinkProtocol& protocol, unsigned ru
   Split split = make_split(graph, protocol, run, context);
   if (split.positive_count() == 0) {
     throw Error(protocol.keep_connected
-                    ? "every edge is a bridge, so none can be held out; drop --keep-connected"
+                    ? "every edge is a bridge, so none can be held out; drop " +
+                          option("keep-connected")
                     : "there is no pair to hold out; a test pair needs two different nodes");
   }
   if (NonEdges(split.whole).size() == 0) {
@@ -205,7 +210,7 @@ std::vector<Pair> draw_negatives(const Split& split, std::uint64_t count, unsign
   const NonEdges non_edges(split.whole);
   const std::uint64_t listed = count == 0 ? non_edges.size() : count;
   require_memory(context, bytes_per_sample * static_cast<double>(listed),
-                 "listing " + counted(listed, "non-edge"), "draw fewer with --samples");
+                 "listing " + counted(listed, "non-edge"), "draw fewer with " + option("samples"));
   return count == 0 ? non_edges.all(context)
                     : non_edges.sample(count, stream(Stream::negatives, run, context), context);
 }
@@ -219,12 +224,13 @@ void note_split(const Graph& graph, const LinkProtocol& protocol, const Split& s
   if (protocol.temporal) how = "the latest to appear";
   if (protocol.test) how = "the test pairs";
   note(context,
-       fmt::format("holding out {} ({}) to rank against {}, and learning from {}; ties count "
-                   "half in the AUC",
-                   counted(split.positive_count(), "edge"), how,
-                   counted(NonEdges(split.whole).size(), "non-edge"),
-                   counted(split.training.edges(), "edge")));
-  note_oddities(graph, protocol, split, context);
+       {Code::split,
+        fmt::format("holding out {} ({}) to rank against {}, and learning from {}; ties count "
+                    "half in the AUC",
+                    counted(split.positive_count(), "edge"), how,
+                    counted(NonEdges(split.whole).size(), "non-edge"),
+                    counted(split.training.edges(), "edge"))});
+  note_unusual_split(graph, protocol, split, context);
 }
 
 }  // namespace nodekin

@@ -13,9 +13,9 @@
 
 namespace nodekin {
 
-/// The precisions turn on the few negatives that outrank the best positives. A thin sample has none
-/// of those, and flatters every measure. It needs this many for each run of non-edges that is as
-/// long as the list of positives.
+/// Precision depends on the few negatives that outrank the best positives. A small sample misses
+/// those and overrates every measure, so precision is reported only if there are at least this many
+/// samples for every P non-edges, where P is the number of positives.
 inline constexpr unsigned fewest_samples_per_top = 20;
 
 struct LinkPlan {

@@ -1,5 +1,5 @@
-// Every kind of predictor becomes a scorer, made from the training graph alone, and then takes the
-// same road to its metrics.
+// Every kind of predictor is turned into a scorer, made from the training graph alone. The same
+// code then computes the metrics of all of them.
 #include "eval/link_run.hpp"
 
 #include <algorithm>
@@ -22,29 +22,30 @@ namespace {
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 constexpr double fewest_effective_negatives = 100;
 
-struct Judged {
-  RunResult outcome;
-  RankTally tally;
+struct RankedRun {
+  RunResult run_result;
+  RankHistogram histogram;
 };
 
-void add_precisions(RunResult& outcome, const RankTally& tally, double stands_for) {
-  outcome.metrics.push_back({"average_precision", average_precision(tally, stands_for)});
-  outcome.metrics.push_back({"precision", top_precision(tally, stands_for)});
-  outcome.curve = precision_curve(tally, stands_for);
+void add_precisions(RunResult& run_result, const RankHistogram& histogram, double sample_weight) {
+  run_result.metrics.push_back({"average_precision", average_precision(histogram, sample_weight)});
+  run_result.metrics.push_back({"precision", top_precision(histogram, sample_weight)});
+  run_result.curve = precision_curve(histogram, sample_weight);
 }
 
-void add_degree_corrected(RunResult& outcome, const RankTally& tally, const Graph& whole) {
+void add_degree_corrected(RunResult& run_result, const RankHistogram& histogram,
+                          const Graph& whole) {
   // The weights sum to the square of the entries, which must fit 64 bits.
   const bool fits = whole.out().targets.size() <= std::numeric_limits<std::uint32_t>::max();
-  if (!fits || tally.negative_mass().weight == 0) return;
-  outcome.metrics.push_back({"degree_corrected_auc", auc(tally, &RankMass::weight)});
+  if (!fits || histogram.negative_mass().weight == 0) return;
+  run_result.metrics.push_back({"degree_corrected_auc", auc(histogram, &RankMass::weight)});
 }
 
-Judged judge_exactly(AllPairs ranked, const Split& split) {
-  auto& [tally, standings] = ranked;
-  RunResult outcome{.metrics = {{"auc", auc(tally)}}};
-  add_degree_corrected(outcome, tally, split.whole);
-  add_precisions(outcome, tally, 1);
+RankedRun judge_exactly(AllPairs ranked, const Split& split) {
+  auto& [histogram, standings] = ranked;
+  RunResult run_result{.metrics = {{"auc", auc(histogram)}}};
+  add_degree_corrected(run_result, histogram, split.whole);
+  add_precisions(run_result, histogram, 1);
   double reciprocals = 0;
   double found = 0;
   for (const Standing standing : standings) {
@@ -52,26 +53,27 @@ Judged judge_exactly(AllPairs ranked, const Split& split) {
     found += hits(standing, 10);
   }
   const auto count = static_cast<double>(standings.size());
-  outcome.metrics.push_back({"mrr", reciprocals / count});
-  outcome.metrics.push_back({"hits@10", found / count});
-  return {std::move(outcome), std::move(tally)};
+  run_result.metrics.push_back({"mrr", reciprocals / count});
+  run_result.metrics.push_back({"hits@10", found / count});
+  return {std::move(run_result), std::move(histogram)};
 }
 
-Judged judge_by_sample(const Scorer& scorer, const LinkPlan& plan, const Split& split, unsigned run,
-                       const Context& context) {
+RankedRun judge_by_sample(const Scorer& scorer, const LinkPlan& plan, const Split& split,
+                          unsigned run, const Context& context) {
   const std::vector<Pair> positives = draw_positives(split, plan.positives, run, context);
-  auto [tally, error, effective] = rank_sampled_pairs(
+  auto [histogram, error, effective] = rank_sampled_pairs(
       scorer, split, positives, draw_negatives(split, plan.negatives, run, context), context);
-  RunResult outcome{.metrics = {{"auc", auc(tally)}}};
-  if (std::isfinite(error)) outcome.metrics.push_back({"auc_standard_error", error});
-  if (effective >= fewest_effective_negatives) add_degree_corrected(outcome, tally, split.whole);
-  const double stands_for =
+  RunResult run_result{.metrics = {{"auc", auc(histogram)}}};
+  if (std::isfinite(error)) run_result.metrics.push_back({"auc_standard_error", error});
+  if (effective >= fewest_effective_negatives)
+    add_degree_corrected(run_result, histogram, split.whole);
+  const double sample_weight =
       static_cast<double>(NonEdges(split.whole).size()) / static_cast<double>(plan.negatives);
   if (positives.size() == split.positive_count() &&
-      stands_for * fewest_samples_per_top <= static_cast<double>(positives.size())) {
-    add_precisions(outcome, tally, stands_for);
+      sample_weight * fewest_samples_per_top <= static_cast<double>(positives.size())) {
+    add_precisions(run_result, histogram, sample_weight);
   }
-  return {std::move(outcome), std::move(tally)};
+  return {std::move(run_result), std::move(histogram)};
 }
 
 Adjacency rows_of_list(const ScoreList& list, const Graph& graph, unsigned run,
@@ -92,21 +94,21 @@ Adjacency rows_of_function(const ScoreFunction& function, const LinkPlan& plan, 
   std::ranges::merge(draw_positives(split, plan.positives, run, context),
                      draw_negatives(split, plan.negatives, run, context),
                      std::back_inserter(pairs));
-  // Only negatives can repeat, which would give them away.
+  // Only sampled negatives can repeat, so a repeat would tell the function which pairs they are.
   pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
   return listed_rows(split.training, pairs, function.score(split.training, pairs), function.label,
                      context);
 }
 
-void add_coverage(Judged& judged, const std::string& label, const Context& context) {
-  const std::uint64_t positives = judged.tally.positive_count();
-  const std::uint64_t negatives = judged.tally.negative_mass().count;
-  const std::uint64_t scored_positives = positives - judged.tally.buckets.positives()[0];
-  const std::uint64_t scored_negatives = negatives - judged.tally.negatives[0].count;
-  judged.outcome.metrics.push_back({"positive_coverage", static_cast<double>(scored_positives) /
-                                                             static_cast<double>(positives)});
-  judged.outcome.metrics.push_back({"negative_coverage", static_cast<double>(scored_negatives) /
-                                                             static_cast<double>(negatives)});
+void add_coverage(RankedRun& judged, const std::string& label, const Context& context) {
+  const std::uint64_t positives = judged.histogram.positive_count();
+  const std::uint64_t negatives = judged.histogram.negative_mass().count;
+  const std::uint64_t scored_positives = positives - judged.histogram.buckets.positives()[0];
+  const std::uint64_t scored_negatives = negatives - judged.histogram.negatives[0].count;
+  judged.run_result.metrics.push_back({"positive_coverage", static_cast<double>(scored_positives) /
+                                                                static_cast<double>(positives)});
+  judged.run_result.metrics.push_back({"negative_coverage", static_cast<double>(scored_negatives) /
+                                                                static_cast<double>(negatives)});
   note(context,
        fmt::format("{} covers {} of {} and {} of {}{}", label, scored_positives,
                    counted(positives, "positive"), scored_negatives, counted(negatives, "negative"),
@@ -130,22 +132,22 @@ RunResult run_predictor(const Predictor& predictor, const LinkPlan& plan, const 
                ? judge_exactly(rank_all_pairs(scorer, unlisted, split, inner), split)
                : judge_by_sample(scorer, plan, split, run, inner);
   };
-  const auto outcome_of = [&](Judged judged) {
-    judged.outcome.protocol = plan.protocol;
-    return std::move(judged.outcome);
+  const auto with_protocol = [&](RankedRun judged) {
+    judged.run_result.protocol = plan.protocol;
+    return std::move(judged.run_result);
   };
   if (const auto* measure = std::get_if<Measure>(&predictor)) {
     const bool by_degrees = plan.by_degrees && plan.negatives == 0;
-    return outcome_of(by_degrees ? judge_exactly(rank_by_degrees(split, inner), split)
-                                 : judge(Prepared(split.training, *measure, inner).scorer(), 0));
+    return with_protocol(by_degrees ? judge_exactly(rank_by_degrees(split, inner), split)
+                                    : judge(Prepared(split.training, *measure, inner).scorer(), 0));
   }
   const auto* list = std::get_if<ScoreList>(&predictor);
   const Adjacency rows = list != nullptr ? rows_of_list(*list, split.training, run, context)
                                          : rows_of_function(std::get<ScoreFunction>(predictor),
                                                             plan, split, run, inner);
-  Judged judged = judge(*listed_scorer(rows, not_a_number), not_a_number);
+  RankedRun judged = judge(*listed_scorer(rows, not_a_number), not_a_number);
   if (list != nullptr) add_coverage(judged, list->label, context);
-  return outcome_of(std::move(judged));
+  return with_protocol(std::move(judged));
 }
 
 }  // namespace nodekin

@@ -19,7 +19,7 @@
 namespace nodekin {
 namespace {
 
-// With fewer edges than this, a run has too many short steps to share out well.
+// Up to this many edges, a run's loops are too short to keep several threads busy.
 constexpr Offset most_edges_of_short_run = 200'000;
 
 bool runs_side_by_side(const Graph& graph, std::span<const Predictor> predictors,
@@ -37,12 +37,13 @@ bool runs_side_by_side(const Graph& graph, std::span<const Predictor> predictors
 void note_plan(const Predictor& predictor, const LinkPlan& plan, const LinkProtocol& protocol,
                unsigned runs, const Context& context) {
   if (plan.negatives != 0 && (protocol.samples == 0 || plan.positives != 0)) {
-    note(
-        context,
-        fmt::format("ranking every pair by {} would take too long, so each run samples {}{}; see "
-                    "auc_standard_error, or use --exhaustive",
-                    label_of(predictor), counted(plan.negatives, "non-edge"),
-                    plan.positives == 0 ? "" : " and " + counted(plan.positives, "held-out edge")));
+    note(context,
+         {Code::approximate,
+          fmt::format("ranking every pair by {} would take too long, so each run samples {}{}; see "
+                      "auc_standard_error, or use {}",
+                      label_of(predictor), counted(plan.negatives, "non-edge"),
+                      plan.positives == 0 ? "" : " and " + counted(plan.positives, "held-out edge"),
+                      option("exhaustive"))});
   }
   if (const auto* measure = std::get_if<Measure>(&predictor)) {
     warn_of_time(*measure, plan.seconds * runs / thread_count(context), context);
@@ -52,11 +53,15 @@ void note_plan(const Predictor& predictor, const LinkPlan& plan, const LinkProto
 void note_samples(std::span<const LinkPlan> plans, const LinkProtocol& protocol,
                   const Context& context) {
   if (protocol.samples == 0 || plans.empty()) return;
-  note(context, plans[0].negatives == 0
-                    ? "there are no more non-edges than --samples asks for, so all are used"
-                    : fmt::format("each run samples {}, the same for every measure; metrics that "
-                                  "they cannot estimate are left out",
-                                  counted(protocol.samples, "non-edge")));
+  if (plans[0].negatives == 0) {
+    note(context,
+         "there are no more non-edges than " + option("samples") + " asks for, so all are used");
+    return;
+  }
+  note(context, {Code::approximate,
+                 fmt::format("each run samples {}, the same for every measure; metrics that "
+                             "they cannot estimate are left out",
+                             counted(protocol.samples, "non-edge"))});
 }
 
 }  // namespace
@@ -85,16 +90,16 @@ std::vector<EvaluationResult> evaluate_link_runs(const Graph& graph,
   check_protocol(graph, protocol);
   const unsigned runs = end - begin;
   require_memory(context, 2e3 * protocol.splits() * static_cast<double>(predictors.size()),
-                 "keeping " + counted(protocol.splits(), "run"), "lower --runs");
+                 "keeping " + counted(protocol.splits(), "run"), "lower " + option("runs"));
   std::vector<LinkPlan> plans;
-  std::vector<EvaluationResult> findings;
+  std::vector<EvaluationResult> results;
   for (const Predictor& predictor : predictors) {
     plans.push_back(plan_links(graph, predictor, protocol, context));
-    findings.push_back({label_of(predictor), std::vector<RunResult>(runs)});
+    results.push_back({label_of(predictor), std::vector<RunResult>(runs)});
   }
   const auto run_all = [&](const Split& split, unsigned run, const Context& inner) {
     for (std::size_t index = 0; index < predictors.size(); ++index) {
-      findings[index].runs[run - begin] =
+      results[index].runs[run - begin] =
           run_predictor(predictors[index], plans[index], split, run, inner);
     }
   };
@@ -125,7 +130,7 @@ std::vector<EvaluationResult> evaluate_link_runs(const Graph& graph,
         }
       },
       runs > 1 ? "evaluating" : "");
-  return findings;
+  return results;
 }
 
 RunResult evaluate_link_run(const Graph& graph, const Predictor& predictor,

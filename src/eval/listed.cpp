@@ -8,7 +8,7 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "eval/tally.hpp"
+#include "eval/histogram.hpp"
 #include "graph/adjacency.hpp"
 #include "query/checks.hpp"
 

@@ -6,7 +6,7 @@
 namespace nodekin {
 namespace {
 
-struct Counts {
+struct ClassCounts {
   double positives = 0;
   double negatives = 0;
 
@@ -15,12 +15,12 @@ struct Counts {
 
 // Calls `visit(here, so_far)` for each bucket from the best down. `so_far` includes `here`.
 template <class Visit>
-void descend(const RankTally& tally, std::uint64_t RankMass::* by, double stands_for,
+void descend(const RankHistogram& histogram, std::uint64_t RankMass::* by, double sample_weight,
              const Visit& visit) {
-  Counts so_far;
-  for (std::size_t bucket = tally.buckets.size(); bucket-- > 0;) {
-    const Counts here{static_cast<double>(tally.buckets.positives()[bucket]),
-                      static_cast<double>(tally.negatives[bucket].*by) * stands_for};
+  ClassCounts so_far;
+  for (std::size_t bucket = histogram.buckets.size(); bucket-- > 0;) {
+    const ClassCounts here{static_cast<double>(histogram.buckets.positives()[bucket]),
+                           static_cast<double>(histogram.negatives[bucket].*by) * sample_weight};
     so_far.positives += here.positives;
     so_far.negatives += here.negatives;
     visit(here, so_far);
@@ -44,38 +44,38 @@ double harmonic_sum(std::uint64_t after, std::uint64_t last) {
 
 }  // namespace
 
-double auc(const RankTally& tally, std::uint64_t RankMass::* by) {
+double auc(const RankHistogram& histogram, std::uint64_t RankMass::* by) {
   double wins = 0;
-  Counts total;
-  descend(tally, by, 1, [&](Counts here, Counts so_far) {
+  ClassCounts total;
+  descend(histogram, by, 1, [&](ClassCounts here, ClassCounts so_far) {
     wins += here.negatives * (so_far.positives - (here.positives / 2));
     total = so_far;
   });
   return wins / (total.positives * total.negatives);
 }
 
-double average_precision(const RankTally& tally, double stands_for) {
+double average_precision(const RankHistogram& histogram, double sample_weight) {
   double sum = 0;
-  descend(tally, &RankMass::count, stands_for, [&](Counts here, Counts so_far) {
+  descend(histogram, &RankMass::count, sample_weight, [&](ClassCounts here, ClassCounts so_far) {
     if (here.positives > 0) sum += here.positives * so_far.positives / so_far.all();
   });
-  return sum / static_cast<double>(tally.positive_count());
+  return sum / static_cast<double>(histogram.positive_count());
 }
 
-double top_precision(const RankTally& tally, double stands_for) {
-  const auto places = static_cast<double>(tally.positive_count());
+double top_precision(const RankHistogram& histogram, double sample_weight) {
+  const auto places = static_cast<double>(histogram.positive_count());
   double found = 0;
-  descend(tally, &RankMass::count, stands_for, [&](Counts here, Counts so_far) {
+  descend(histogram, &RankMass::count, sample_weight, [&](ClassCounts here, ClassCounts so_far) {
     const double left = places - (so_far.all() - here.all());
     if (here.positives > 0 && left > 0) found += here.positives * std::min(1.0, left / here.all());
   });
   return found / places;
 }
 
-std::vector<double> precision_curve(const RankTally& tally, double stands_for) {
-  const auto positives = static_cast<double>(tally.positive_count());
+std::vector<double> precision_curve(const RankHistogram& histogram, double sample_weight) {
+  const auto positives = static_cast<double>(histogram.positive_count());
   std::vector<double> curve;
-  descend(tally, &RankMass::count, stands_for, [&](Counts, Counts so_far) {
+  descend(histogram, &RankMass::count, sample_weight, [&](ClassCounts, ClassCounts so_far) {
     while (100 * so_far.positives >= static_cast<double>(curve.size() + 1) * positives) {
       curve.push_back(so_far.positives / so_far.all());
     }
@@ -83,11 +83,11 @@ std::vector<double> precision_curve(const RankTally& tally, double stands_for) {
   return curve;
 }
 
-Placements placements(const RankTally& tally) {
-  const auto positives = static_cast<double>(tally.positive_count());
-  const auto negatives = static_cast<double>(tally.negative_mass().count);
+Placements placements(const RankHistogram& histogram) {
+  const auto positives = static_cast<double>(histogram.positive_count());
+  const auto negatives = static_cast<double>(histogram.negative_mass().count);
   Placements shares;
-  descend(tally, &RankMass::count, 1, [&](Counts here, Counts so_far) {
+  descend(histogram, &RankMass::count, 1, [&](ClassCounts here, ClassCounts so_far) {
     shares.positive.push_back(1 - ((so_far.negatives - (here.negatives / 2)) / negatives));
     shares.negative.push_back((so_far.positives - (here.positives / 2)) / positives);
   });

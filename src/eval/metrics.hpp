@@ -1,29 +1,31 @@
-// Ranking metrics, from a tally or from one item's standing. None depends on how ties are ordered.
+// Ranking metrics, from a histogram or from one item's standing. None depends on how ties are
+// ordered.
 //
-// `stands_for` is how many non-edges each counted negative represents: 1 unless they were sampled.
+// `sample_weight` is how many non-edges each counted negative represents: 1 unless they were
+// sampled.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "eval/tally.hpp"
+#include "eval/histogram.hpp"
 #include "kernels/rivals.hpp"
 
 namespace nodekin {
 
 /// The chance that a positive outranks a negative, a tie counting a half. Negatives are drawn in
 /// proportion to `by`.
-double auc(const RankTally& tally, std::uint64_t RankMass::* by = &RankMass::count);
+double auc(const RankHistogram& histogram, std::uint64_t RankMass::* by = &RankMass::count);
 
 /// The mean over the positives of the precision among all that score as high. A tie enters whole,
 /// as in scikit-learn, so that one value for every pair gives the share of positives.
-double average_precision(const RankTally& tally, double stands_for);
+double average_precision(const RankHistogram& histogram, double sample_weight);
 
 /// The expected share of positives among as many top pairs as there are positives.
-double top_precision(const RankTally& tally, double stands_for);
+double top_precision(const RankHistogram& histogram, double sample_weight);
 
 /// The precision on first reaching a recall of 1%, 2%, ... 100%.
-std::vector<double> precision_curve(const RankTally& tally, double stands_for);
+std::vector<double> precision_curve(const RankHistogram& histogram, double sample_weight);
 
 /// For each bucket, the share of the other class that an item there is ranked correctly against.
 /// The AUC is its mean over either class, and its spread gives the AUC's sampling error.
@@ -31,7 +33,7 @@ struct Placements {
   std::vector<double> positive;
   std::vector<double> negative;
 };
-Placements placements(const RankTally& tally);
+Placements placements(const RankHistogram& histogram);
 
 /// Expectations over the orders of the tie: of 1 / rank, and of being among the first `places`.
 double reciprocal_rank(Standing standing);

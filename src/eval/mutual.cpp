@@ -29,7 +29,7 @@ Node mutual_nodes(const Ranking& ranking) {
 std::vector<EvaluationResult> evaluate_mutual(const Graph& graph, std::span<const Measure> measures,
                                               const Context& context) {
   if (graph.nodes() == 0) throw Error("the graph has no nodes to evaluate");
-  std::vector<EvaluationResult> findings;
+  std::vector<EvaluationResult> results;
   for (const Measure& measure : measures) {
     const Context inner = without_notes(context);
     // A role measure's search does not visit whole rows.
@@ -40,11 +40,11 @@ std::vector<EvaluationResult> evaluate_mutual(const Graph& graph, std::span<cons
         estimate.prepare_seconds + (rows * estimate.source_seconds / thread_count(context)),
         context);
     const Node count = mutual_nodes(Prepared(graph, measure, inner).similar({.count = 1}, inner));
-    const RunResult outcome{protocol_text("baseline=2/3", context),
-                            {{"ms", static_cast<double>(count) / graph.nodes()}}};
-    findings.push_back({measure.label, {outcome}});
+    const RunResult run_result{protocol_text("baseline=2/3", context),
+                               {{"ms", static_cast<double>(count) / graph.nodes()}}};
+    results.push_back({measure.label, {run_result}});
   }
-  return findings;
+  return results;
 }
 
 }  // namespace nodekin

@@ -1,7 +1,7 @@
 // One thread's count of the negatives in each bucket.
 //
-// Most measures give a few values to most pairs, so a small hash table remembers the buckets of
-// recent values. Where values seldom repeat, that only costs time, and it is tried now and then.
+// Most measures give a few values to most pairs, so a small direct-mapped cache holds the buckets
+// of recent values. After a row in which the cache often missed, it is bypassed for some rows.
 #pragma once
 
 #include <array>
@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-#include "eval/tally.hpp"
+#include "eval/histogram.hpp"
 #include "nodekin/buffer.hpp"
 
 namespace nodekin {
@@ -28,9 +28,9 @@ class NegativeCounter {
   void count(std::uint64_t factor, const Each& each) {
     RankMass* const masses = masses_.data();
     const Buckets& buckets = buckets_;
-    if (rest_ != 0) {
-      --rest_;
-      // EvaluationResult every bucket before counting any keeps the searches apart from the stores.
+    if (bypass_ != 0) {
+      --bypass_;
+      // All buckets are found before any is incremented, so that the lookups do not wait on stores.
       Placed* next = placed_.data();
       each([&](double value, std::uint32_t weight) {
         *next++ = {static_cast<std::uint32_t>(buckets.find(value)), weight};
@@ -52,7 +52,7 @@ class NegativeCounter {
       ++calls;
       masses[recent.bucket] += {1, factor * weight};
     });
-    if (misses > forgiven_misses + (calls / 5)) rest_ = rows_of_rest;
+    if (misses > allowed_misses + (calls / 5)) bypass_ = rows_to_bypass;
   }
 
   [[nodiscard]] std::span<const RankMass> masses() const { return masses_; }
@@ -60,8 +60,8 @@ class NegativeCounter {
  private:
   static constexpr std::uint64_t multiplier = 0x9e3779b97f4a7c15;
   static constexpr unsigned hash_bits = 11;
-  static constexpr std::size_t forgiven_misses = 8;
-  static constexpr unsigned rows_of_rest = 15;
+  static constexpr std::size_t allowed_misses = 8;
+  static constexpr unsigned rows_to_bypass = 15;
 
   struct Placed {
     std::uint32_t bucket;
@@ -76,7 +76,7 @@ class NegativeCounter {
   std::vector<RankMass> masses_;
   Buffer<Placed> placed_;
   std::array<Recent, 1U << hash_bits> recent_;
-  unsigned rest_ = 0;  ///< How many more rows go without the table.
+  unsigned bypass_ = 0;  ///< How many more rows go without the cache.
 };
 
 }  // namespace nodekin

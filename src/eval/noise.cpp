@@ -21,13 +21,14 @@ namespace {
 // Beyond this a factor could overflow, and long before it the weights mean nothing.
 constexpr double most_jitter = 10;
 
-void check_protocol(const NoiseProtocol& protocol) {
-  if (protocol.runs == 0) throw UsageError("--runs must be at least 1");
+void check_noise_protocol(const NoiseProtocol& protocol) {
+  if (protocol.runs == 0) throw UsageError(option("runs") + " must be at least 1");
   if (std::isnan(protocol.drop) || protocol.drop < 0 || protocol.drop >= 1) {
-    throw UsageError("--drop is a share of the edges, from 0 to below 1, such as 0.05");
+    throw UsageError(option("drop") + " is a share of the edges, from 0 to below 1, such as 0.05");
   }
   if (std::isnan(protocol.jitter) || protocol.jitter < 0 || protocol.jitter > most_jitter) {
-    throw UsageError(fmt::format("--jitter must be from 0 to {}, such as 0.1", most_jitter));
+    throw UsageError(
+        fmt::format("{} must be from 0 to {}, such as 0.1", option("jitter"), most_jitter));
   }
 }
 
@@ -71,7 +72,7 @@ std::vector<double> shares_kept(const Ranking& before, const Ranking& after) {
   return shares;
 }
 
-void add_hits(RunResult& outcome, const Prepared& original, const Prepared& copy,
+void add_hits(RunResult& run_result, const Prepared& original, const Prepared& copy,
               const Sources& sources, const Context& context) {
   const auto& sides = copy.graph().node_set().sides;
   std::vector<double> first(sources.nodes.size());
@@ -90,8 +91,8 @@ void add_hits(RunResult& outcome, const Prepared& original, const Prepared& copy
   };
   each_dense_row(*original.scorer().against(copy.scorer()), sources.nodes, copy.graph().nodes(),
                  look_up, context);
-  sources.add_mean(outcome, "hits@1", first);
-  sources.add_mean(outcome, "hits@10", among_ten);
+  sources.add_mean(run_result, "hits@1", first);
+  sources.add_mean(run_result, "hits@10", among_ten);
 }
 
 }  // namespace
@@ -99,8 +100,8 @@ void add_hits(RunResult& outcome, const Prepared& original, const Prepared& copy
 std::vector<EvaluationResult> evaluate_noise(const Graph& graph, std::span<const Measure> measures,
                                              const NoiseProtocol& protocol,
                                              const Context& context) {
-  check_protocol(protocol);
-  // An isolated node has no role to lose.
+  check_noise_protocol(protocol);
+  // Isolated nodes have no signature, so they are left out.
   std::vector<Node> linked;
   for (Node node = 0; node < graph.nodes(); ++node) {
     if (graph.undirected(context).degree(node) != 0) linked.push_back(node);
@@ -111,7 +112,7 @@ std::vector<EvaluationResult> evaluate_noise(const Graph& graph, std::span<const
                             graph.weighted() ? ", and its weights are jittered"
                                              : "; there are no weights to jitter"));
   const Context inner = silent(context);
-  std::vector<EvaluationResult> findings;
+  std::vector<EvaluationResult> results;
   for (const Measure& measure : measures) {
     const Sources sources = choose_sources(graph, measure, linked, context);
     const Selection ten{.count = 10, .sources = sources.nodes};
@@ -120,19 +121,19 @@ std::vector<EvaluationResult> evaluate_noise(const Graph& graph, std::span<const
     const std::string text = protocol_text(
         fmt::format("drop={} jitter={} {}", protocol.drop, protocol.jitter, sources.text()),
         context);
-    EvaluationResult finding{measure.label};
+    EvaluationResult result{measure.label};
     Context outer = context;
     outer.threads = 1;
     const auto one_run = [&](unsigned run) {
       const Prepared copy(noisy_copy(graph, protocol, run, inner), measure, inner);
-      RunResult& outcome = finding.runs.emplace_back(RunResult{text});
-      sources.add_mean(outcome, "overlap@10", shares_kept(before, copy.similar(ten, inner)));
-      if (measure.info().comparable) add_hits(outcome, original, copy, sources, inner);
+      RunResult& run_result = result.runs.emplace_back(RunResult{text});
+      sources.add_mean(run_result, "overlap@10", shares_kept(before, copy.similar(ten, inner)));
+      if (measure.info().comparable) add_hits(run_result, original, copy, sources, inner);
     };
     parallel_each(outer, protocol.runs, 1, one_run, "evaluating " + measure.label);
-    findings.push_back(std::move(finding));
+    results.push_back(std::move(result));
   }
-  return findings;
+  return results;
 }
 
 }  // namespace nodekin

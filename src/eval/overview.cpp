@@ -73,8 +73,9 @@ Table overview(const Table& summary, const Context& context) {
     add(metric, [&](MeasureRow& row) { return row.cells[metric]; });
   }
   const bool spread = std::ranges::any_of(deviations, [](double sd) { return !std::isnan(sd); });
-  note(context, fmt::format("best first{}; --format tsv gives every digit and the protocol",
-                            spread ? ", as the mean ± the standard deviation of the runs" : ""));
+  note(context, fmt::format("best first{}; {} gives every digit and the protocol",
+                            spread ? ", as the mean ± the standard deviation of the runs" : "",
+                            option("format", "tsv")));
   return table;
 }
 

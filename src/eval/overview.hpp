@@ -1,4 +1,4 @@
-// An evaluation as people read it.
+// The summary of an evaluation, laid out for reading.
 #pragma once
 
 #include "nodekin/context.hpp"

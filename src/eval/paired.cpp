@@ -16,19 +16,19 @@
 namespace nodekin {
 namespace {
 
-double corrected_chance(std::span<const double> differences, double holdout) {
+double corrected_p_value(std::span<const double> differences, double holdout) {
   const double mean = mean_of(differences);
   if (differences.size() < 2 || mean == 0) return 1;
   const double spread = (1 / static_cast<double>(differences.size())) + (holdout / (1 - holdout));
   const double error = deviation_of(differences) * std::sqrt(spread);
-  return error == 0 ? 0 : t_test_chance(mean / error, differences.size() - 1);
+  return error == 0 ? 0 : t_test_p_value(mean / error, differences.size() - 1);
 }
 
 struct Difference {
   double mean;
   std::uint32_t wins;
   std::uint32_t losses;
-  double chance;
+  double p_value;
 };
 
 // None unless both have the metric in every run.
@@ -42,7 +42,7 @@ std::optional<Difference> difference(const EvaluationResult& ours, const Evaluat
     return static_cast<std::uint32_t>(std::ranges::count_if(gaps, test));
   };
   return Difference{mean_of(gaps), count([](double gap) { return gap > 0; }),
-                    count([](double gap) { return gap < 0; }), corrected_chance(gaps, holdout)};
+                    count([](double gap) { return gap < 0; }), corrected_p_value(gaps, holdout)};
 }
 
 std::string lead_in_words(const EvaluationResult& leader, const EvaluationResult& other,
@@ -51,14 +51,14 @@ std::string lead_in_words(const EvaluationResult& leader, const EvaluationResult
   return fmt::format(
       "{} leads {} by {:.2g} and wins {} of {}, which {} the luck of the splits (p {})",
       leader.measure, other.measure, lead.mean, lead.wins, counted(leader.runs.size(), "run"),
-      lead.chance < 0.05 ? "is more than" : "may be",
-      lead.chance < 0.001 ? "< 0.001" : fmt::format("= {:.2g}", lead.chance));
+      lead.p_value < 0.05 ? "is more than" : "may be",
+      lead.p_value < 0.001 ? "< 0.001" : fmt::format("= {:.2g}", lead.p_value));
 }
 
 }  // namespace
 
 // The finite series of Abramowitz and Stegun, 26.7.3 and 26.7.4.
-double t_test_chance(double t, std::size_t freedom) {
+double t_test_p_value(double t, std::size_t freedom) {
   const double angle = std::atan(std::abs(t) / std::sqrt(static_cast<double>(freedom)));
   const double cosine = std::cos(angle);
   const bool odd = freedom % 2 == 1;
@@ -72,16 +72,16 @@ double t_test_chance(double t, std::size_t freedom) {
   return std::max(0.0, 1 - (odd ? 2 / std::numbers::pi * (angle + sum) : sum));
 }
 
-Table compare_pairs(std::span<const EvaluationResult> findings, std::string_view metric,
+Table compare_pairs(std::span<const EvaluationResult> results, std::string_view metric,
                     double holdout) {
   std::vector<std::string> measures;
   std::vector<std::string> rivals;
   Buffer<double> means;
   Buffer<std::uint32_t> wins;
   Buffer<std::uint32_t> losses;
-  Buffer<double> chances;
-  for (const EvaluationResult& ours : findings) {
-    for (const EvaluationResult& theirs : findings) {
+  Buffer<double> p_values;
+  for (const EvaluationResult& ours : results) {
+    for (const EvaluationResult& theirs : results) {
       const auto found = difference(ours, theirs, metric, holdout);
       if (&ours == &theirs || !found) continue;
       measures.push_back(ours.measure);
@@ -89,7 +89,7 @@ Table compare_pairs(std::span<const EvaluationResult> findings, std::string_view
       means.push_back(found->mean);
       wins.push_back(found->wins);
       losses.push_back(found->losses);
-      chances.push_back(found->chance);
+      p_values.push_back(found->p_value);
     }
   }
   return {{{"measure", measures},
@@ -97,26 +97,27 @@ Table compare_pairs(std::span<const EvaluationResult> findings, std::string_view
            {"difference", means},
            {"wins", wins},
            {"losses", losses},
-           {"p", chances}}};
+           {"p", p_values}}};
 }
 
 void note_leads(const Context& context, std::string_view graph,
-                std::span<const EvaluationResult> findings, std::span<const Predictor> predictors,
+                std::span<const EvaluationResult> results, std::span<const Predictor> predictors,
                 double holdout) {
-  if (findings.empty() || findings[0].runs.size() < 2) return;
-  std::vector<std::size_t> order(findings.size());
+  if (results.empty() || results[0].runs.size() < 2) return;
+  std::vector<std::size_t> order(results.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t index) {
-    return mean_of(values_of(findings[index], "auc"));
+    return mean_of(values_of(results[index], "auc"));
   });
-  const EvaluationResult& leader = findings[order[0]];
+  const EvaluationResult& leader = results[order[0]];
   for (std::size_t place = 1; place < order.size(); ++place) {
     const bool own =
         !predictors.empty() && !std::holds_alternative<Measure>(predictors[order[place]]);
     if (place > 1 && !own) continue;
-    const EvaluationResult& other = findings[order[place]];
+    const EvaluationResult& other = results[order[place]];
     if (const auto lead = difference(leader, other, "auc", holdout)) {
-      note(context, fmt::format("auc on {}: {}", graph, lead_in_words(leader, other, *lead)));
+      note(context, {Code::lead, fmt::format("auc on {}: {}", printable(graph),
+                                             lead_in_words(leader, other, *lead))});
     }
   }
 }

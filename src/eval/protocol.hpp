@@ -13,14 +13,14 @@
 
 namespace nodekin {
 
-/// Far from the small task numbers that key the measures' own streams.
+/// Keys of random streams. They start high, since the measures key their own with small numbers.
 enum class Stream : std::uint16_t { split = 0xe000, negatives, positives, sources, jitter };
 
 inline Random stream(Stream purpose, unsigned run, const Context& context) {
   return Random(context.seed, static_cast<std::uint64_t>(purpose), run);
 }
 
-/// A measure's remarks on each graph and run would bury the task's own.
+/// For preparing a measure, whose notes would otherwise be repeated for each graph and run.
 inline Context without_notes(Context context) {
   context.on_note = nullptr;
   return context;

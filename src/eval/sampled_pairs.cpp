@@ -14,19 +14,19 @@ namespace nodekin {
 namespace {
 
 // DeLong's variance of the AUC, with the positives drawn from a finite `population`.
-double standard_error(const RankTally& tally, double population) {
-  const Placements shares = placements(tally);
-  const double area = auc(tally);
+double standard_error(const RankHistogram& histogram, double population) {
+  const Placements shares = placements(histogram);
+  const double area = auc(histogram);
   double positive_squares = 0;
   double negative_squares = 0;
-  for (std::size_t bucket = 0; bucket < tally.buckets.size(); ++bucket) {
-    positive_squares += static_cast<double>(tally.buckets.positives()[bucket]) *
+  for (std::size_t bucket = 0; bucket < histogram.buckets.size(); ++bucket) {
+    positive_squares += static_cast<double>(histogram.buckets.positives()[bucket]) *
                         std::pow(shares.positive[bucket] - area, 2);
-    negative_squares += static_cast<double>(tally.negatives[bucket].count) *
+    negative_squares += static_cast<double>(histogram.negatives[bucket].count) *
                         std::pow(shares.negative[bucket] - area, 2);
   }
-  const auto positives = static_cast<double>(tally.positive_count());
-  const auto negatives = static_cast<double>(tally.negative_mass().count);
+  const auto positives = static_cast<double>(histogram.positive_count());
+  const auto negatives = static_cast<double>(histogram.negative_mass().count);
   double variance = negative_squares / (negatives * (negatives - 1));
   if (positives < population) {
     variance += positive_squares / (positives * (positives - 1)) * (1 - (positives / population));
@@ -44,18 +44,19 @@ SampledPairs rank_sampled_pairs(const Scorer& scorer, const Split& split,
   pairs.insert(pairs.end(), negatives.begin(), negatives.end());
   const Buffer<double> values = pair_values(scorer, pairs, context);
 
-  RankTally tally({values.data(), positives.size()});
+  RankHistogram histogram({values.data(), positives.size()});
   const DegreeProduct weights(split.whole, context);
   double squares = 0;
   for (std::size_t index = positives.size(); index < pairs.size(); ++index) {
     const std::uint64_t weight =
         weights.from(pairs[index].source) * weights.to(pairs[index].target);
-    tally.add(values[index], {1, weight});
+    histogram.add(values[index], {1, weight});
     squares += std::pow(static_cast<double>(weight), 2);
   }
-  const double effective = std::pow(static_cast<double>(tally.negative_mass().weight), 2) / squares;
-  const double error = standard_error(tally, static_cast<double>(split.positive_count()));
-  return {std::move(tally), error, effective};
+  const double effective =
+      std::pow(static_cast<double>(histogram.negative_mass().weight), 2) / squares;
+  const double error = standard_error(histogram, static_cast<double>(split.positive_count()));
+  return {std::move(histogram), error, effective};
 }
 
 }  // namespace nodekin

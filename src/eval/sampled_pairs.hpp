@@ -3,14 +3,14 @@
 
 #include <span>
 
-#include "eval/tally.hpp"
+#include "eval/histogram.hpp"
 #include "graph/split.hpp"
 #include "kernels/scorer.hpp"
 
 namespace nodekin {
 
 struct SampledPairs {
-  RankTally tally;
+  RankHistogram histogram;
   /// Of the AUC, as an estimate of this split's exact AUC.
   double standard_error = 0;
   /// How many equal negatives would be as precise as these are under their degree weights.

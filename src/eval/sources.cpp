@@ -13,7 +13,7 @@
 namespace nodekin {
 namespace {
 
-constexpr double affordable_seconds = 2;
+constexpr double seconds_for_all_sources = 2;
 constexpr double seconds_per_value = 4e-9;
 // Keeps the standard error of a share below 0.016.
 constexpr std::size_t sampled_sources = 1000;
@@ -24,15 +24,15 @@ std::string Sources::text() const {
   return sampled() ? fmt::format("sources={}", nodes.size()) : "sources=all";
 }
 
-void Sources::add_mean(RunResult& outcome, const std::string& name,
+void Sources::add_mean(RunResult& run_result, const std::string& name,
                        std::span<const double> values) const {
   std::vector<double> known(values.begin(), values.end());
   std::erase_if(known, [](double value) { return std::isnan(value); });
   if (known.empty()) return;
-  outcome.metrics.push_back({name, mean_of(known)});
+  run_result.metrics.push_back({name, mean_of(known)});
   if (!sampled() || known.size() < 2) return;
   const double unseen = 1 - (static_cast<double>(nodes.size()) / static_cast<double>(population));
-  outcome.metrics.push_back(
+  run_result.metrics.push_back(
       {name + "_standard_error",
        deviation_of(known) * std::sqrt(unseen / static_cast<double>(known.size()))});
 }
@@ -43,14 +43,17 @@ Sources choose_sources(const Graph& graph, const Measure& measure, std::vector<N
   const double each = estimate.source_seconds + (seconds_per_value * graph.nodes());
   const std::size_t count = population.size();
   if (!context.exhaustive && count > sampled_sources &&
-      each * static_cast<double>(count) > std::max(affordable_seconds, estimate.prepare_seconds)) {
+      each * static_cast<double>(count) >
+          std::max(seconds_for_all_sources, estimate.prepare_seconds)) {
     stream(Stream::sources, 0, context).shuffle(population);
     population.resize(sampled_sources);
     std::ranges::sort(population);
     note(context,
-         fmt::format("{} is judged on a sample of {} of the {}; see the standard error, or "
-                     "use --exhaustive",
-                     measure.label, sampled_sources, counted(count, "node")));
+         {Code::approximate,
+          fmt::format("{} is judged on a sample of {} of the {}; see the standard error, or "
+                      "use {}",
+                      measure.label, sampled_sources, counted(count, "node"),
+                      option("exhaustive"))});
   }
   warn_of_time(measure,
                estimate.prepare_seconds +

@@ -20,7 +20,8 @@ struct Sources {
   /// For the protocol: "sources=all", or their number.
   [[nodiscard]] std::string text() const;
   /// Adds the mean of the values that are not NaN, if any, and its standard error if sampled.
-  void add_mean(RunResult& outcome, const std::string& name, std::span<const double> values) const;
+  void add_mean(RunResult& run_result, const std::string& name,
+                std::span<const double> values) const;
 };
 
 /// All of `population`, which is in node order, unless their rows would take too long. A sample is

@@ -13,11 +13,11 @@
 namespace nodekin {
 
 /// The metric's value in each run that has it.
-inline std::vector<double> values_of(const EvaluationResult& finding, std::string_view name) {
+inline std::vector<double> values_of(const EvaluationResult& result, std::string_view name) {
   std::vector<double> values;
-  for (const RunResult& outcome : finding.runs) {
-    const auto found = std::ranges::find(outcome.metrics, name, &Metric::name);
-    if (found != outcome.metrics.end()) values.push_back(found->value);
+  for (const RunResult& run_result : result.runs) {
+    const auto found = std::ranges::find(run_result.metrics, name, &Metric::name);
+    if (found != run_result.metrics.end()) values.push_back(found->value);
   }
   return values;
 }

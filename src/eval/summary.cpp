@@ -6,7 +6,7 @@
 
 namespace nodekin {
 
-Table summarize(std::span<const EvaluationResult> findings) {
+Table summarize(std::span<const EvaluationResult> results) {
   std::vector<std::string> graphs;
   std::vector<std::string> measures;
   std::vector<std::string> metrics;
@@ -14,18 +14,18 @@ Table summarize(std::span<const EvaluationResult> findings) {
   Buffer<double> means;
   Buffer<double> deviations;
   Buffer<std::uint32_t> runs;
-  for (const EvaluationResult& finding : findings) {
-    if (finding.runs.empty()) continue;
-    for (const Metric& metric : finding.runs[0].metrics) {
-      const std::vector<double> values = values_of(finding, metric.name);
-      if (values.size() < finding.runs.size()) continue;
-      graphs.push_back(finding.graph);
-      measures.push_back(finding.measure);
+  for (const EvaluationResult& result : results) {
+    if (result.runs.empty()) continue;
+    for (const Metric& metric : result.runs[0].metrics) {
+      const std::vector<double> values = values_of(result, metric.name);
+      if (values.size() < result.runs.size()) continue;
+      graphs.push_back(result.graph);
+      measures.push_back(result.measure);
       metrics.push_back(metric.name);
       means.push_back(mean_of(values));
       deviations.push_back(deviation_of(values));
       runs.push_back(values.size());
-      protocols.push_back(finding.runs[0].protocol);
+      protocols.push_back(result.runs[0].protocol);
     }
   }
   return {{{"graph", graphs},
@@ -37,23 +37,23 @@ Table summarize(std::span<const EvaluationResult> findings) {
            {"protocol", protocols}}};
 }
 
-Table precision_recall(std::span<const EvaluationResult> findings) {
+Table precision_recall(std::span<const EvaluationResult> results) {
   std::vector<std::string> graphs;
   std::vector<std::string> measures;
   Buffer<double> recalls;
   Buffer<double> precisions;
-  for (const EvaluationResult& finding : findings) {
-    if (finding.runs.empty()) continue;
+  for (const EvaluationResult& result : results) {
+    if (result.runs.empty()) continue;
     const std::size_t points =
-        std::ranges::min_element(finding.runs, {}, [](const RunResult& outcome) {
-          return outcome.curve.size();
+        std::ranges::min_element(result.runs, {}, [](const RunResult& run_result) {
+          return run_result.curve.size();
         })->curve.size();
     for (std::size_t point = 0; point < points; ++point) {
       std::vector<double> values;
-      values.reserve(finding.runs.size());
-      for (const RunResult& outcome : finding.runs) values.push_back(outcome.curve[point]);
-      graphs.push_back(finding.graph);
-      measures.push_back(finding.measure);
+      values.reserve(result.runs.size());
+      for (const RunResult& run_result : result.runs) values.push_back(run_result.curve[point]);
+      graphs.push_back(result.graph);
+      measures.push_back(result.measure);
       recalls.push_back(static_cast<double>(point + 1) / static_cast<double>(points));
       precisions.push_back(mean_of(values));
     }

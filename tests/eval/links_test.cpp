@@ -30,18 +30,18 @@ EvaluationResult evaluate(const Graph& graph, const Predictor& predictor,
   return evaluate_links(graph, {&predictor, 1}, protocol, context)[0];
 }
 
-void expect_close(const RunResult& outcome, const Metrics& expected) {
-  const Metrics found = metrics_of(outcome);
+void expect_close(const RunResult& run_result, const Metrics& expected) {
+  const Metrics found = metrics_of(run_result);
   for (const auto& [name, value] : expected) EXPECT_NEAR(found.at(name), value, 1e-12) << name;
 }
 
-std::string names_in(const RunResult& outcome) {
+std::string names_in(const RunResult& run_result) {
   std::string names;
-  for (const Metric& metric : outcome.metrics) names += metric.name + " ";
+  for (const Metric& metric : run_result.metrics) names += metric.name + " ";
   return names;
 }
 
-// Common neighbours, as dear as `estimate` says.
+// Common neighbours, as costly as `estimate` says.
 Definition priced(Estimate estimate) {
   Definition definition = *parse_measure("cn").definition;
   definition.estimate = [estimate](const Graph&, const Settings&, const Context&) {
@@ -226,23 +226,23 @@ TEST(Links, AListOfScoresReportsItsCoverageAndMayAscend) {
 TEST(Links, SamplesEstimateTheExactValuesWithinTheirStandardError) {
   const Graph graph = random_graph(8, 300, 6000, false, Weights::unit);
   const Definition cheap_pairs = priced({.source_seconds = 1, .pair_seconds = 1e-9});
-  const Definition dear_pairs = priced({.source_seconds = 1});
+  const Definition costly_pairs = priced({.source_seconds = 1});
   LinkProtocol protocol{.test = link_split(graph, {.holdout = 0.3}, 0).positives};
   const Metrics exact = metrics_of(
-      evaluate(graph, using_definition(dear_pairs), protocol, {.exhaustive = true}).runs[0]);
+      evaluate(graph, using_definition(costly_pairs), protocol, {.exhaustive = true}).runs[0]);
   EXPECT_TRUE(exact.contains("mrr"));
   protocol.samples = 500;
-  for (const Definition* definition : {&cheap_pairs, &dear_pairs}) {
+  for (const Definition* definition : {&cheap_pairs, &costly_pairs}) {
     double squares = 0;
     double error = 0;
     for (std::uint64_t seed = 0; seed < 100; ++seed) {
-      const RunResult outcome = evaluate_link_run(graph, using_definition(*definition), protocol, 0,
-                                                  {.threads = 1, .seed = seed});
-      const Metrics found = metrics_of(outcome);
+      const RunResult run_result = evaluate_link_run(graph, using_definition(*definition), protocol,
+                                                     0, {.threads = 1, .seed = seed});
+      const Metrics found = metrics_of(run_result);
       error += found.at("auc") - exact.at("auc");
       squares += std::pow((found.at("auc") - exact.at("auc")) / found.at("auc_standard_error"), 2);
-      EXPECT_EQ(outcome.protocol.find("positives=500") != std::string::npos,
-                definition == &dear_pairs);
+      EXPECT_EQ(run_result.protocol.find("positives=500") != std::string::npos,
+                definition == &costly_pairs);
     }
     EXPECT_NEAR(std::sqrt(squares / 100), 1, 0.2);
     EXPECT_NEAR(error / 100, 0, 0.006);
@@ -254,15 +254,15 @@ TEST(Links, ACostlyMeasureIsSampledAndSaysSo) {
   const Definition definition = priced({.source_seconds = 1, .pair_seconds = 1e-9});
   std::string notes;
   const Context context{.on_note = [&](const Diagnostic& note) { notes += note.text(); }};
-  const RunResult outcome =
+  const RunResult run_result =
       evaluate(graph, using_definition(definition), {.runs = 1}, context).runs[0];
   EXPECT_THAT(notes, HasSubstr("samples 100,000 non-edges"));
-  EXPECT_THAT(outcome.protocol, HasSubstr("samples=100000"));
-  ASSERT_EQ(names_in(outcome),
+  EXPECT_THAT(run_result.protocol, HasSubstr("samples=100000"));
+  ASSERT_EQ(names_in(run_result),
             "auc auc_standard_error degree_corrected_auc average_precision precision ");
   const EvaluationResult exact = evaluate(graph, parse_measure("cn"), {.runs = 1});
   for (const char* name : {"auc", "degree_corrected_auc", "average_precision"}) {
-    EXPECT_NEAR(metrics_of(outcome).at(name), mean_metric(exact, name), 0.01) << name;
+    EXPECT_NEAR(metrics_of(run_result).at(name), mean_metric(exact, name), 0.01) << name;
   }
   const EvaluationResult thin = evaluate(graph, parse_measure("cn"), {.runs = 1, .samples = 50});
   EXPECT_EQ(names_in(thin.runs[0]), "auc auc_standard_error ");
@@ -291,15 +291,15 @@ TEST(Links, RefusesWhatCannotBeEvaluated) {
 }
 
 TEST(Summary, GivesTheMeanAndSampleDeviationOfMetricsThatEveryRunHas) {
-  const std::vector<EvaluationResult> findings{
+  const std::vector<EvaluationResult> results{
       {"m", {{"p", {{"a", 1}, {"b", 0}}, {1, 0.5}}, {"p", {{"a", 4}}, {0, 0.25}}}, "g"}};
   const auto numbers = [](const Table& table, std::size_t column) {
     return std::get<Buffer<double>>(table.columns[column].cells);
   };
-  EXPECT_EQ(numbers(summarize(findings), 3), Buffer<double>{2.5});
-  EXPECT_EQ(numbers(summarize(findings), 4), Buffer<double>{std::sqrt(4.5)});
-  EXPECT_EQ(numbers(precision_recall(findings), 2), (Buffer<double>{0.5, 1}));
-  EXPECT_EQ(numbers(precision_recall(findings), 3), (Buffer<double>{0.5, 0.375}));
+  EXPECT_EQ(numbers(summarize(results), 3), Buffer<double>{2.5});
+  EXPECT_EQ(numbers(summarize(results), 4), Buffer<double>{std::sqrt(4.5)});
+  EXPECT_EQ(numbers(precision_recall(results), 2), (Buffer<double>{0.5, 1}));
+  EXPECT_EQ(numbers(precision_recall(results), 3), (Buffer<double>{0.5, 0.375}));
 }
 
 }  // namespace

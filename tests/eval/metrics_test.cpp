@@ -1,4 +1,4 @@
-// The tally and the metrics, against counting every pair and trying every order of a tie.
+// The histogram and the metrics, against counting every pair and trying every order of a tie.
 #include "eval/metrics.hpp"
 
 #include <gtest/gtest.h>
@@ -15,10 +15,11 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double none = std::numeric_limits<double>::quiet_NaN();
 
-RankTally tally_of(const std::vector<double>& positives, const std::vector<Rival>& negatives) {
-  RankTally tally(positives);
-  for (const auto [value, weight] : negatives) tally.add(value, {1, weight});
-  return tally;
+RankHistogram histogram_of(const std::vector<double>& positives,
+                           const std::vector<Rival>& negatives) {
+  RankHistogram histogram(positives);
+  for (const auto [value, weight] : negatives) histogram.add(value, {1, weight});
+  return histogram;
 }
 
 // Each kind crowds the table of buckets in its own way.
@@ -39,12 +40,12 @@ TEST(Metrics, AgreeWithCountingEveryPair) {
     for (double& value : positives) value = draw_value(random, seed % 5);
     for (Rival& negative : negatives)
       negative = {draw_value(random, seed % 5), 1 + random.below(9)};
-    const RankTally tally = tally_of(positives, negatives);
+    const RankHistogram histogram = histogram_of(positives, negatives);
     const Metrics expected = naive_metrics(positives, negatives);
-    EXPECT_NEAR(auc(tally), expected.at("auc"), 1e-13);
-    EXPECT_NEAR(auc(tally, &RankMass::weight), expected.at("degree_corrected_auc"), 1e-13);
-    EXPECT_NEAR(average_precision(tally, 1), expected.at("average_precision"), 1e-13);
-    EXPECT_NEAR(top_precision(tally, 1), expected.at("precision"), 1e-13);
+    EXPECT_NEAR(auc(histogram), expected.at("auc"), 1e-13);
+    EXPECT_NEAR(auc(histogram, &RankMass::weight), expected.at("degree_corrected_auc"), 1e-13);
+    EXPECT_NEAR(average_precision(histogram, 1), expected.at("average_precision"), 1e-13);
+    EXPECT_NEAR(top_precision(histogram, 1), expected.at("precision"), 1e-13);
   }
 }
 
@@ -67,27 +68,28 @@ TEST(Metrics, UnequalValuesAreFlaggedAtEveryLengthAndLevel) {
 }
 
 TEST(Metrics, AllScoresTiedIsChance) {
-  const RankTally tally = tally_of({0}, {{0, 1}, {0, 1}, {-0.0, 1}});
-  EXPECT_EQ(auc(tally), 0.5);
-  EXPECT_EQ(average_precision(tally, 1), 0.25);
-  EXPECT_EQ(top_precision(tally, 1), 0.25);
+  const RankHistogram histogram = histogram_of({0}, {{0, 1}, {0, 1}, {-0.0, 1}});
+  EXPECT_EQ(auc(histogram), 0.5);
+  EXPECT_EQ(average_precision(histogram, 1), 0.25);
+  EXPECT_EQ(top_precision(histogram, 1), 0.25);
 }
 
 TEST(Metrics, NoScoreRanksBelowEveryScore) {
-  EXPECT_EQ(auc(tally_of({none}, {{-infinity, 1}})), 0);
-  EXPECT_EQ(auc(tally_of({-infinity}, {{none, 1}})), 1);
-  EXPECT_EQ(auc(tally_of({none}, {{none, 1}})), 0.5);
+  EXPECT_EQ(auc(histogram_of({none}, {{-infinity, 1}})), 0);
+  EXPECT_EQ(auc(histogram_of({-infinity}, {{none, 1}})), 1);
+  EXPECT_EQ(auc(histogram_of({none}, {{none, 1}})), 0.5);
 }
 
 TEST(Metrics, ASampledNegativeStandsForSeveral) {
-  const RankTally once = tally_of({5, 3, 3, 1}, {{4, 1}, {3, 1}});
-  const RankTally twice = tally_of({5, 3, 3, 1}, {{4, 1}, {4, 1}, {3, 1}, {3, 1}});
+  const RankHistogram once = histogram_of({5, 3, 3, 1}, {{4, 1}, {3, 1}});
+  const RankHistogram twice = histogram_of({5, 3, 3, 1}, {{4, 1}, {4, 1}, {3, 1}, {3, 1}});
   EXPECT_EQ(average_precision(once, 2), average_precision(twice, 1));
   EXPECT_EQ(top_precision(once, 2), top_precision(twice, 1));
 }
 
 TEST(Metrics, TheCurveHasThePrecisionAtEachRecall) {
-  const std::vector<double> curve = precision_curve(tally_of({5, 3}, {{4, 1}, {3, 1}, {0, 1}}), 1);
+  const std::vector<double> curve =
+      precision_curve(histogram_of({5, 3}, {{4, 1}, {3, 1}, {0, 1}}), 1);
   std::vector<double> expected(50, 1);
   expected.resize(100, 0.5);
   EXPECT_EQ(curve, expected);

@@ -16,7 +16,7 @@ bool beats(double first, double second) {
   return first > second || (std::isnan(second) && !std::isnan(first));
 }
 
-struct Counts {
+struct ClassCounts {
   double above = 0;
   double tied = 0;
 
@@ -69,15 +69,15 @@ Metrics naive_metrics(const std::vector<double>& positives, const std::vector<Ri
   for (const Rival rival : negatives) total_weight += static_cast<double>(rival.weight);
   Metrics metrics;
   for (const double value : positives) {
-    Counts friends;
-    Counts rivals;
-    Counts weighted;
+    ClassCounts friends;
+    ClassCounts rivals;
+    ClassCounts weighted;
     for (const double other : positives) friends.add(other, value);
     for (const auto [other, weight] : negatives) {
       rivals.add(other, value);
       weighted.add(other, value, static_cast<double>(weight));
     }
-    const auto share_beaten = [](Counts counts, double all) {
+    const auto share_beaten = [](ClassCounts counts, double all) {
       return 1 - ((counts.above + (counts.tied / 2)) / all);
     };
     metrics["auc"] += share_beaten(rivals, static_cast<double>(negatives.size())) / count;
@@ -121,7 +121,7 @@ Metrics naive_link_metrics(const LinkSplit& split, const std::vector<std::vector
   }
   Metrics metrics = naive_metrics(positives, negatives);
   for (const auto [source, answer] : questions) {
-    Counts rivals;
+    ClassCounts rivals;
     for (Node target = 0; target < values.size(); ++target) {
       if (truth.negative(source, target))
         rivals.add(values[source][target], values[source][answer]);
@@ -148,16 +148,16 @@ std::vector<std::vector<double>> value_matrix(const Graph& graph, const Measure&
   return values;
 }
 
-Metrics metrics_of(const RunResult& outcome) {
+Metrics metrics_of(const RunResult& run_result) {
   Metrics metrics;
-  for (const auto& [name, value] : outcome.metrics) metrics[name] = value;
+  for (const auto& [name, value] : run_result.metrics) metrics[name] = value;
   return metrics;
 }
 
-double mean_metric(const EvaluationResult& finding, const std::string& name) {
+double mean_metric(const EvaluationResult& result, const std::string& name) {
   double sum = 0;
-  for (const RunResult& outcome : finding.runs) sum += metrics_of(outcome).at(name);
-  return sum / static_cast<double>(finding.runs.size());
+  for (const RunResult& run_result : result.runs) sum += metrics_of(run_result).at(name);
+  return sum / static_cast<double>(result.runs.size());
 }
 
 std::vector<Pair> edges_of(const Graph& graph) {

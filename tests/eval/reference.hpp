@@ -27,8 +27,8 @@ Metrics naive_link_metrics(const LinkSplit& split, const std::vector<std::vector
 /// The n × n values, as the measure's rows give them.
 std::vector<std::vector<double>> value_matrix(const Graph& graph, const Measure& measure);
 
-Metrics metrics_of(const RunResult& outcome);
-double mean_metric(const EvaluationResult& finding, const std::string& name);
+Metrics metrics_of(const RunResult& run_result);
+double mean_metric(const EvaluationResult& result, const std::string& name);
 
 std::vector<Pair> edges_of(const Graph& graph);
 

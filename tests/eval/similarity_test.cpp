@@ -67,9 +67,9 @@ TEST(Labels, AgreeWithEachCandidatesChanceOfAPlace) {
   for (const Node step : {1, 2, 9}) {
     std::vector<NodeLabel> labels;
     for (Node node = 0; node < 60; node += step) labels.push_back({node, node < 25 ? "a" : "b"});
-    const auto findings = evaluate_labels(graph, measures, labels, {.threads = 7});
+    const auto results = evaluate_labels(graph, measures, labels, {.threads = 7});
     for (std::size_t index = 0; index < measures.size(); ++index) {
-      EXPECT_NEAR(mean_metric(findings[index], "precision@10"),
+      EXPECT_NEAR(mean_metric(results[index], "precision@10"),
                   naive_precision(labels, value_matrix(graph, measures[index])), 1e-12);
     }
   }
@@ -88,9 +88,9 @@ TEST(Labels, ALargeGraphIsJudgedOnASample) {
   std::vector<NodeLabel> labels(21'001);
   for (Node node = 0; node < labels.size(); ++node) labels[node] = {node, node < 7000 ? "a" : "b"};
   const Measure degree = degree_baseline();
-  const RunResult outcome = evaluate_labels(star_graph(21'000), {&degree, 1}, labels)[0].runs[0];
-  EXPECT_TRUE(outcome.protocol.starts_with("sources=1000"));
-  const Metrics metrics = metrics_of(outcome);
+  const RunResult run_result = evaluate_labels(star_graph(21'000), {&degree, 1}, labels)[0].runs[0];
+  EXPECT_TRUE(run_result.protocol.starts_with("sources=1000"));
+  const Metrics metrics = metrics_of(run_result);
   EXPECT_NEAR(metrics.at("precision@10_standard_error"), 0.005, 0.001);
   EXPECT_NEAR(metrics.at("precision@10"), 5.0 / 9, 0.02);
 }
@@ -98,13 +98,13 @@ TEST(Labels, ALargeGraphIsJudgedOnASample) {
 TEST(Noise, WithoutAnyOnlyTiesHideANode) {
   std::vector<Measure> measures = parse_measures("lre,redd");
   measures.push_back(degree_baseline());
-  const auto findings =
+  const auto results =
       evaluate_noise(star_graph(20), measures, {.runs = 1, .drop = 0, .jitter = 0});
-  for (const EvaluationResult& finding : findings) EXPECT_EQ(mean_metric(finding, "overlap@10"), 1);
-  EXPECT_FALSE(metrics_of(findings[1].runs[0]).contains("hits@1"));
-  for (const EvaluationResult& finding : {findings[0], findings[2]}) {
-    EXPECT_NEAR(mean_metric(finding, "hits@1"), 2.0 / 21, 1e-12);
-    EXPECT_NEAR(mean_metric(finding, "hits@10"), 11.0 / 21, 1e-12);
+  for (const EvaluationResult& result : results) EXPECT_EQ(mean_metric(result, "overlap@10"), 1);
+  EXPECT_FALSE(metrics_of(results[1].runs[0]).contains("hits@1"));
+  for (const EvaluationResult& result : {results[0], results[2]}) {
+    EXPECT_NEAR(mean_metric(result, "hits@1"), 2.0 / 21, 1e-12);
+    EXPECT_NEAR(mean_metric(result, "hits@10"), 11.0 / 21, 1e-12);
   }
 }
 

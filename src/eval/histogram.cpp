@@ -1,4 +1,4 @@
-#include "eval/tally.hpp"
+#include "eval/histogram.hpp"
 
 #include <limits>
 #include <numeric>
@@ -42,11 +42,11 @@ std::size_t Buckets::search(Key key, std::size_t first, std::size_t last) const 
   return first;
 }
 
-std::uint64_t RankTally::positive_count() const {
+std::uint64_t RankHistogram::positive_count() const {
   return std::reduce(buckets.positives().begin(), buckets.positives().end());
 }
 
-RankMass RankTally::negative_mass() const {
+RankMass RankHistogram::negative_mass() const {
   RankMass total;
   for (const RankMass mass : negatives) total += mass;
   return total;

@@ -1,9 +1,10 @@
-// Where the negatives fall among the positives: all that a ranking metric needs to know.
+// A histogram of the negatives' scores, with the positives' scores as its bin edges. Every ranking
+// metric can be computed from it.
 //
-// Only the positives are sorted. A negative is counted in the bucket at or between their values and
-// then forgotten, so memory does not grow with the negatives, any number of equal ones go in at
-// once, and, the counts being integers, threads may share them out in any way. A table over the
-// leading bits of a value finds its bucket, most often without a search.
+// Only the positives are sorted. A negative is counted in the bucket at or between their values, so
+// memory does not grow with the negatives, and many equal ones can be added at once. The counts are
+// integers, so their sums do not depend on the threads. A lookup table over the leading bits of a
+// value finds its bucket, most often without a binary search.
 #pragma once
 
 #include <algorithm>
@@ -74,11 +75,11 @@ class Buckets {
   std::size_t shift_ = 0;
 };
 
-struct RankTally {
+struct RankHistogram {
   Buckets buckets;
   std::vector<RankMass> negatives;  ///< For each bucket.
 
-  explicit RankTally(std::span<const double> positives)
+  explicit RankHistogram(std::span<const double> positives)
       : buckets(positives), negatives(buckets.size()) {}
 
   void add(double value, RankMass mass) { negatives[buckets.find(value)] += mass; }
