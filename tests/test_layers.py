@@ -17,7 +17,7 @@ MAY_INCLUDE["cli"].add("io")
 PUBLIC_HEADERS = {
     "core": ["buffer", "codes", "context", "diagnostic", "error", "simd", "text", "version"],
     "graph": ["builder", "generate", "graph", "names", "statistics", "table"],
-    "io": ["read", "write"],
+    "io": ["columns", "read", "write"],
     "measures": ["measure"],
     "query": ["query"],
     "eval": ["evaluate"],

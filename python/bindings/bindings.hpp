@@ -90,6 +90,7 @@ nb::dict differences_of(std::span<const EvaluationResult> findings, double holdo
 
 void bind_graphs(nb::module_& module);
 void bind_building(nb::module_& module);
+void bind_frames(nb::module_& module);
 void bind_cluster(nb::module_& module);
 void bind_evaluations(nb::module_& module);
 void bind_queries(nb::module_& module);

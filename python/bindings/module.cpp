@@ -73,6 +73,7 @@ NB_MODULE(_core, module) {
   nodekin::python::bind_calls(module);
   nodekin::python::bind_graphs(module);
   nodekin::python::bind_building(module);
+  nodekin::python::bind_frames(module);
   nodekin::python::bind_cluster(module);
   nodekin::python::bind_queries(module);
   nodekin::python::bind_evaluations(module);

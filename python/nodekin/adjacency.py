@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from nodekin import _core
-from nodekin.drafts import Built, declare, take_weights
-from nodekin.frames import Frame, is_a
+from nodekin.frames import Built, Frame, is_a, to_column, to_weights
 from nodekin.ids import Array, every_name, to_ids, to_names, to_text
 from nodekin.running import Run
 from nodekin.sides import SharedId
@@ -26,43 +25,42 @@ def compressed(matrix: Any) -> tuple[Array, Array, Array]:
     return matrix.indptr, matrix.indices, matrix.data
 
 
-def from_matrix(draft: _core.Draft, matrix: Any, ids: Array | None, run: Run) -> Built:
+def from_matrix(
+    name: str, options: _core.ReadOptions, matrix: Any, ids: Array | None, run: Run
+) -> Built:
     if matrix.ndim != 2:
-        raise _core.Error(f"{draft.name}: a matrix has two dimensions, not {matrix.ndim}")
+        raise _core.Error(f"{name}: a matrix has two dimensions, not {matrix.ndim}")
     height, width = matrix.shape
-    two_mode = draft.options.two_mode
+    two_mode = options.two_mode
     if height != width and two_mode is False:
-        raise _core.Error(f"{draft.name}: a matrix of {height} × {width} cannot be one-mode")
+        raise _core.Error(f"{name}: a matrix of {height} × {width} cannot be one-mode")
     narrow = width in (2, 3) or height == 2
     if height != width and narrow and isinstance(matrix, np.ndarray) and not two_mode:
         edges = f"columns={(1, 2, 3)[:width]}" if width in (2, 3) else "array.T and columns=(1, 2)"
         raise _core.Error(
-            f"{draft.name}: an array of {height} × {width} could be a list of edges or a two-mode "
+            f"{name}: an array of {height} × {width} could be a list of edges or a two-mode "
             f"matrix; give {edges}, or two_mode=True"
         )
     two_mode = two_mode or height != width
     offsets, columns, values = compressed(matrix)
-    if not draft.options.build.unweighted and (values != 1).any():
-        kept = take_weights(draft, values, run)
-        if not isinstance(kept, slice):
-            offsets, columns = np.append(0, np.cumsum(kept))[offsets], columns[kept]
+    weights = None if options.build.unweighted or (values == 1).all() else to_weights(values)
     targets = columns.view(np.uint32) if columns.dtype == np.int32 else columns.astype(np.uint32)
     if ids is None:
         ids = np.arange(height)
+    names = to_names(ids) if ids.dtype == object else None
+    sides = np.empty(0, np.uint8)
     if two_mode:
         ids = np.concatenate([ids, ids if height == width else np.arange(width)])
+        names = names and 2 * names
         targets = targets + np.uint32(height)
-        draft.declare_names(to_names(ids[:height]) + to_names(ids[height:]))
-        draft.set_sides(np.repeat(np.array([0, 1], np.uint8), [height, width]))
-    else:
-        declare(draft, ids)
-    draft.set_direction(_core.Direction["undirected" if two_mode else "directed"], not two_mode)
-    run(draft.link_rows, offsets.astype(np.int64), targets)
-    graph = run(draft.build, False)
+        sides = np.repeat(np.array([0, 1], np.uint8), [height, width])
+    nodes = _core.DataColumn.texts(names) if names else to_column(ids)
+    edges = offsets.astype(np.int64), targets, weights, False if two_mode else None
+    graph = run(_core.read_nodes_and_edges, name, options, nodes, sides, *edges, [])
     if two_mode:
         named = zip(ids.tolist(), every_name(graph), strict=True)
         ids = to_ids(
-            [SharedId.of(name, one) if name != to_text(one) else one for one, name in named]
+            [SharedId.of(text, one) if text != to_text(one) else one for one, text in named]
         )
     return graph, ids
 
@@ -85,11 +83,11 @@ def is_labelled_matrix(source: Any, two_mode: bool | None) -> bool:
     )
 
 
-def from_labelled_matrix(draft: _core.Draft, frame: Any, run: Run) -> Built:
+def from_labelled_matrix(name: str, options: _core.ReadOptions, frame: Any, run: Run) -> Built:
     """As in a file, the columns come first in node order, and then the rows that they lack."""
     labels = list(dict.fromkeys([*frame.columns, *frame.index]))
     square = frame.reindex(index=labels, columns=labels, fill_value=0).fillna(0)
-    return from_matrix(draft, square.infer_objects().to_numpy(), to_ids(labels), run)
+    return from_matrix(name, options, square.infer_objects().to_numpy(), to_ids(labels), run)
 
 
 def refuse_hidden_matrix(source: Any, frame: Frame) -> None:

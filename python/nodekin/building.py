@@ -14,9 +14,8 @@ from nodekin.adjacency import (
     is_labelled_matrix,
     refuse_hidden_matrix,
 )
-from nodekin.drafts import Built
 from nodekin.edge_tables import from_edge_table
-from nodekin.frames import Frame, is_a
+from nodekin.frames import Built, Frame, is_a
 from nodekin.graph_objects import from_igraph, from_networkx
 from nodekin.ids import to_text
 from nodekin.running import Run, Running
@@ -92,27 +91,27 @@ def lists_neighbours(source: dict[Any, Any]) -> bool:
 def build(source: Any, given: Reading, run: Run) -> tuple[str, Built]:
     """The name of `source`, and its graph."""
 
-    def start(kind: str, extra: set[str], column: Any = str) -> _core.Draft:
+    def start(kind: str, extra: set[str], column: Any = str) -> tuple[str, _core.ReadOptions]:
         for option in given.keys() & ({"weight"} | FILE_OPTIONS | TABLE_OPTIONS) - extra:
             raise _core.UsageError(f"{option} does not apply to a {kind}")
-        return _core.Draft(given.get("name", kind), to_engine(given, column))
+        return given.get("name", kind), to_engine(given, column)
 
     if isinstance(source, str | os.PathLike):
-        options = start("file", FILE_OPTIONS | TABLE_OPTIONS).options
+        _, options = start("file", FILE_OPTIONS | TABLE_OPTIONS)
         graph = run.read(_core.read_graph, source, options)
         return given.get("name", to_text(os.fspath(source))), (graph, None)
     if is_a(source, "networkx", "Graph"):
-        draft = start("NetworkX graph", {"weight"})
-        return draft.name, from_networkx(draft, source, given.get("weight"), run)
+        name, options = start("NetworkX graph", {"weight"})
+        return name, from_networkx(name, options, source, given.get("weight"), run)
     if is_a(source, "igraph", "Graph"):
-        draft = start("graph of igraph", {"weight"})
-        return draft.name, from_igraph(draft, source, given.get("weight"), run)
+        name, options = start("graph of igraph", {"weight"})
+        return name, from_igraph(name, options, source, given.get("weight"), run)
     if hasattr(source, "tocsr") or (isinstance(source, np.ndarray) and "columns" not in given):
-        draft = start("matrix", set())
-        return draft.name, from_matrix(draft, source, None, run)
+        name, options = start("matrix", set())
+        return name, from_matrix(name, options, source, None, run)
     if "columns" not in given and is_labelled_matrix(source, given.get("two_mode")):
-        draft = start("matrix", set())
-        return draft.name, from_labelled_matrix(draft, source, run)
+        name, options = start("matrix", set())
+        return name, from_labelled_matrix(name, options, source, run)
     if not hasattr(source, "__iter__") and not hasattr(source, "column_names"):
         raise TypeError(f"cannot make a graph of a {type(source).__name__}")
     if isinstance(source, dict) and "columns" not in given and lists_neighbours(source):
@@ -122,5 +121,5 @@ def build(source: Any, given: Reading, run: Run) -> tuple[str, Built]:
     frame = Frame(source)
     if "columns" not in given:
         refuse_hidden_matrix(source, frame)
-    draft = start("table", TABLE_OPTIONS, frame.option)
-    return draft.name, from_edge_table(draft, frame, run)
+    name, options = start("table", TABLE_OPTIONS, frame.option)
+    return name, from_edge_table(name, options, frame, run)

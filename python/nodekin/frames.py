@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from nodekin import _core
-from nodekin.ids import Array, objects, to_ids, to_text
+from nodekin.ids import Array, is_integer, objects, to_ids, to_text
 from nodekin.table import Table
 
-SAMPLE_ROWS = 100
+# A graph, and its ids unless they are the engine's names.
+Built = tuple[_core.Graph, Array | None]
 
 
 def is_a(value: object, module: str, name: str) -> bool:
@@ -41,6 +42,26 @@ def to_array(column: Any) -> Array:
         # One missing value has made reals of them all, which rounds the large ones.
         return objects(column)
     return objects(map(tuple, values.tolist())) if values.ndim > 1 else values
+
+
+def to_column(values: Array) -> _core.DataColumn:
+    """Numbers as they are, and anything else as its text."""
+    if is_integer(values):
+        return _core.DataColumn.integers(np.ascontiguousarray(values, np.int64))
+    if values.dtype.kind == "f":
+        return _core.DataColumn.reals(np.ascontiguousarray(values, float))
+    return _core.DataColumn.texts(["" if is_missing(cell) else to_text(cell) for cell in values])
+
+
+def to_weights(values: Array) -> _core.DataColumn:
+    if values.dtype == object:
+        # NetworkX lists an edge's attributes, and counts a missing weight as 1.
+        cells = values.tolist()
+        values = objects(one.get("weight", 1) if isinstance(one, dict) else one for one in cells)
+    try:
+        return to_column(np.asarray(values, float))
+    except (TypeError, ValueError, OverflowError):
+        return to_column(values)
 
 
 def lists_keys(table: Any) -> bool:
@@ -110,17 +131,16 @@ class Frame:
         """A column for the engine, which would take the label 1 for the first column."""
         return str(self.labels.index(given) + 1 if given in self.labels else given)
 
-    def layout(self, draft: _core.Draft) -> _core.Layout:
-        """Which columns hold what, by the rules for a file with this header and these rows."""
-        tops = [to_array(column[:SAMPLE_ROWS]) for column in self.columns]
-        rows = [
-            ["" if is_missing(cell) else to_text(cell) for cell in row]
-            for row in zip(*tops, strict=True)
-        ]
-        return draft.layout(list(map(to_text, self.labels)), rows or [["0"] * len(tops)])
+    def head(self) -> tuple[list[str], list[_core.DataColumn]]:
+        """The header and the first rows, from which the engine chooses the columns."""
+        tops = [to_array(column[: _core.sample_rows]) for column in self.columns]
+        return list(map(to_text, self.labels)), list(map(to_column, tops))
 
-    def texts(self, place: int) -> Any:
-        """The column as one Arrow array of large strings, if Arrow holds it as text; else None."""
+    def pair_columns(self, graph: _core.Graph) -> _core.ColumnRoles:
+        return _core.choose_pair_columns(*self.head(), graph)
+
+    def texts(self, place: int) -> _core.DataColumn | None:
+        """The column without a Python object for each cell, if Arrow holds it as text."""
         column = self.columns[place]
         plain = isinstance(getattr(column, "dtype", None), np.dtype)
         if plain or not importlib.util.find_spec("pyarrow"):
@@ -139,4 +159,10 @@ class Frame:
         if pa.types.is_dictionary(cells.type):
             cells = cells.cast(pa.dictionary(cells.type.index_type, pa.large_string()))
         cells = cells.cast(pa.large_string())
-        return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+        if cells.null_count:
+            cells = cells.fill_null("")
+        if isinstance(cells, pa.ChunkedArray):
+            cells = cells.combine_chunks()
+        _, starts, text = cells.buffers()
+        offsets = np.frombuffer(starts, np.uint64)[cells.offset :][: len(cells) + 1]
+        return _core.DataColumn.arrow(offsets, np.frombuffer(text or b"", np.uint8))

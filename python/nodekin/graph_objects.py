@@ -1,6 +1,7 @@
 """Graphs from those of NetworkX and igraph."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from itertools import chain, compress, count
 from operator import itemgetter, methodcaller
 from typing import Any
@@ -8,52 +9,46 @@ from typing import Any
 import numpy as np
 
 from nodekin import _core
-from nodekin.drafts import Built, Rows, declare, take_weights
-from nodekin.ids import Array, objects, to_ids
+from nodekin.frames import Built, to_column, to_weights
+from nodekin.ids import Array, objects, to_ids, to_names
 from nodekin.running import Run
 
 
-def from_declared(
-    draft: _core.Draft,
-    ids: Array,
-    ends: Iterable[Array],
-    weights: list[Any],
-    sides: list[Any],
-    run: Run,
-) -> Built:
-    """A graph that lists its nodes. `weights` has None where an edge states none."""
-    declare(draft, ids)
-    kept: Rows = slice(None)
-    if not draft.options.build.unweighted and any(weight is not None for weight in weights):
-        plain = set(map(type, weights)) <= {float}
-        stated = (1 if weight is None else weight for weight in weights)
-        kept = take_weights(draft, np.array(weights) if plain else objects(stated), run)
-    sources, targets = (np.ascontiguousarray(end[kept]) for end in ends)
-    run(draft.link, sources, targets)
-    if draft.options.two_mode:
-        if not sides or not set(sides) <= {0, 1}:
+@dataclass
+class NodesAndEdges:
+    ids: Array
+    ends: Iterable[Array]
+    """The sources and the targets, as positions in `ids`."""
+    weights: list[Any]
+    """None where an edge states none."""
+    sides: list[Any]
+    directed: bool
+    remarks: list[str] = field(default_factory=list)
+
+    def read(self, name: str, options: _core.ReadOptions, attribute: str | None, run: Run) -> Built:
+        weights = None
+        if any(weight is not None for weight in self.weights):
+            plain = set(map(type, self.weights)) <= {float, int}
+            stated = (1 if weight is None else weight for weight in self.weights)
+            weights = to_weights(np.array(self.weights) if plain else objects(stated))
+        elif attribute is not None:
+            raise _core.Error(f"{name}: no edge has the attribute {attribute!r}")
+        if options.two_mode and not (self.sides and set(self.sides) <= {0, 1}):
             raise _core.Error(
-                f"{draft.name}: two_mode needs 0 or 1 on every node, in the attribute bipartite "
+                f"{name}: two_mode needs 0 or 1 on every node, in the attribute bipartite "
                 "(NetworkX) or type (igraph)"
             )
-        flags = np.array(sides, np.uint8)
-        for edge in np.flatnonzero(flags[sources] == flags[targets])[:1]:
-            pair = tuple(ids[[sources[edge], targets[edge]]].tolist())
-            raise _core.Error(f"{draft.name}: the edge {pair} stays on one side; drop two_mode")
-        draft.set_sides(flags)
-    return run(draft.build, False), ids
+        sides = np.array(self.sides if options.two_mode else [], np.uint8)
+        ids = self.ids
+        nodes = _core.DataColumn.texts(to_names(ids)) if ids.dtype == object else to_column(ids)
+        edges = *map(np.ascontiguousarray, self.ends), weights, self.directed
+        graph = run(_core.read_nodes_and_edges, name, options, nodes, sides, *edges, self.remarks)
+        return graph, ids
 
 
-def state_direction(draft: _core.Draft, graph: Any) -> None:
-    draft.set_direction(_core.Direction["directed" if graph.is_directed() else "undirected"], False)
-
-
-def check_attribute(draft: _core.Draft, attribute: str | None, weights: list[Any]) -> None:
-    if attribute is not None and all(weight is None for weight in weights):
-        raise _core.Error(f"{draft.name}: no edge has the attribute {attribute!r}")
-
-
-def from_networkx(draft: _core.Draft, graph: Any, attribute: str | None, run: Run) -> Built:
+def from_networkx(
+    name: str, options: _core.ReadOptions, graph: Any, attribute: str | None, run: Run
+) -> Built:
     """Reads the adjacency itself, which unlike `graph.edges` runs no Python code for an edge."""
     places = dict(zip(graph, count()))
     rows = list(map(itemgetter(1), graph.adjacency()))
@@ -70,26 +65,26 @@ def from_networkx(draft: _core.Draft, graph: Any, attribute: str | None, run: Ru
         ends = ends[0].repeat(sizes), ends[1].repeat(sizes)
         edges = chain.from_iterable(bundle.values() for bundle in bundles)
     weights = []
-    if attribute is not None or not draft.options.build.unweighted:
+    if attribute is not None or not options.build.unweighted:
         weights = list(map(methodcaller("get", attribute or "weight"), edges))
-    check_attribute(draft, attribute, weights)
-    state_direction(draft, graph)
-    sides = [side for _, side in graph.nodes(data="bipartite")] if draft.options.two_mode else []
-    return from_declared(draft, to_ids(list(places)), ends, weights, sides, run)
+    sides = [side for _, side in graph.nodes(data="bipartite")] if options.two_mode else []
+    given = NodesAndEdges(to_ids(list(places)), ends, weights, sides, graph.is_directed())
+    return given.read(name, options, attribute, run)
 
 
-def from_igraph(draft: _core.Draft, graph: Any, attribute: str | None, run: Run) -> Built:
-    def values(items: Any, name: str) -> list[Any]:
-        return items[name] if name in items.attributes() else []
+def from_igraph(
+    name: str, options: _core.ReadOptions, graph: Any, attribute: str | None, run: Run
+) -> Built:
+    def values(items: Any, key: str) -> list[Any]:
+        return items[key] if key in items.attributes() else []
 
     names = values(graph.vs, "name")
-    ids = to_ids(names)
-    if len(set(names) - {None}) < graph.vcount():
-        ids = np.arange(graph.vcount())
-        if names:
-            draft.remark("nodes named by index, as some names repeat or are missing")
-    weights = values(graph.es, attribute or "weight")
-    check_attribute(draft, attribute, weights)
-    state_direction(draft, graph)
     ends = np.array(graph.get_edgelist(), np.uint32).reshape(-1, 2).T
-    return from_declared(draft, ids, ends, weights, values(graph.vs, "type"), run)
+    weights = values(graph.es, attribute or "weight")
+    sides = values(graph.vs, "type")
+    given = NodesAndEdges(to_ids(names), ends, weights, sides, graph.is_directed())
+    if len(set(names) - {None}) < graph.vcount():
+        given.ids = np.arange(graph.vcount())
+        if names:
+            given.remarks.append("nodes named by index, as some names repeat or are missing")
+    return given.read(name, options, attribute, run)

@@ -117,10 +117,8 @@ class Lookup:
     def _ends(self, frame: Frame) -> Ends:
         places, sided = (0, 1), False
         if frame.labels:
-            options = _core.ReadOptions()
-            options.build.unweighted = True
-            layout = frame.layout(_core.Draft("the pairs", options))
-            places, sided = layout.ends, layout.two_mode and self.ids.graph.two_mode
+            roles = frame.pair_columns(self.ids.graph)
+            places, sided = (roles.source, roles.target), roles.two_mode
         elif len(frame) == 2 < len(frame.columns) and all(map(is_integer, frame.columns)):
             raise _core.UsageError(
                 "these two rows could be two pairs, or the sources and the targets; give two "

@@ -23,10 +23,11 @@ namespace {
 [[noreturn]] void fail_to_read(const std::string& name) {
   const int code = errno;
   throw Error(
-      fmt::format("cannot read {}: {}", printable(name), std::generic_category().message(code)));
+      {code == ENOENT || code == ENOTDIR ? Code::missing_file : Code::bad_input,
+       fmt::format("cannot read {}: {}", printable(name), std::generic_category().message(code))});
 }
 
-// Waits in short turns, so that the stop flag is heeded while a pipe is silent.
+// Polls with a timeout, so that the stop flag is seen while a pipe is silent.
 Bytes read_stream(int file, const std::string& name, const Context& context) {
   GrowingBytes bytes(name, context);
   while (true) {
@@ -78,8 +79,8 @@ Bytes convert(const Bytes& bytes, const std::string& encoding, const Context& co
     std::size_t space = room.size();
     if (iconv(opened, &from, &left, &to, &space) == static_cast<std::size_t>(-1) &&
         errno != E2BIG) {
-      bytes.fail(fmt::format("byte {} is not valid {}; check --encoding",
-                             bytes.view.size() - left + 1, printable(encoding)));
+      bytes.fail(fmt::format("byte {} is not valid {}; check {}", bytes.view.size() - left + 1,
+                             printable(encoding), option("encoding")));
     }
     text.add(room.size() - space);
   }
@@ -147,7 +148,8 @@ Bytes to_text(Bytes bytes, const std::string& encoding, std::string& member,
   if (!encoding.empty()) bytes = convert(bytes, encoding, context);
   if (bytes.view.starts_with("\xef\xbb\xbf")) bytes.view.remove_prefix(3);
   if (is_binary()) {
-    bytes.fail("it has NUL bytes, so it is not UTF-8 text; for UTF-16 use --encoding utf-16");
+    bytes.fail("it has NUL bytes, so it is not UTF-8 text; for UTF-16 use " +
+               option("encoding", "utf-16"));
   }
   if (bytes.view.find_first_not_of(" \t\r\n") == std::string_view::npos) bytes.fail("it is empty");
   return bytes;

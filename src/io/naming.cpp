@@ -51,8 +51,9 @@ Names with_side_prefixes(const Names& names, const std::vector<std::uint8_t>& si
   return prefixed;
 }
 
-// The name as it would be without the slips that split one node in two.
-std::string without_slips(std::string_view name) {
+// The name without the differences that are usually typing errors: case, padding, a final period,
+// a no-break space, or the notation of a number.
+std::string normalised(std::string_view name) {
   if (const auto number = to_number(name);
       number && name.find_first_of(".eE") != std::string_view::npos) {
     return fmt::format("{}", *number);
@@ -69,7 +70,7 @@ std::string without_slips(std::string_view name) {
 
 // Whether the graph is two-mode and directed, but every arc leaves the same side. No walk could
 // then take a second step, and the reverse of each arc would pass for a missing link.
-bool only_tells_sides(const Records& records, Direction asked, const NodeSet& nodes) {
+bool all_arcs_leave_one_side(const Records& records, Direction asked, const NodeSet& nodes) {
   const Direction direction = asked == Direction::unstated ? records.direction : asked;
   if (nodes.sides.empty() || direction != Direction::directed) return false;
   const auto side = [&](Node node) { return nodes.sides[node]; };
@@ -90,9 +91,8 @@ bool is_utf8(std::string_view text) {
 
 void require_utf8(std::string_view name, std::string_view place, const Input& input) {
   if (is_utf8(name)) return;
-  input.fail(place, fmt::format("the name {} is not UTF-8; name the file's encoding, as in "
-                                "--encoding windows-1252",
-                                in_quotes(name)));
+  input.fail(place, fmt::format("the name {} is not UTF-8; name the file's encoding, as in {}",
+                                in_quotes(name), option("encoding", "windows-1252")));
 }
 
 std::optional<std::string> confusable_names(const Names& names, const Context& context) {
@@ -101,7 +101,7 @@ std::optional<std::string> confusable_names(const Names& names, const Context& c
   Interner seen;
   for (Node node = 0; node < names.size(); ++node) {
     check_stop(context);
-    const Node twin = seen.intern(without_slips(names[node]));
+    const Node twin = seen.intern(normalised(names[node]));
     if (twin != node)
       return fmt::format("{} and {}", in_quotes(names[twin]), in_quotes(names[node]));
   }
@@ -172,7 +172,7 @@ NodeSet name_nodes(Parsed& parsed, const Input& input) {
     parsed.remarks.push_back(fmt::format("names as alike as {} are different nodes", *alike));
   }
   if (labels.empty() && naming == Naming::label) {
-    input.fail("its nodes have no labels; leave out --names label");
+    input.fail("its nodes have no labels; leave out " + option("names", "label"));
   }
   if (labels.bytes == ids.bytes && labels.offsets == ids.offsets) labels = {};
   if (labels.empty() || naming == Naming::id) return nodes;
@@ -181,7 +181,8 @@ NodeSet name_nodes(Parsed& parsed, const Input& input) {
                                    ? "some have no label"
                                    : fmt::format("the label {} repeats", in_quotes(*unfit));
     if (naming == Naming::label) {
-      input.fail(fmt::format("nodes cannot be named by label, as {}; use --names id", reason));
+      input.fail(fmt::format("nodes cannot be named by label, as {}; use {}", reason,
+                             option("names", "id")));
     }
     parsed.remarks.push_back("nodes named by id, as " + reason);
   } else {
@@ -195,13 +196,16 @@ Graph build_parsed(NodeSet nodes, Parsed parsed, const Input& input, std::string
     parsed.remarks.push_back(counted(parsed.skipped, "edge") + " without a weight skipped");
   }
   BuildOptions options = input.options.build;
-  if (only_tells_sides(parsed.records, options.direction, nodes)) {
+  if (all_arcs_leave_one_side(parsed.records, options.direction, nodes)) {
     const bool asked = options.direction == Direction::directed;
     if (!asked) options.direction = Direction::undirected;
     parsed.remarks.emplace_back(
-        asked ? "all arcs leave one side, so no walk takes a second step; --undirected suits such "
-                "a graph"
-              : "all arcs leave one side, so they are read as edges unless --directed is given");
+        asked
+            ? fmt::format(
+                  "all arcs leave one side, so no walk takes a second step; {} suits such a graph",
+                  option("undirected"))
+            : fmt::format("all arcs leave one side, so they are read as edges unless {} is given",
+                          option("directed")));
   }
   return build_graph(std::move(nodes), std::move(parsed.records), options, input.context, preface,
                      parsed.remarks);

@@ -20,8 +20,8 @@ void require_utf8(std::string_view name, std::string_view place, const Input& in
 /// The first name that is empty or repeats an earlier one.
 std::optional<std::string_view> first_unfit(const Names& names, const Context& context);
 
-/// Two of these distinct names that differ only by a slip, as "'Bob' and 'bob'". Names are never
-/// merged, but a list short enough to have been typed is checked.
+/// Two of these distinct names that differ only in case, spacing or notation, as "'Bob' and 'bob'".
+/// Names are never merged, but a list short enough to have been typed is checked.
 std::optional<std::string> confusable_names(const Names& names, const Context& context);
 
 /// Makes the graph two-mode, with sources on the left and targets on the right. A node that is both

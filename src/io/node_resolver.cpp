@@ -36,7 +36,8 @@ std::string bare(std::string_view name) {
   return letters;
 }
 
-// How many edits still make a likely slip. In a number or a short name, any edit is another name.
+// How many edits still count as a typing error. In a number or a short name, any edit is another
+// name.
 std::size_t tolerance_for(std::string_view name) {
   if (name.size() < 3 || name.size() > 100 || std::ranges::all_of(name, is_digit)) return 0;
   return name.size() < 8 ? 1 : 2;
@@ -142,12 +143,17 @@ std::string NodeResolver::list_unknown(bool with_matches) const {
   });
 }
 
+Diagnostic NodeResolver::about_unknown(std::string markup) const {
+  return {Code::unknown_nodes, std::move(markup), {{"count", unknown_.size()}}};
+}
+
 void NodeResolver::note_doubtful(std::string_view preface) const {
   if (doubtful_.size() == 0) return;
   note(*context_,
-       fmt::format("{}{} could be one node's label or another's id, such as {}; the node "
-                   "that results name so is used, and --names id|label chooses",
-                   preface, counted(doubtful_.size(), "name"), in_quotes(doubtful_.names()[0])));
+       fmt::format("{}{} could be one node's label or another's id, such as {}; it means the "
+                   "node that has this name in results, and {} chooses between ids and labels",
+                   preface, counted(doubtful_.size(), "name"), in_quotes(doubtful_.names()[0]),
+                   option("names")));
 }
 
 void NodeResolver::finish(const LookupOptions& options, std::string_view source) const {
@@ -156,16 +162,19 @@ void NodeResolver::finish(const LookupOptions& options, std::string_view source)
   if (unknown_.size() == 0) return;
   const std::string count = counted(unknown_.size(), "unknown node");
   if (!options.skip_unknown) {
-    throw Error(fmt::format("{}{}: {}\n--skip-unknown goes on without {}", preface, count,
-                            list_unknown(true), unknown_.size() == 1 ? "it" : "them"));
+    throw Error(about_unknown(fmt::format("{}{}: {}\n{} goes on without {}", preface, count,
+                                          list_unknown(true), option("skip-unknown"),
+                                          unknown_.size() == 1 ? "it" : "them")));
   }
-  note(*context_, fmt::format("{}{} skipped: {}", preface, count, list_unknown(false)));
+  note(*context_,
+       about_unknown(fmt::format("{}{} skipped: {}", preface, count, list_unknown(false))));
 }
 
 void NodeResolver::finish_strictly() const {
   note_doubtful({});
   if (unknown_.size() == 0) return;
-  throw Error(fmt::format("{}: {}", counted(unknown_.size(), "unknown node"), list_unknown(true)));
+  throw Error(about_unknown(
+      fmt::format("{}: {}", counted(unknown_.size(), "unknown node"), list_unknown(true))));
 }
 
 std::vector<Node> require_nodes(const Graph& graph, std::span<const std::string> names,

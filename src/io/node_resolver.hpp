@@ -13,8 +13,8 @@
 
 namespace nodekin::io {
 
-/// A name means the node that results show by it; failing that, the only node with that id or
-/// label.
+/// A name means the node that has it in results. Failing that, it means the only node with that id
+/// or label.
 class NodeResolver {
  public:
   NodeResolver(const Graph& graph, const Context& context);
@@ -33,7 +33,7 @@ class NodeResolver {
   /// The same, for a request that cannot go on without them, so the Error does not offer to.
   void finish_strictly() const;
 
-  /// Whether some name starts as a comment does.
+  /// Whether some name starts with a comment mark, # or %.
   [[nodiscard]] bool has_marked_names() const { return marked_names_; }
 
  private:
@@ -41,6 +41,7 @@ class NodeResolver {
   [[nodiscard]] std::optional<Node> by_alias(std::string_view name) const;
   [[nodiscard]] std::string near_matches(std::string_view name) const;
   [[nodiscard]] std::string list_unknown(bool with_matches) const;
+  [[nodiscard]] Diagnostic about_unknown(std::string markup) const;
   void note_doubtful(std::string_view preface) const;
 
   const NodeSet* nodes_;

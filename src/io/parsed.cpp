@@ -22,14 +22,14 @@ std::string Input::extension() const {
   return path.has_extension() ? path.extension().string().substr(1) : "";
 }
 
-void Input::fail(std::string_view message) const {
-  throw Error(fmt::format("{}: {}", printable(name), message));
+void Input::fail(std::string_view message, Code code) const {
+  throw Error({code, fmt::format("{}: {}", printable(name), message)});
 }
 
-void Input::fail(std::string_view place, std::string_view message) const {
+void Input::fail(std::string_view place, std::string_view message, Code code) const {
   const std::less<> before;
   if (before(place.data(), text.data()) || before(text.data() + text.size(), place.data())) {
-    fail(message);
+    fail(message, code);
   }
   std::uint64_t line = 1;
   char previous = 0;
@@ -37,7 +37,7 @@ void Input::fail(std::string_view place, std::string_view message) const {
     line += letter == '\r' || (letter == '\n' && previous != '\r') ? 1 : 0;
     previous = letter;
   }
-  throw Error(fmt::format("{}:{}: {}", printable(name), line, message));
+  throw Error({code, fmt::format("{}:{}: {}", printable(name), line, message)});
 }
 
 void Input::require_size(std::string_view place, std::uint64_t nodes, std::uint64_t records) const {
@@ -61,11 +61,11 @@ std::optional<double> Input::weight(std::string_view cell, std::string_view plac
   const auto number = to_number(trimmed(cell));
   if (number || options.skip_missing_weights) return number;
   fail(place,
-       fmt::format("{}; --missing-weight skip leaves such edges out, and --unweighted "
-                   "ignores weights",
+       fmt::format("{}; {} leaves such edges out, and {} ignores weights",
                    trimmed(cell).empty()
                        ? "the weight is missing"
-                       : fmt::format("the weight {} is not a finite number", in_quotes(cell))));
+                       : fmt::format("the weight {} is not a finite number", in_quotes(cell)),
+                   option("missing-weight", "skip"), option("unweighted")));
 }
 
 void Parsed::add(Node source, Node target) {

@@ -27,9 +27,10 @@ struct Input {
   [[nodiscard]] std::string extension() const;
 
   /// Throws Error "name: message".
-  [[noreturn]] void fail(std::string_view message) const;
+  [[noreturn]] void fail(std::string_view message, Code code = Code::bad_input) const;
   /// Throws Error "name:line: message", for the line where `place`, a view of `text`, starts.
-  [[noreturn]] void fail(std::string_view place, std::string_view message) const;
+  [[noreturn]] void fail(std::string_view place, std::string_view message,
+                         Code code = Code::bad_input) const;
 
   /// Refuses a size, declared at `place`, that is past the limits or cannot fit in memory.
   void require_size(std::string_view place, std::uint64_t nodes, std::uint64_t records) const;

@@ -21,7 +21,7 @@ const Format* named_format(const std::string& name) {
   if (std::ranges::count(edge_lists, key) != 0) key = "edgelist";
   const auto found = std::ranges::find(formats(), key, &Format::name);
   if (found != formats().end()) return &*found;
-  throw UsageError(fmt::format("unknown format {}; --from takes {}", in_quotes(name),
+  throw UsageError(fmt::format("unknown format {}; {} takes {}", in_quotes(name), option("from"),
                                fmt::join(graph_formats(), ", ")));
 }
 
@@ -67,11 +67,12 @@ Graph read(Bytes bytes, const Format* format, ReadOptions options, const Context
   if (format == nullptr) format = &choose_format(input);
   if ((!format->has_columns && !options.columns.empty()) ||
       (format->name != "edgelist" && !options.time_column.empty())) {
-    input.fail(fmt::format("--columns and --time are for edge lists, but this is read as {}",
-                           format->name));
+    input.fail(fmt::format("{} and {} are for edge lists, but this is read as {}",
+                           option("columns"), option("time"), format->name));
   }
   if (!options.member.empty() && format->name == "edgelist") {
-    input.fail(fmt::format("there is no member {}; leave out --member", in_quotes(options.member)));
+    input.fail(fmt::format("there is no member {}; leave out {}", in_quotes(options.member),
+                           option("member")));
   }
   Parsed parsed = format->parse(input);
   NodeSet nodes = name_nodes(parsed, input);

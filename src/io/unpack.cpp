@@ -171,8 +171,9 @@ std::size_t choose_member(const Bytes& packed, const std::vector<std::string>& p
   if (data.empty()) packed.fail("the archive holds no data file");
   constexpr std::size_t most_listed = 30;
   const auto path = [&](std::size_t index) { return printable(paths[data[index]]); };
-  packed.fail(fmt::format("the archive holds {}: {}\nChoose one with --member NAME{}",
+  packed.fail(fmt::format("the archive holds {}: {}\nChoose one with {}{}",
                           counted(data.size(), "file"), listing(data.size(), most_listed, path),
+                          option("member"),
                           member.empty() ? "" : "; none is " + in_quotes(member)));
 }
 

@@ -31,7 +31,10 @@ def test_every_option_that_the_engine_names_is_known():
     root = Path(__file__).parents[2]
     texts = (path.read_text() for path in (root / "src").rglob("*.[ch]pp"))
     literals = [found for text in texts for found in re.findall(r'".*"', text)]
+    sources = " ".join(path.read_text() for path in (root / "src").rglob("*.cpp"))
+    references = re.findall(r'option\("[a-z-]+"', sources)
     options = set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", " ".join(literals)))
+    options |= {"--" + name for name in re.findall(r'"([a-z][a-z-]+)"', " ".join(references))}
     assert len(options) > 25
     left = {option for option in options if for_python(option) == option}
     assert left <= {"--list"}  # That one is iconv's.

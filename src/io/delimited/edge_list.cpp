@@ -6,16 +6,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <exception>
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "graph/placing.hpp"
+#include "io/delimited/edge_cells.hpp"
 #include "io/delimited/edge_rows.hpp"
 #include "io/delimited/numbers.hpp"
 #include "io/delimited/parsers.hpp"
-#include "io/naming.hpp"
 #include "io/scanner.hpp"
 
 namespace nodekin::io {
@@ -87,7 +86,7 @@ void drop_footer(const Input& input, Sniffed& sniffed, Layout& layout) {
 }
 
 Parsed read_edges(const Input& input, const Sniffed& sniffed, const Layout& layout,
-                  DecimalMark mark) {
+                  DecimalMark mark, Buffer<Direction>& types) {
   const std::vector<Piece> pieces = cut_into_pieces(input, sniffed);
   const std::size_t rows = pieces.empty() ? 0 : pieces.back().first_row + pieces.back().most_rows;
   input.require_size(sniffed.body, 0, rows);
@@ -115,9 +114,6 @@ Parsed read_edges(const Input& input, const Sniffed& sniffed, const Layout& layo
   if (layout.dictionary && !total.weights_stated) records.weights = Buffer<double>();
 
   Parsed parsed{.ids = numbering.finish(records, input.context), .skipped = total.skipped};
-  records.direction = layout.ends.direction;
-  records.undirected_if_mirrored = layout.undirected_if_mirrored;
-
   parsed.remarks = layout.remarks;
   if (total.comments != 0) {
     parsed.remarks.push_back(counted(total.comments, "comment") + " among the rows skipped");
@@ -125,11 +121,8 @@ Parsed read_edges(const Input& input, const Sniffed& sniffed, const Layout& layo
   if (total.repeated_headers != 0) {
     parsed.remarks.push_back(counted(total.repeated_headers, "repeated header") + " skipped");
   }
-  if (std::ranges::any_of(records.times, [](double time) { return std::isnan(time); })) {
-    parsed.remarks.emplace_back("times not kept, as some are not numbers or dates like 2024-01-31");
-  }
   parsed.records = std::move(records);
-  if (layout.type) state_direction(input, parsed, table.types);
+  types = std::move(table.types);
   return parsed;
 }
 
@@ -167,15 +160,16 @@ Parsed parse_edge_list(const Input& input) {
   Layout layout = find_layout(input, sniffed);
   drop_footer(input, sniffed, layout);
   const std::size_t weight = layout.weight.value_or(0);
+  Buffer<Direction> types;
   Parsed parsed = with_decimal_mark(input, sniffed, weight, weight, [&](DecimalMark mark) {
-    return read_edges(input, sniffed, layout, mark);
+    return read_edges(input, sniffed, layout, mark, types);
   });
   if (parsed.ids.empty()) {
     input.fail(parsed.skipped == 0 ? "it has a header but no edges"
                                    : "no row has a weight; --unweighted ignores weights");
   }
   refuse_row_of_counts(input, sniffed, parsed);
-  if (input.options.two_mode.value_or(layout.ends.two_mode)) split_sides(parsed, input.context);
+  finish_edges(input, layout, types, parsed);
   return parsed;
 }
 

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "core/wording.hpp"
-#include "io/delimited/numbers.hpp"
+#include "io/delimited/edge_cells.hpp"
 #include "io/delimited/plain_row.hpp"
 
 namespace nodekin::io {
@@ -94,15 +94,16 @@ class PieceReader {
     Records& records = table_->records;
     const std::size_t index = first_ + tally_.records;
     if (layout.weight) {
-      const auto weight = read_weight(row, *layout.weight);
+      const auto weight = weight_of(row, *layout.weight);
       if (!weight) {
         ++tally_.skipped;
         return;
       }
       records.weights[index] = *weight;
     }
-    if (layout.time) records.times[index] = read_time(row, row[*layout.time]);
-    if (layout.type) table_->types[index] = read_type(row, row[*layout.type]);
+    if (layout.time) records.times[index] = read_time(table_->input, row.text, row[*layout.time]);
+    if (layout.type)
+      table_->types[index] = read_direction(table_->input, row.text, row[*layout.type]);
     batch_->add(source, records.sources[index]);
     batch_->add(target, records.targets[index]);
     ++tally_.records;
@@ -124,7 +125,7 @@ class PieceReader {
                     table_->sniffed.width(), other));
   }
 
-  std::optional<double> read_weight(const TextRow& row, std::size_t column) {
+  std::optional<double> weight_of(const TextRow& row, std::size_t column) {
     std::string_view cell = row[column];
     if (table_->layout.dictionary && cell.starts_with('{')) {
       const auto value = weight_in_dictionary(cell);
@@ -132,35 +133,12 @@ class PieceReader {
       cell = *value;
     }
     tally_.weights_stated = true;
-    const auto number = read_number(table_->input, row, cell, table_->mark);
-    if (number) return number;
-    if (!table_->input.options.skip_missing_weights && to_time(cell)) {
-      table_->input.fail(row.text,
-                         fmt::format("the weight {} is a date; use --time {} or --unweighted",
-                                     in_quotes(cell), column + 1));
+    if (!table_->input.options.skip_missing_weights && !to_number(cell) && to_time(cell)) {
+      table_->input.fail(
+          row.text, fmt::format("the weight {} is a date; use {} or {}", in_quotes(cell),
+                                option("time", std::to_string(column + 1)), option("unweighted")));
     }
-    return table_->input.weight(cell, row.text);
-  }
-
-  // A date such as 01/02/2024 has no sure meaning, but it still marks an event. It becomes a NaN
-  // that carries a hash of the text, so that rows at different times do not pass for mirrors.
-  [[nodiscard]] double read_time(const TextRow& row, std::string_view cell) const {
-    if (const auto time = to_time(cell)) return *time;
-    if (!table_->input.options.time_column.empty()) {
-      table_->input.fail(row.text, fmt::format("the time {} is neither a number nor a date such as "
-                                               "2024-01-31 or 2024-01-31T09:30:00Z",
-                                               in_quotes(cell)));
-    }
-    return unknown_time(cell);
-  }
-
-  [[nodiscard]] Direction read_type(const TextRow& row, std::string_view cell) const {
-    const std::string type = lower_case(cell);
-    if (type == "undirected" || type == "mutual") return Direction::undirected;
-    if (type == "directed") return Direction::directed;
-    if (type.empty()) return Direction::unstated;
-    table_->input.fail(
-        row.text, fmt::format("the type {} is neither Directed nor Undirected", in_quotes(cell)));
+    return read_weight(table_->input, row.text, cell, table_->mark);
   }
 
   EdgeTable* table_;

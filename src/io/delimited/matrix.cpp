@@ -59,9 +59,8 @@ void add_label(const Input& input, const TextRow& row, Interner& labels, std::st
   const Node next = labels.size();
   if (label.empty()) input.fail(row.text, "a row or column of the matrix has no label");
   if (labels.intern(label) != next) {
-    input.fail(row.text, fmt::format("the matrix has the label {} twice; for an edge list use "
-                                     "--from edgelist",
-                                     in_quotes(label)));
+    input.fail(row.text, fmt::format("the matrix has the label {} twice; for an edge list use {}",
+                                     in_quotes(label), option("from", "edgelist")));
   }
 }
 
@@ -83,12 +82,12 @@ void add_row(const Input& input, const TextRow& row, std::size_t first, DecimalM
     const std::string_view cell = row[first + target];
     if (cell.empty() || cell == "0") continue;
     // Even under --unweighted a cell's value decides whether there is an edge.
-    const auto weight = read_number(input, row, cell, mark);
+    const auto weight = read_number(input, row.text, cell, mark);
     if (!weight && !input.options.skip_missing_weights) {
       if (row[0] == grid.columns.names()[target] && is_missing(cell)) continue;
-      input.fail(row.text, fmt::format("the cell {} is not a finite number; --missing-weight "
-                                       "skip leaves such cells out",
-                                       in_quotes(cell)));
+      input.fail(row.text,
+                 fmt::format("the cell {} is not a finite number; {} leaves such cells out",
+                             in_quotes(cell), option("missing-weight", "skip")));
     }
     if (weight != 0) grid.parsed.add(source, target, weight);
   }
@@ -131,8 +130,8 @@ bool is_one_mode(const Input& input, const Grid& grid) {
     } else if (heading_key(column) == heading_key(label) || column == "X" + std::string(label)) {
       input.fail(
           fmt::format("the row {} and the column {} are spelled differently; make them alike, "
-                      "or give --two-mode",
-                      in_quotes(label), in_quotes(column)));
+                      "or give {}",
+                      in_quotes(label), in_quotes(column), option("two-mode")));
     }
   }
   return shared == grid.rows.size() && shared == grid.columns.size();

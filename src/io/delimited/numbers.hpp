@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <exception>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "io/delimited/cells.hpp"
@@ -17,9 +18,23 @@ namespace nodekin::io {
 
 struct DecimalMarkNeeded : std::exception {};
 
-/// The number in a cell of `row`, or nothing if it holds none.
-std::optional<double> read_number(const Input& input, const TextRow& row, std::string_view cell,
+/// The number in a cell, or nothing if it holds none. Errors point at `place`.
+std::optional<double> read_number(const Input& input, std::string_view place, std::string_view cell,
                                   DecimalMark mark);
+
+/// Looks through cells for one that is a number under only one of the marks.
+class DecimalMarkSearch {
+ public:
+  /// Returns whether this cell settles it.
+  bool see(std::string_view place, std::string_view cell);
+  /// Throws Error if none did, and some cell reads in two ways.
+  [[nodiscard]] DecimalMark result(const Input& input) const;
+
+ private:
+  DecimalMark mark_ = DecimalMark::unknown;
+  std::string doubtful_;
+  std::string_view place_;
+};
 
 DecimalMark find_decimal_mark(const Input& input, const Sniffed& sniffed, std::size_t first_column,
                               std::size_t last_column);

@@ -12,11 +12,11 @@
 #include "io/delimited/dialect.hpp"
 #include "io/delimited/headings.hpp"
 #include "io/scanner.hpp"
+#include "nodekin/columns.hpp"
 
 namespace nodekin::io {
 namespace {
 
-constexpr std::size_t sample_rows = 200;
 constexpr std::size_t sample_bytes = std::size_t{1} << 18U;
 constexpr std::size_t most_titles = 10;
 constexpr std::size_t most_columns = 100;  // That are searched for text above numbers.

@@ -159,7 +159,7 @@ ScoredPairs read_scored_pairs(const std::string& path, const Graph& graph,
   const auto read = [&](DecimalMark mark) {
     ScoredPairs scored;
     for_each_pair(file, resolver, ends, [&](Pair pair, const TextRow& row) {
-      const auto value = read_number(file.input, row, row[column], mark);
+      const auto value = read_number(file.input, row.text, row[column], mark);
       if (!value &&
           (!is_missing(row[column]) || lower_case(row[column]).find("inf") != std::string::npos)) {
         file.input.fail(row.text, fmt::format("the score {} is not a finite number; leave the cell "

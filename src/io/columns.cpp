@@ -1,0 +1,355 @@
+// Columns in memory take the place of a format's parser. Node order, naming and the builder are
+// those of files.
+#include "nodekin/columns.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <deque>
+#include <limits>
+#include <numeric>
+
+#include "core/parallel.hpp"
+#include "core/wording.hpp"
+#include "io/delimited/edge_cells.hpp"
+#include "io/delimited/numbers.hpp"
+#include "io/naming.hpp"
+#include "io/numbering.hpp"
+#include "io/scanner.hpp"
+
+namespace nodekin::io {
+namespace {
+
+constexpr std::size_t frame_rows_per_chunk = std::size_t{1} << 14U;
+
+using Integers = std::span<const std::int64_t>;
+using Reals = std::span<const double>;
+
+// Row access to a column, whatever its type and encoding.
+class ColumnView {
+ public:
+  explicit ColumnView(const DataColumn& column)
+      : integers_(std::get_if<Integers>(&column.values)),
+        reals_(std::get_if<Reals>(&column.values)),
+        strings_(std::get_if<Strings>(&column.values)),
+        codes_(column.codes) {}
+
+  [[nodiscard]] std::size_t size() const {
+    if (!codes_.empty()) return codes_.size();
+    if (strings_ != nullptr) return std::max<std::size_t>(strings_->offsets.size(), 1) - 1;
+    return integers_ != nullptr ? integers_->size() : reals_->size();
+  }
+  [[nodiscard]] bool holds_integers() const { return integers_ != nullptr; }
+  [[nodiscard]] bool holds_strings() const { return strings_ != nullptr; }
+
+  [[nodiscard]] std::int64_t integer(std::size_t row) const { return (*integers_)[index(row)]; }
+  [[nodiscard]] double number(std::size_t row) const {
+    return reals_ != nullptr ? (*reals_)[index(row)] : static_cast<double>(integer(row));
+  }
+  [[nodiscard]] std::string_view string(std::size_t row) const {
+    const std::uint64_t* offset = &strings_->offsets[index(row)];
+    return {strings_->bytes.data() + offset[0], offset[1] - offset[0]};
+  }
+  // The cell as a file would hold it.
+  [[nodiscard]] std::string text(std::size_t row) const {
+    if (holds_strings()) return std::string(string(row));
+    if (holds_integers()) return fmt::format_int(integer(row)).str();
+    return std::isnan(number(row)) ? "" : fmt::format("{}", number(row));
+  }
+
+ private:
+  [[nodiscard]] std::size_t index(std::size_t row) const {
+    return codes_.empty() ? row : codes_[row];
+  }
+
+  const Integers* integers_;
+  const Reals* reals_;
+  const Strings* strings_;
+  std::span<const std::uint32_t> codes_;
+};
+
+// A frame's header and first rows, as the sniffer would have found them in a file.
+Sniffed sniff_frame(const DataFrame& head) {
+  if (head.columns.size() < 2) throw Error("a table needs two or more columns");
+  Sniffed sniffed{.header = {head.header.begin(), head.header.end()}};
+  sniffed.top.resize(std::min(ColumnView(head.columns[0]).size(), sample_rows));
+  for (const DataColumn& column : head.columns) {
+    const ColumnView cells(column);
+    for (std::size_t index = 0; index < sniffed.top.size(); ++index) {
+      TextRow& row = sniffed.top[index];
+      row.cells.push_back(
+          row.unescaped.emplace_front(index < cells.size() ? cells.text(index) : ""));
+    }
+  }
+  if (sniffed.top.empty()) sniffed.top.emplace_back().cells.assign(head.columns.size(), "0");
+  return sniffed;
+}
+
+// A number for each row. `read(text)` takes the cells that are not already finite numbers.
+template <class Read>
+Buffer<double> to_numbers(const ColumnView& cells, const Context& context, const Read& read) {
+  Buffer<double> numbers(cells.size());
+  std::atomic<bool> all_read = !cells.holds_strings();
+  if (all_read) {
+    parallel_each(context, numbers.size(), 16 * frame_rows_per_chunk, [&](std::size_t row) {
+      numbers[row] = cells.number(row);
+      if (!std::isfinite(numbers[row])) all_read = false;
+    });
+  }
+  if (all_read) return numbers;
+  parallel_each(serial(context), numbers.size(), frame_rows_per_chunk, [&](std::size_t row) {
+    if (cells.holds_strings()) {
+      numbers[row] = read(row, trimmed(cells.string(row)));
+    } else if (!std::isfinite(numbers[row])) {
+      numbers[row] = read(row, cells.text(row));
+    }
+  });
+  return numbers;
+}
+
+// Sets the weights, with a NaN for each row that is skipped for want of one.
+void take_weights(const Input& input, const ColumnView& cells, Parsed& parsed) {
+  const auto read = [&](DecimalMark mark) {
+    parsed.skipped = 0;
+    return to_numbers(cells, input.context, [&](std::size_t, std::string_view cell) {
+      const auto weight = read_weight(input, {}, cell, mark);
+      if (!weight) ++parsed.skipped;
+      return weight.value_or(std::numeric_limits<double>::quiet_NaN());
+    });
+  };
+  try {
+    parsed.records.weights = read(DecimalMark::unknown);
+  } catch (const DecimalMarkNeeded&) {
+    DecimalMarkSearch search;
+    for (std::size_t row = 0; row < cells.size() && !search.see({}, cells.string(row));) ++row;
+    parsed.records.weights = read(search.result(input));
+  }
+}
+
+// Removes from each array the rows that `is_skipped`. Empty arrays stay so.
+template <class Skipped, class... Arrays>
+void drop_rows(std::size_t rows, const Skipped& is_skipped, Arrays&... arrays) {
+  std::size_t kept = 0;
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (is_skipped(row)) continue;
+    ((arrays.empty() ? void() : void(arrays[kept] = arrays[row])), ...);
+    ++kept;
+  }
+  (arrays.resize(std::min(arrays.size(), kept)), ...);
+}
+
+// Gives each name of a chunk its code. Returns false if one is missing.
+template <class RowAt>
+bool encode_names(const ColumnView& cells, Chunk chunk, const RowAt& row_at,
+                  Numbering::Batch& batch, Node* codes) {
+  std::deque<std::string> texts;  // A batch refers to its names until it is flushed.
+  bool complete = true;
+  for (std::size_t record = chunk.begin; record < chunk.end && complete; ++record) {
+    const std::size_t row = row_at(record);
+    if (cells.holds_integers() && batch.add_number(cells.integer(row), codes[record])) continue;
+    const std::string_view name =
+        cells.holds_strings() ? cells.string(row) : texts.emplace_back(cells.text(row));
+    complete = !name.empty();
+    if (complete) batch.add(name, codes[record]);
+  }
+  batch.flush();
+  return complete;
+}
+
+// `row_at(record)` is the row of the frame that each of `count` records comes from.
+template <class RowAt>
+void take_ends(const Input& input, const Sniffed& sniffed, const Ends& ends,
+               std::span<const DataColumn> columns, std::size_t count, const RowAt& row_at,
+               Parsed& parsed) {
+  const Context& context = input.context;
+  Numbering numbering(16 * count, context);
+  std::vector batches(thread_count(context), Numbering::Batch(numbering));
+  for (const std::size_t column : {ends.source, ends.target}) {
+    const ColumnView cells(columns[column]);
+    Buffer<Node>& codes = column == ends.source ? parsed.records.sources : parsed.records.targets;
+    codes.resize(count);
+    std::atomic<bool> complete = true;
+    parallel_for(context, count, frame_rows_per_chunk, [&](Chunk chunk) {
+      if (!encode_names(cells, chunk, row_at, batches[chunk.worker], codes.data()))
+        complete = false;
+    });
+    for (std::size_t record = 0; !complete; ++record) {
+      if (!cells.text(row_at(record)).empty()) continue;
+      input.fail(
+          fmt::format("row {}, counted from 0, lacks a node in {}; fill it in or drop the row",
+                      row_at(record), sniffed.column_name(column)));
+    }
+  }
+  parsed.ids = numbering.finish(parsed.records, context);
+}
+
+ColumnRoles roles_in(const Layout& layout) {
+  ColumnRoles roles{layout.ends.source, layout.ends.target, layout.weight, layout.time};
+  if (layout.type) roles.others.push_back(*layout.type);
+  roles.two_mode = layout.ends.two_mode;
+  return roles;
+}
+
+// The length that the columns with a role share.
+std::size_t count_frame_rows(const Layout& layout, std::span<const DataColumn> columns) {
+  const std::size_t rows = columns.empty() ? 0 : ColumnView(columns[layout.ends.source]).size();
+  for (const auto column :
+       {std::optional(layout.ends.target), layout.weight, layout.time, layout.type}) {
+    if (column && ColumnView(columns[*column]).size() != rows) {
+      throw Error("a table's columns must all have the same length");
+    }
+  }
+  return rows;
+}
+
+Parsed parse_frame(const Input& input, const Sniffed& sniffed, const Layout& layout,
+                   std::span<const DataColumn> columns) {
+  if (columns.size() != sniffed.width()) throw Error("the columns are not those of the header");
+  const std::size_t rows = count_frame_rows(layout, columns);
+  input.require_size({}, 0, rows);
+  Parsed parsed{.remarks = layout.remarks};
+  std::erase_if(parsed.remarks,
+                [&](const std::string& said) { return said.starts_with("no header"); });
+  Records& records = parsed.records;
+  if (layout.weight) take_weights(input, ColumnView(columns[*layout.weight]), parsed);
+  const auto is_skipped = [&](std::size_t row) {
+    return parsed.skipped != 0 && std::isnan(records.weights[row]);
+  };
+  if (layout.time) {
+    records.times = to_numbers(ColumnView(columns[*layout.time]), input.context,
+                               [&](std::size_t row, std::string_view cell) {
+                                 return is_skipped(row) ? 0 : read_time(input, {}, cell);
+                               });
+  }
+  Buffer<Node> kept(parsed.skipped == 0 ? 0 : rows);  // Each record's row, if some are skipped.
+  if (!kept.empty()) {
+    std::iota(kept.begin(), kept.end(), 0);
+    drop_rows(rows, is_skipped, kept, records.times, records.weights);
+  }
+  const std::size_t count = rows - parsed.skipped;
+  const auto row_at = [&](std::size_t record) { return count == rows ? record : kept[record]; };
+  take_ends(input, sniffed, layout.ends, columns, count, row_at, parsed);
+  Buffer<Direction> directions(layout.type ? count : 0);
+  parallel_each(serial(input.context), directions.size(), frame_rows_per_chunk,
+                [&](std::size_t record) {
+                  directions[record] = read_direction(
+                      input, {}, trimmed(ColumnView(columns[*layout.type]).text(row_at(record))));
+                });
+  finish_edges(input, layout, directions, parsed);
+  return parsed;
+}
+
+void copy_nodes(std::span<const Node> from, Buffer<Node>& to, const Context& context) {
+  to.resize(from.size());
+  parallel_for(context, from.size(), 16 * frame_rows_per_chunk, [&](Chunk chunk) {
+    std::copy(from.data() + chunk.begin, from.data() + chunk.end, to.data() + chunk.begin);
+  });
+}
+
+void take_sources(const Input& input, const NodesAndEdges& given, Buffer<Node>& sources) {
+  const auto* offsets = std::get_if<Integers>(&given.sources);
+  if (offsets == nullptr) return copy_nodes(std::get<0>(given.sources), sources, input.context);
+  sources.resize(given.targets.size());
+  if (offsets->empty() || offsets->front() != 0 || !std::ranges::is_sorted(*offsets) ||
+      static_cast<std::size_t>(offsets->back()) != sources.size()) {
+    input.fail("the row offsets do not ascend from 0 to the number of entries");
+  }
+  parallel_each(input.context, offsets->size() - 1, 1024, [&](std::size_t row) {
+    std::fill(sources.data() + (*offsets)[row], sources.data() + (*offsets)[row + 1], row);
+  });
+}
+
+void check_sides(const Input& input, const Parsed& parsed) {
+  const Records& records = parsed.records;
+  parallel_each(serial(input.context), records.sources.size(), 16 * frame_rows_per_chunk,
+                [&](std::size_t record) {
+                  const Node source = records.sources[record];
+                  const Node target = records.targets[record];
+                  if (parsed.sides.at(source) != parsed.sides.at(target)) return;
+                  input.fail(fmt::format("the edge from {} to {} stays on one side; leave out {}",
+                                         in_quotes(parsed.ids[source]),
+                                         in_quotes(parsed.ids[target]), option("two-mode")));
+                });
+}
+
+Parsed parse_nodes_and_edges(const Input& input, const NodesAndEdges& given) {
+  Parsed parsed{.sides = {given.sides.begin(), given.sides.end()}, .remarks = given.remarks};
+  const ColumnView ids(given.ids);
+  parallel_each(serial(input.context), ids.size(), frame_rows_per_chunk,
+                [&](std::size_t node) { parsed.ids.push_back(ids.text(node)); });
+  Records& records = parsed.records;
+  records.direction = given.direction;
+  records.undirected_if_mirrored = given.undirected_if_mirrored;
+  take_sources(input, given, records.sources);
+  copy_nodes(given.targets, records.targets, input.context);
+  const std::size_t count = records.targets.size();
+  if (records.sources.size() != count ||
+      (given.weights && ColumnView(*given.weights).size() != count) ||
+      (!given.sides.empty() && given.sides.size() != ids.size())) {
+    input.fail("the arrays of its nodes or edges differ in length");
+  }
+  if (given.weights && !input.options.build.unweighted) {
+    take_weights(input, ColumnView(*given.weights), parsed);
+  }
+  if (parsed.skipped != 0) {
+    drop_rows(
+        count, [&](std::size_t row) { return std::isnan(records.weights[row]); }, records.sources,
+        records.targets, records.weights);
+  }
+  if (!parsed.sides.empty()) check_sides(input, parsed);
+  return parsed;
+}
+
+Graph build_from_memory(const Input& input, Parsed parsed) {
+  NodeSet nodes = name_nodes(parsed, input);
+  return build_parsed(std::move(nodes), std::move(parsed), input, printable(input.name) + ": ");
+}
+
+}  // namespace
+}  // namespace nodekin::io
+
+namespace nodekin {
+
+struct FrameReader::State {
+  DataFrame head;  // Only its name and header, which `sniffed` refers to.
+  ReadOptions options;
+  io::Sniffed sniffed;
+  io::Layout layout;
+};
+
+FrameReader::FrameReader(const DataFrame& head, const ReadOptions& options,
+                         const Context& context) {
+  const auto state = std::make_shared<State>(State{head, options});
+  state->sniffed = io::sniff_frame(state->head);
+  state->head.columns.clear();
+  // A frame is known to list edges, so it is not checked for the other shapes of text.
+  state->options.format = "edgelist";
+  state->layout = io::find_layout({{}, head.name, state->options, context}, state->sniffed);
+  state_ = state;
+}
+
+ColumnRoles FrameReader::roles() const { return io::roles_in(state_->layout); }
+
+Graph FrameReader::read(std::span<const DataColumn> columns, const Context& context) const {
+  const io::Input input{{}, state_->head.name, state_->options, context};
+  return io::build_from_memory(input,
+                               io::parse_frame(input, state_->sniffed, state_->layout, columns));
+}
+
+ColumnRoles choose_pair_columns(const DataFrame& head, const Graph& graph, const Context& context) {
+  if (head.header.empty()) return {};
+  ColumnRoles roles = FrameReader(head, {.build = {.unweighted = true}}, context).roles();
+  roles.two_mode = roles.two_mode && graph.two_mode();
+  return roles;
+}
+
+Graph read_nodes_and_edges(const NodesAndEdges& given, const ReadOptions& options,
+                           const Context& context) {
+  const io::Input input{{}, given.name, options, context};
+  return io::build_from_memory(input, io::parse_nodes_and_edges(input, given));
+}
+
+}  // namespace nodekin
