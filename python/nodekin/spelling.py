@@ -27,7 +27,7 @@ CHOICES = (
 )
 OTHERS = (
     "columns|drop|duplicates|edges|encoding|format|holdout|jitter|max-divergence|member|memory|min-score"
-    "|min-weight|missing-weight|names|negative|neighbours|nodes|runs|samples|test|time"
+    "|min-weight|missing-weight|names|negative|neighbours|nodes|output|runs|samples|test|time"
 )
 # Text in quotes is the user's, and is matched only to be passed over.
 OPTION = (
