@@ -80,7 +80,6 @@ target_compile_definitions(nodekin PRIVATE NODEKIN_VERSION="${PROJECT_VERSION}"
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(nodekin_program ${program_sources})
 set_target_properties(nodekin_program PROPERTIES OUTPUT_NAME nodekin)
-target_include_directories(nodekin_program PRIVATE src)
 target_link_libraries(nodekin_program PRIVATE nodekin CLI11::CLI11 fmt::fmt TBB::tbb)
 # The front end does no heavy work, and compiles much faster so.
 target_compile_options(nodekin_program PRIVATE -O1)

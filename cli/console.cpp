@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "core/wording.hpp"
+#include "nodekin/text.hpp"
 
 namespace nodekin::cli {
 namespace {

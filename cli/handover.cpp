@@ -1,8 +1,7 @@
 // As git does with its subcommands, we look for a program beside this one and then on the path.
 //
-// The options are checked here, so that their help and errors are those of every other command.
-// They travel as arguments in threes (a kind, a key and a value), which keeps a path's bytes as
-// they are. python/nodekin/handover.py reads them.
+// Its arguments are our version, the number of words, those words, and then a JSON array of the
+// requests, in pieces. python/nodekin/handover.py reads them.
 #include "handover.hpp"
 
 #include <fmt/format.h>
@@ -13,45 +12,34 @@
 #include <system_error>
 #include <vector>
 
+#include "nodekin/execute.hpp"
 #include "nodekin/version.hpp"
-#include "run.hpp"
 
 namespace nodekin::cli {
 namespace {
 
-std::vector<std::string> describe(const Run& run, std::span<const GraphInput> graphs) {
-  std::vector<std::string> triples;
-  const auto add = [&](const std::string& kind, const std::string& key, const std::string& value) {
-    triples.insert(triples.end(), {kind, key, value});
-  };
-  const Invocation& invocation = run.invocation();
-  add("program", "version", std::string(version()));
-  add("program", "command", invocation.command);
-  add("program", "memory", std::to_string(run.context().memory));
-  for (const std::string& word : invocation.words) add("word", "", word);
-  for (const auto& [name, value] : invocation.options) add("option", name, value);
-  for (const GraphInput& graph : graphs) {
-    add("graph", graph.name.empty() ? graph.path : graph.name, graph.path);
-    for (const auto& [name, value] : graph.own_options) add("graph option", name, value);
+// Linux limits one argument to 128 KiB.
+constexpr std::size_t bytes_an_argument = 100'000;
+
+[[noreturn]] void hand_over(std::string program, const char* extra,
+                            std::span<const Request> requests, std::span<char* const> words) {
+  Texts texts{std::string(version()), std::to_string(words.size() - 1)};
+  texts.insert(texts.end(), words.begin() + 1, words.end());
+  std::string json;
+  for (const Request& request : requests) json += (json.empty() ? "[" : ",") + request.to_json();
+  json += "]";
+  for (std::size_t start = 0; start < json.size(); start += bytes_an_argument) {
+    texts.push_back(json.substr(start, bytes_an_argument));
   }
-  return triples;
-}
-
-}  // namespace
-
-void hand_over(const Run& run, const std::string& name, const std::string& extra,
-               std::span<const GraphInput> graphs) {
-  std::string program = "nodekin-" + name;
-  std::vector<std::string> triples = describe(run, graphs);
   std::vector<char*> arguments{program.data()};
-  for (std::string& word : triples) arguments.push_back(word.data());
+  for (std::string& text : texts) arguments.push_back(text.data());
   arguments.push_back(nullptr);
 
   // The two differ after a link, and in a wheel, whose `nodekin` is a script that starts this file.
   std::error_code unknown;
   for (const std::filesystem::path& self :
        {std::filesystem::read_symlink("/proc/self/exe", unknown),
-        std::filesystem::path(run.invocation().program)}) {
+        std::filesystem::path(words[0])}) {
     if (self.has_parent_path()) execv((self.parent_path() / program).c_str(), arguments.data());
   }
   execvp(program.c_str(), arguments.data());
@@ -64,22 +52,16 @@ void hand_over(const Run& run, const std::string& name, const std::string& extra
       program, extra));
 }
 
-Option scheduler_option(bool& on_cluster) {
-  return {.names = "--scheduler",
-          .value = "ADDRESS",
-          .help = "Run on this Dask cluster, or on a `local` one; -o then names a folder",
-          .take =
-              [&on_cluster](const std::string& text) {
-                if (text.empty()) throw UsageError("the value is empty");
-                on_cluster = true;
-              },
-          .group = "Running"};
-}
+}  // namespace
 
-void hand_over_to_cluster(Run& run, std::span<const GraphInput> graphs) {
+void hand_over_if_needed(std::span<const Request> requests, std::span<char* const> words) {
+  const Request& first = requests.front();
+  if (first.command().gives == Gives::page) hand_over("nodekin-report", "plot", requests, words);
+  if (!first.given("scheduler")) return;
   // A usual name for a folder of parts.
-  if (!run.output_path().ends_with(".parquet")) run.settle_format();
-  hand_over(run, "cluster", "cluster", graphs);
+  if (!first.get<std::string>("output").ends_with(".parquet")) output_format(first);
+  input_paths(requests);
+  hand_over("nodekin-cluster", "cluster", requests, words);
 }
 
 }  // namespace nodekin::cli

@@ -2,19 +2,13 @@
 #pragma once
 
 #include <span>
-#include <string>
 
-#include "command.hpp"
-#include "inputs.hpp"
+#include "nodekin/request.hpp"
 
 namespace nodekin::cli {
 
-/// Replaces this process by the package's program `nodekin-NAME`, and passes it the run's command.
-/// If there is none, throws an Error that says how to install the package with `extra`.
-[[noreturn]] void hand_over(const Run& run, const std::string& name, const std::string& extra,
-                            std::span<const GraphInput> graphs);
-
-Option scheduler_option(bool& on_cluster);
-[[noreturn]] void hand_over_to_cluster(Run& run, std::span<const GraphInput> graphs);
+/// If the requests need the package, replaces this process by its program, which gets them and the
+/// `words` of the command line. Throws an Error that says how to install it if there is none.
+void hand_over_if_needed(std::span<const Request> requests, std::span<char* const> words);
 
 }  // namespace nodekin::cli

@@ -1,5 +1,7 @@
-// The nodekin program: the table of commands, and the exit status of each kind of failure.
+// The nodekin program: one command line, and the exit status of each kind of failure.
 #include <fcntl.h>
+#include <fmt/format.h>
+#include <oneapi/tbb/global_control.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -7,9 +9,11 @@
 #include <new>
 #include <string>
 
-#include "commands.hpp"
+#include "console.hpp"
+#include "handover.hpp"
+#include "manifest.hpp"
+#include "nodekin/execute.hpp"
 #include "parser.hpp"
-#include "run.hpp"
 #include "signals.hpp"
 
 namespace nodekin::cli {
@@ -17,39 +21,36 @@ namespace {
 
 constexpr int usage_status = 2;
 
-Command program() {
-  return {
-      .name = "nodekin",
-      .summary = "Find a graph's similar nodes and missing links, and which measure to trust.",
-      .example = "similar edges.csv --node Alice -k 5",
-      .subcommands =
-          {
-              info_command(),
-              similar_command(),
-              predict_command(),
-              score_command(),
-              matrix_command(),
-              explain_command(),
-              match_command(),
-              embed_command(),
-              evaluate_command(),
-              report_command(),
-              generate_command(),
-              measures_command(),
-          },
-  };
+Context context_for(const Request& request, Console& console, const std::atomic<bool>& stop) {
+  Context context = context_of(request);
+  context.stop = &stop;
+  if (request.get<bool>("quiet")) return context;
+  context.on_note = [&console](const Diagnostic& note) { console.say(note.text()); };
+  if (Console::can_draw()) {
+    context.on_progress = [&console](std::string_view task, double share) {
+      console.progress(task, share);
+    };
+  }
+  return context;
 }
 
 void perform(std::span<char* const> words, Console& console, const std::atomic<bool>& stop) {
-  Run run(console, stop);
-  const Command commands = program();
-  const auto common = [&](const Command& command) { return run.options(command); };
-  const Parsed parsed = parse_command(commands, common, words);
-  if (parsed.command != nullptr) {
-    run.execute(*parsed.command, parsed.invocation);
-  } else {
-    Output().write(parsed.answer);
+  const CommandLine line = parse_command_line(words);
+  if (!line.request) {
+    Output().write(line.answer);
+    return;
   }
+  const Context context = context_for(*line.request, console, stop);
+  // oneTBB would otherwise start no more threads than there are cores.
+  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
+                                    thread_count(context));
+  const std::vector<Request> requests = request_for_each_graph(line, context);
+  hand_over_if_needed(requests, words);
+  const Timings seconds = execute(requests, context);
+  if (!line.request->get<bool>("timings")) return;
+  console.say(fmt::format(
+      "timing read {:.6f}\ntiming prepare {:.6f}\ntiming query {:.6f}\ntiming write {:.6f}",
+      seconds.read, seconds.prepare, seconds.query, seconds.write));
 }
 
 // If standard error were closed, the output file would take its number and receive the notes.

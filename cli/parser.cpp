@@ -1,5 +1,5 @@
-// CLI11 splits the words and writes the help. The options convert their own values, so that every
-// message has one wording under any version of CLI11.
+// CLI11 splits the words and writes the help. The engine converts the values, so that a message has
+// one wording in every front end and under any version of CLI11.
 #include "parser.hpp"
 
 #include <fmt/format.h>
@@ -9,52 +9,76 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/wording.hpp"
 #include "nodekin/error.hpp"
+#include "nodekin/text.hpp"
 #include "nodekin/version.hpp"
 
 namespace nodekin::cli {
 namespace {
 
-bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
-
-std::string last_name(const Option& option) {
-  return option.names.substr(option.names.rfind(',') + 1);
+bool is_offered(Audience audience) {
+  return audience == Audience::everyone || audience == Audience::command_line;
 }
 
-void declare(CLI::App& app, const Options& options) {
-  for (const Option& option : options) {
-    if (is_positional(option)) {
-      CLI::Option* added = app.add_option(option.names, CLI::callback_t{}, option.help);
-      if (option.repeatable) added->expected(1, -1)->allow_extra_args();
-      added->required(option.required);
-    } else if (option.value.empty()) {
-      app.add_flag(option.names)
-          ->description(option.help)
-          ->disable_flag_override()
-          ->group(option.group);
-    } else {
-      app.add_option(option.names, CLI::callback_t{}, option.help)
-          ->type_name(option.value)
-          ->take_all()
-          ->required(option.required)
-          ->group(option.group);
+std::string name_of(const Option& row) {
+  return row.positional ? row.placeholder : spell_as_flag({row.name});
+}
+
+std::string placeholder_of(const Option& row) {
+  if (!row.placeholder.empty()) return row.placeholder;
+  if (!row.choices.empty()) return fmt::format("{}", fmt::join(row.choices, "|"));
+  using enum OptionType;
+  static const std::map<OptionType, const char*> usual{
+      {whole, "N"},      {size, "SIZE"}, {real, "X"},       {text, "NAME"}, {column, "COLUMN"},
+      {columns, "LIST"}, {measure, "M"}, {measures, "M,M"}, {node, "NAME"}};
+  return usual.contains(row.type) ? usual.at(row.type) : "FILE";
+}
+
+std::string help_of(const Option& row) {
+  std::string help = Diagnostic{.markup = row.help}.text();
+  if (row.per_graph == PerGraph::own && !row.positional) help += "; once, or once for each graph";
+  if (row.repeatable()) help += "; may be repeated";
+  const std::string usual = row.default_text();
+  return usual.empty() ? help : fmt::format("{} (default: {})", help, usual);
+}
+
+void declare(CLI::App& app, const Option& row) {
+  const std::string names = (row.letter == 0 ? "" : fmt::format("-{},", row.letter)) + name_of(row);
+  if (row.type == OptionType::flag) {
+    app.add_flag(names)->description(row.help)->disable_flag_override()->group(row.group);
+    if (!row.opposite.empty()) {
+      declare(app, {.name = row.opposite, .help = row.opposite_help, .group = row.group});
+    }
+    return;
+  }
+  const bool per_graph = row.per_graph == PerGraph::own;
+  CLI::Option* added = app.add_option(names, CLI::callback_t{}, help_of(row));
+  // A manifest can give what the command line leaves out.
+  added->required(!per_graph && (row.required || row.name == "graph"));
+  if (!row.positional) {
+    added->type_name(placeholder_of(row))->take_all()->group(row.group);
+  } else if (per_graph) {
+    added->expected(1, -1)->allow_extra_args();
+  }
+}
+
+void declare_commands(CLI::App& program) {
+  for (const Command* described : commands()) {
+    if (!is_offered(described->audience)) continue;
+    const std::string& name = described->name;
+    const std::size_t space = name.find(' ');
+    CLI::App* parent =
+        space == std::string::npos ? &program : program.get_subcommand(name.substr(0, space));
+    CLI::App* app = parent->add_subcommand(name.substr(space + 1), described->summary);
+    app->group("Commands")->require_subcommand(0, 1);
+    app->footer("Example: nodekin " + described->example);
+    for (const Option& row : described->options) {
+      if (is_offered(row.audience)) declare(*app, row);
     }
   }
 }
 
-void declare(CLI::App& app, const Command& command, const Common& common) {
-  app.footer(command.example.empty() ? "" : "Example: nodekin " + command.example);
-  app.require_subcommand(0, 1);
-  for (const Command& inner : command.subcommands) {
-    declare(*app.add_subcommand(inner.name, inner.summary)->group("Commands"), inner, common);
-  }
-  if (!command.run) return;
-  declare(app, command.options);
-  declare(app, common(command));
-}
-
-std::string suggestion(const std::string& word, const std::vector<std::string>& known) {
+std::string suggestion(const std::string& word, const Texts& known) {
   const auto distance = [&](const std::string& name) { return edit_distance(word, name); };
   const auto nearest = std::ranges::min_element(known, {}, distance);
   if (nearest == known.end() || distance(*nearest) > std::max<std::size_t>(1, word.size() / 3)) {
@@ -63,61 +87,68 @@ std::string suggestion(const std::string& word, const std::vector<std::string>& 
   return fmt::format("; did you mean {}?", *nearest);
 }
 
+Texts subcommands_of(const CLI::App& app) {
+  Texts names;
+  for (const CLI::App* inner : app.get_subcommands({})) names.push_back(inner->get_name());
+  return names;
+}
+
 void refuse_leftovers(const CLI::App& app) {
   for (const std::string& word : app.remaining()) {
     if (word == "--") continue;
-    std::vector<std::string> known;
+    Texts known;
     if (word.starts_with('-') && word != "-") {
-      for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
+      for (const CLI::Option* declared : app.get_options()) known.push_back(declared->get_name());
       const std::string name = word.substr(0, word.find('='));
       throw UsageError(
           fmt::format("unknown option {}{}", in_quotes(name), suggestion(name, known)));
     }
-    for (const CLI::App* inner : app.get_subcommands({})) known.push_back(inner->get_name());
+    known = subcommands_of(app);
     throw UsageError(fmt::format("{} {}{}", known.empty() ? "unexpected word" : "unknown command",
                                  in_quotes(word), suggestion(word, known)));
   }
 }
 
-void feed(const CLI::App& app, const Options& options, Given& given) {
-  for (const Option& option : options) {
-    const std::string name = last_name(option);
-    const std::vector<std::string>& values = app.get_option(name)->results();
-    if (values.empty()) continue;
-    if (values.size() > 1 && !option.repeatable && !option.value.empty()) {
-      throw UsageError(fmt::format("{} was given {} times; give it once", name, values.size()));
+void take(const CLI::App& app, const Option& row, Request& request) {
+  const std::string name = name_of(row);
+  const Texts& values = app.get_option(name)->results();
+  if (!row.opposite.empty() && app.count("--" + row.opposite) > 0) {
+    if (!values.empty()) {
+      throw UsageError(fmt::format("give either {} or --{}, not both", name, row.opposite));
     }
-    if (!option.excludes.empty() && app.count(option.excludes) > 0) {
-      throw UsageError(fmt::format("give either {} or {}, not both", option.excludes, name));
-    }
-    try {
-      for (const std::string& value : values) {
-        option.take(value);
-        given.emplace_back(name, value);
-      }
-    } catch (const UsageError& error) {
-      throw UsageError(fmt::format("{}: {}", name, error.what()));
-    }
+    request.set(row.name, false);
+  }
+  if (values.size() > 1 && !row.repeatable() && row.type != OptionType::flag) {
+    throw UsageError(fmt::format("{} was given {} times; give it once", name, values.size()));
+  }
+  try {
+    if (row.repeatable() && !values.empty()) request.set(row.name, values);
+    if (!row.repeatable() && !values.empty()) request.set(row.name, values[0]);
+  } catch (const UsageError& error) {
+    throw UsageError(error.diagnostic().text([&](const Reference& named) {
+      return named.name == row.name ? name : spell_as_flag(named);
+    }));
   }
 }
 
-const Command* feed(const CLI::App& app, const Command& command, const Common& common,
-                    Invocation& invocation) {
+CommandLine take_command(const CLI::App& app, const std::string& name) {
   refuse_leftovers(app);
-  if (command.run) {
-    feed(app, command.options, invocation.options);
-    feed(app, common(command), invocation.options);
-    return &command;
+  for (const CLI::App* inner : app.get_subcommands()) {
+    return take_command(*inner, name + (name.empty() ? "" : " ") + inner->get_name());
   }
-  std::vector<std::string> names;
-  for (const Command& inner : command.subcommands) {
-    if (app.got_subcommand(inner.name)) {
-      invocation.command += (invocation.command.empty() ? "" : " ") + inner.name;
-      return feed(*app.get_subcommand(inner.name), inner, common, invocation);
+  if (const Texts inner = subcommands_of(app); !inner.empty()) {
+    throw UsageError(fmt::format("choose a command: {}", fmt::join(inner, ", ")));
+  }
+  Request request(name);
+  std::map<std::string, Texts> per_graph;
+  for (const Option& row : request.command().options) {
+    if (row.per_graph == PerGraph::own) {
+      per_graph[row.name] = app.get_option(name_of(row))->results();
+    } else if (is_offered(row.audience)) {
+      take(app, row, request);
     }
-    names.push_back(inner.name);
   }
-  throw UsageError(fmt::format("choose a command: {}", fmt::join(names, ", ")));
+  return {std::move(request), {}, std::move(per_graph)};
 }
 
 std::string with_pointer_to_help(const CLI::App& app, const std::string& message) {
@@ -132,24 +163,22 @@ std::string with_pointer_to_help(const CLI::App& app, const std::string& message
 
 }  // namespace
 
-Parsed parse_command(const Command& program, const Common& common, std::span<char* const> words) {
-  CLI::App app(program.summary, program.name);
-  app.allow_extras();
+CommandLine parse_command_line(std::span<char* const> words) {
+  CLI::App app("Find a graph's similar nodes and missing links, and which measure to trust.",
+               "nodekin");
+  app.allow_extras()->require_subcommand(0, 1);
+  app.footer("Example: nodekin similar edges.csv --node Alice -k 5");
   app.set_help_flag("-h,--help", "Print this help");
-  app.set_version_flag("--version", fmt::format("{} {}", program.name, version()))
+  app.set_version_flag("--version", fmt::format("nodekin {}", version()))
       ->description("Print the version");
-  declare(app, program, common);
+  declare_commands(app);
   try {
     app.parse(static_cast<int>(words.size()), words.data());
-    Parsed parsed;
-    parsed.invocation.program = words.front();
-    parsed.invocation.words.assign(words.begin() + 1, words.end());
-    parsed.command = feed(app, program, common, parsed.invocation);
-    return parsed;
+    return take_command(app, "");
   } catch (const CLI::CallForHelp&) {
-    return {nullptr, app.help()};
+    return {std::nullopt, app.help()};
   } catch (const CLI::CallForVersion& asked) {
-    return {nullptr, fmt::format("{}\n", asked.what())};
+    return {std::nullopt, fmt::format("{}\n", asked.what())};
   } catch (const CLI::ParseError& error) {
     throw UsageError(with_pointer_to_help(app, printable(error.what())));
   } catch (const UsageError& error) {
@@ -157,20 +186,20 @@ Parsed parse_command(const Command& program, const Common& common, std::span<cha
   }
 }
 
-Given parse_options(const Options& options, const std::string& line) {
+void parse_reading_options(const std::string& line, Request& request) {
+  std::vector<Option> rows = request.command().options;
+  std::erase_if(rows, [](const Option& row) { return row.group != "Reading"; });
   CLI::App app;
   app.allow_extras();
   app.set_help_flag();
-  declare(app, options);
+  for (const Option& row : rows) declare(app, row);
   try {
     app.parse(line);
   } catch (const CLI::ParseError& error) {
     throw UsageError(printable(error.what()));
   }
   refuse_leftovers(app);
-  Given given;
-  feed(app, options, given);
-  return given;
+  for (const Option& row : rows) take(app, row, request);
 }
 
 }  // namespace nodekin::cli

@@ -1,26 +1,25 @@
-// From words to the options that they set. Both functions throw UsageError.
+// From words to a request, by the engine's tables of options. Both functions throw UsageError.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 
-#include "command.hpp"
+#include "nodekin/request.hpp"
 
 namespace nodekin::cli {
 
-struct Parsed {
-  const Command* command = nullptr;  ///< Null if the help or the version was asked for.
-  std::string answer;                ///< That help or version.
-  Invocation invocation;
+struct CommandLine {
+  std::optional<Request> request;  ///< Absent if the help or the version was asked for.
+  std::string answer;              ///< That help or version.
+  /// The values of the options that each graph has for itself. The request lacks them.
+  std::map<std::string, Texts> per_graph;
 };
 
-/// The options that a command takes besides its own.
-using Common = std::function<Options(const Command&)>;
+CommandLine parse_command_line(std::span<char* const> words);
 
-/// Finds the command that `words` name under `program`, and feeds its options and `common`.
-Parsed parse_command(const Command& program, const Common& common, std::span<char* const> words);
-
-/// Feeds `options` from one line with a shell's quoting, such as a cell of a manifest.
-Given parse_options(const Options& options, const std::string& line);
+/// Sets the reading options that one line gives, with a shell's quoting.
+void parse_reading_options(const std::string& line, Request& request);
 
 }  // namespace nodekin::cli

@@ -10,7 +10,7 @@ from functools import partial
 from numpy.typing import ArrayLike
 
 import nodekin
-from nodekin.evaluations import ScoreFunction
+from nodekin.base import ScoreFunction
 
 
 def predictors(whole: nodekin.Graph, measures: Iterable[str]) -> dict[str, ScoreFunction]:

@@ -15,7 +15,7 @@ from reproduce.results import evaluate
 
 MEASURES = ("aa", "waa", "cn", "lre", "katz", "lrw", "lp", "resg")
 PREDICTORS = ("resg", "cn", "lp", "katz", "lrw")
-YARDSTICKS = ("pa", "reverse_arc")
+BASELINES = ("pa", "reverse_arc")
 STATISTICS = ("nodes", "edges", "mean_distance", "density", "mean_degree", "clustering")
 # The two largest of the six take the place of the graphs that are not available.
 STAND_INS = {"Data2": "EMAI", "Gene": "CELE"}
@@ -113,10 +113,10 @@ def auc(graphs: Graphs, runs: int) -> Iterator[Exhibit]:
     )
     yield Exhibit(
         "resg-auc",
-        "Figure 7 as a table, with two yardsticks",
+        "Figure 7 as a table, with two baselines",
         f"{protocol} pa knows only degrees, and reverse_arc predicts x→y wherever y→x exists.",
         to_records(results),
-        cross(graphs, PREDICTORS + YARDSTICKS, lambda *cell: f"{means[cell]:.3f}"),
+        cross(graphs, PREDICTORS + BASELINES, lambda *cell: f"{means[cell]:.3f}"),
     )
 
 

@@ -8,11 +8,12 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 CHAIN = ["core", "graph", "kernels", "measures", "query", "learned", "catalog", "eval"]
-CHAIN += ["requests", "cli"]
+CHAIN += ["api"]
 MAY_INCLUDE = {layer: set(CHAIN[: index + 1]) for index, layer in enumerate(CHAIN)}
 MAY_INCLUDE["io"] = {"core", "graph", "io"}
 MAY_INCLUDE["eval"].add("io")
-MAY_INCLUDE["cli"].add("io")
+MAY_INCLUDE["api"].add("io")
+FRONT_ENDS = ("cli/", "python/")
 
 PUBLIC_HEADERS = {
     "core": ["buffer", "codes", "context", "diagnostic", "error", "simd", "text", "version"],
@@ -20,12 +21,13 @@ PUBLIC_HEADERS = {
     "io": ["columns", "read", "write"],
     "measures": ["measure"],
     "query": ["query"],
-    "eval": ["evaluate"],
+    "eval": ["evaluate", "overview"],
+    "api": ["engine", "execute", "node_index", "option_types", "request"],
 }
 PUBLIC_LAYER = {name: layer for layer, names in PUBLIC_HEADERS.items() for name in names}
 HOMES = {
     "hwy/": ("src/kernels/",),
-    "oneapi/": ("src/core/", "cli/run.cpp"),
+    "oneapi/": ("src/core/", "cli/main.cpp"),
     "CLI/": ("cli/parser.cpp",),
 }
 
@@ -46,6 +48,9 @@ def fault(path, included):
     for library, homes in HOMES.items():
         if included.startswith(library) and not path.startswith(homes):
             return f"that library belongs in {' or '.join(homes)}"
+    if path.startswith(FRONT_ENDS):
+        private = layer_of(included) and not included.startswith("nodekin/")
+        return "a front end may include only public headers" if private else None
     if layer_of(included) not in MAY_INCLUDE[layer_of(path)] | {None}:
         return "that runs against the order of the layers"
     return None
@@ -54,7 +59,7 @@ def fault(path, included):
 def test_every_include_keeps_the_order():
     includes = [
         (file.relative_to(ROOT).as_posix(), included)
-        for folder in ("include", "src", "cli")
+        for folder in ("include", "src", "cli", "python")
         for file in (ROOT / folder).rglob("*.[ch]pp")
         for included in re.findall(r'^#\s*include ["<](.+?)[">]', file.read_text(), re.MULTILINE)
     ]
@@ -70,6 +75,8 @@ def test_every_include_keeps_the_order():
         ("src/io/a.cpp", "nodekin/measure.hpp"),
         ("src/query/a.cpp", "io/scanner.hpp"),
         ("src/measures/walk/a.cpp", "hwy/highway.h"),
+        ("cli/main.cpp", "core/wording.hpp"),
+        ("python/bindings/engine.cpp", "api/command.hpp"),
         ("include/nodekin/query.hpp", "core/lazy.hpp"),
     ],
 )

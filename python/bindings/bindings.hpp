@@ -10,16 +10,18 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <atomic>
 #include <mutex>
 #include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
-#include "nodekin/evaluate.hpp"
+#include "nodekin/request.hpp"
 #include "nodekin/table.hpp"
 
 namespace nodekin::python {
@@ -27,6 +29,15 @@ namespace nodekin::python {
 namespace nb = nanobind;
 
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+/// An object that the generated stub gives the type Any.
+struct Anything : nb::object {
+  NB_OBJECT_DEFAULT(Anything, object, "typing.Any", always)
+  Anything(nb::object value) : nb::object(std::move(value)) {}
+
+ private:
+  static bool always(nb::handle /*value*/) { return true; }
+};
 
 /// The context of one call. Another thread watches it, so the engine never waits for the GIL.
 struct Call {
@@ -36,7 +47,7 @@ struct Call {
   std::atomic<bool> stop = false;
   std::mutex mutex;  ///< Guards what follows.
   std::pair<std::string, double> progress;
-  std::vector<std::string> notes;
+  std::vector<Diagnostic> notes;
 };
 
 template <class T>
@@ -56,25 +67,28 @@ std::pair<nb::capsule, T*> hold(T value) {
 
 /// A NumPy array that takes over a vector's memory.
 template <class Vector>
-nb::object to_array(Vector values) {
+Anything to_array(Vector values) {
   const auto [owner, held] = hold(std::move(values));
   return nb::ndarray<nb::numpy, typename Vector::value_type>(held->data(), {held->size()}, owner)
       .cast();
 }
 
-/// A list of (name, whether the cells are nodes, cells).
-nb::list to_columns(Table table);
+/// For each column its name, whether its cells are nodes, and an array or a list of them.
+using Columns = std::vector<std::tuple<std::string, bool, Anything>>;
+Columns to_columns(Table table);
+/// The reverse. Nodes are those of `graph`.
+Table from_columns(const Columns& columns, const std::optional<Graph>& graph);
+
+/// The diagnostic's text with options spelled as Python's keywords.
+std::string in_keywords(const Diagnostic& diagnostic);
+/// A `nodekin.Note`.
+Anything to_note(const Diagnostic& diagnostic);
 
 /// What `work` returns, made without the GIL.
 template <class Work>
 auto released(const Work& work) {
   const nb::gil_scoped_release without;
   return work();
-}
-
-template <class Make>
-nb::list columns_of(const Make& make) {
-  return to_columns(released(make));
 }
 
 /// For paths and labels, which need not be UTF-8.
@@ -85,15 +99,9 @@ using Pairs = std::pair<Given<Node>, Given<Node>>;
 std::vector<Pair> to_pairs(const Pairs& given);
 nb::tuple to_arrays(std::span<const Pair> pairs);
 
-/// For each metric, the columns of `compare_pairs`.
-nb::dict differences_of(std::span<const EvaluationResult> findings, double holdout);
-
 void bind_graphs(nb::module_& module);
-void bind_building(nb::module_& module);
+void bind_requests(nb::module_& module);
+void bind_engine(nb::module_& module);
 void bind_frames(nb::module_& module);
-void bind_cluster(nb::module_& module);
-void bind_evaluations(nb::module_& module);
-void bind_queries(nb::module_& module);
-void bind_report(nb::module_& module);
 
 }  // namespace nodekin::python

@@ -1,6 +1,4 @@
 // A graph as Python holds it: its names, finding its nodes, and its stored form.
-#include <nanobind/stl/variant.h>
-
 #include <algorithm>
 #include <charconv>
 #include <limits>
@@ -8,30 +6,27 @@
 #include <type_traits>
 
 #include "bindings.hpp"
-#include "io/node_resolver.hpp"
-#include "nodekin/statistics.hpp"
+#include "nodekin/node_index.hpp"
 
 namespace nodekin::python {
 namespace {
 
-// Finds nodes by name, for as many calls as are made.
-struct Index {
-  explicit Index(Graph whole) : graph(std::move(whole)), resolver(graph, context) {}
+// -1 for a name that is unknown or that calls for a warning; `find_nodes` has the words for both.
+Anything places_of(const NodeIndex& index, const std::vector<std::string_view>& names) {
+  Buffer<std::int64_t> places(names.size());
+  std::ranges::transform(names, places.begin(), [&](std::string_view name) -> std::int64_t {
+    const std::optional<Node> node = index.find(name);
+    return node ? std::int64_t{*node} : -1;
+  });
+  return to_array(std::move(places));
+}
 
-  // -1 for a name that is unknown or that calls for a warning; `find_nodes` has the words for both.
-  [[nodiscard]] nb::object find(const std::vector<std::string_view>& names) const {
-    Buffer<std::int64_t> places(names.size());
-    std::ranges::transform(names, places.begin(), [&](std::string_view name) -> std::int64_t {
-      const auto node = resolver.peek(name);
-      return node && !resolver.is_doubtful(name, *node) ? std::int64_t{*node} : -1;
-    });
-    return to_array(std::move(places));
-  }
-
-  Graph graph;
-  Context context;
-  io::NodeResolver resolver;
-};
+// `skip_unknown` is absent for a call that cannot go on without any of the nodes.
+std::vector<Node> nodes_named(const Graph& graph, const Texts& names,
+                              std::optional<bool> skip_unknown, const Call& call) {
+  return skip_unknown ? find_nodes(graph, names, {.skip_unknown = *skip_unknown}, call.context)
+                      : require_nodes(graph, names, call.context);
+}
 
 nb::list names_of(const Graph& graph, const Given<Node>& nodes) {
   nb::list names;
@@ -43,7 +38,7 @@ nb::list names_of(const Graph& graph, const Given<Node>& nodes) {
 }
 
 // For a graph whose every name is an integer.
-nb::object numbers_of(const Graph& graph) {
+Anything numbers_of(const Graph& graph) {
   Buffer<std::int64_t> numbers(graph.nodes());
   for (Node node = 0; node < graph.nodes(); ++node) {
     const std::string_view name = graph.names()[node];
@@ -54,7 +49,7 @@ nb::object numbers_of(const Graph& graph) {
 
 // Looks each item up in `places`, a dictionary from id to position. The items lie all over memory,
 // so a batch is fetched before any is used, and small integers are found in a table.
-nb::object positions_in(const nb::dict& places, const nb::iterable& items) {
+Anything positions_in(const nb::dict& places, const nb::iterable& items) {
   constexpr Node absent = std::numeric_limits<Node>::max();
   Buffer<Node> by_number(2 * places.size(), absent);
   const auto slot = [&](nb::handle id) -> Node* {
@@ -146,6 +141,8 @@ nb::dict parts_of(const Graph& graph) {
                     parts[name] = part;
                   }
                 });
+  // Without the marks around its options, which are no part of the format.
+  parts["summary"] = graph.build_report().summary.text();
   return parts;
 }
 
@@ -176,12 +173,6 @@ Graph from_parts(const nb::dict& parts) {
   return {std::move(out), directed, nodes, report};
 }
 
-auto statistics_of(const Graph& graph, const Call& call) {
-  std::vector<std::pair<std::string, decltype(Statistic::value)>> named;
-  for (const auto& [name, value] : statistics(graph, call.context)) named.emplace_back(name, value);
-  return named;
-}
-
 }  // namespace
 
 void bind_graphs(nb::module_& module) {
@@ -192,14 +183,19 @@ void bind_graphs(nb::module_& module) {
       .def_prop_ro("weighted", &Graph::weighted)
       .def_prop_ro("two_mode", &Graph::two_mode)
       .def_prop_ro("summary",
-                   [](const Graph& graph) { return graph.build_report().summary.text(); })
+                   [](const Graph& graph) { return to_note(graph.build_report().summary); })
       .def("names", names_of)
       .def("numbers", numbers_of)
       .def("parts", parts_of)
-      .def_static("from_parts", from_parts)
-      .def("statistics", statistics_of, WithoutGil());
-  nb::class_<Index>(module, "Index").def(nb::init<Graph>(), WithoutGil()).def("find", &Index::find);
-  module.def("positions_in", positions_in);
+      .def_static("from_parts", from_parts);
+  nb::class_<NodeIndex>(module, "NodeIndex")
+      .def(nb::init<Graph>(), WithoutGil())
+      .def("find", places_of);
+  module.def("positions_in", positions_in).def("find_nodes", nodes_named, WithoutGil());
+  module.def("read_graph", [](const nb::bytes& path, const ReadOptions& options, const Call& call) {
+    const std::string text = text_of(path);
+    return released([&] { return read_graph(text, options, call.context); });
+  });
 }
 
 }  // namespace nodekin::python

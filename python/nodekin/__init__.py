@@ -6,11 +6,12 @@ graph.predict(top=100)
 graph.evaluate_links(["aa", "l3"], runs=30)
 """
 
-from nodekin import _core, generate, spelling
+from nodekin import _core, generate
 from nodekin._core import Error, UsageError
 from nodekin.evaluations import Evaluation, Split
 from nodekin.graph import Graph, measures, read
 from nodekin.matrix import Matrix
+from nodekin.notes import Note, note_of
 from nodekin.table import Table, concat
 
 __version__ = _core.version()
@@ -19,6 +20,7 @@ __all__ = [
     "Evaluation",
     "Graph",
     "Matrix",
+    "Note",
     "Split",
     "Table",
     "UsageError",
@@ -30,4 +32,4 @@ __all__ = [
 
 # Tracebacks then show the names that users can catch.
 Error.__module__ = UsageError.__module__ = __name__
-Error.__str__ = lambda self: spelling.for_python(ValueError.__str__(self))  # type: ignore[method-assign]
+Error.__str__ = lambda self: note_of(self).in_keywords  # type: ignore[method-assign]

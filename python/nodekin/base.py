@@ -1,48 +1,35 @@
-"""What a graph holds: the engine's graph, the user's ids, and the measures it has prepared."""
+"""What a graph holds, and how any command is asked of it: ids become positions, and back."""
 
-import threading
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Self
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from nodekin import _core
-from nodekin.ids import Array, Ids
-from nodekin.lookup import Lookup
+from nodekin._core import Gives, OptionType
+from nodekin.evaluations import Evaluation
+from nodekin.ids import Array, Ids, to_ids, to_text
+from nodekin.keywords import only_running, option_of, set_plain, to_bytes
+from nodekin.lookup import Ends, Lookup, is_file
+from nodekin.matrix import Matrix
+from nodekin.notes import Note
 from nodekin.running import Run
-from nodekin.spelling import for_python
+from nodekin.table import NodeColumn, Table, to_cells
 
 Measures = str | Iterable[str]
-
-# A sweep over a parameter must not keep a copy of the graph's signatures for each value.
-MOST_PREPARED = 8
-
-
-def parse_measures(measures: Measures | None) -> list[_core.Measure]:
-    if measures is None:
-        return []
-    parsed = _core.parse_measures([measures] if isinstance(measures, str) else list(measures))
-    if not parsed:
-        raise _core.UsageError("name at least one measure")
-    return parsed
-
-
-@dataclass
-class Slot:
-    """Threads that want the same measure wait here for the one that prepares it."""
-
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    prepared: _core.Prepared | None = None
-    notes: Sequence[str] = ()
+ScoreFunction = Callable[[Any, Table], ArrayLike | Iterable[float]]
+Predictor = str | ScoreFunction | Mapping[str, ScoreFunction]
+Predictors = Predictor | Iterable[Predictor]
 
 
 class Base:
     def _adopt(self, graph: _core.Graph, ids: Ids, name: str, encoding: str = "") -> Self:
         self._graph = graph
+        self._engine = _core.Engine(graph)
         self._ids = ids
         self._encoding = encoding
         self.name = name
-        self._lock = threading.Lock()
-        self._slots: dict[tuple[str, int, bool], Slot] = {}
         return self
 
     def _with_edges(self, graph: _core.Graph) -> Self:
@@ -71,39 +58,125 @@ class Base:
         return self._graph.two_mode
 
     @property
-    def summary(self) -> str:
+    def summary(self) -> Note:
         """How the graph was read, and what was dropped or merged."""
-        return self._graph.summary
+        summary: Note = self._graph.summary
+        return summary
 
     def __len__(self) -> int:
         return self._graph.nodes
 
     def __repr__(self) -> str:
-        return f"<nodekin.Graph {for_python(self.summary)}>"
+        return f"<nodekin.Graph {self.summary.in_keywords}>"
 
     def forget(self) -> None:
         """Frees the measures that earlier queries prepared."""
-        with self._lock:
-            self._slots.clear()
+        self._engine.forget()
 
-    def _lookup(self, run: Run, skip_unknown: bool | None = None) -> Lookup:
-        return Lookup(self._ids, run, self._encoding, skip_unknown)
+    def _ask(self, command: str, keywords: Mapping[str, Any]) -> Any:
+        run = Run(only_running(keywords))
+        request = self._request(command, keywords, run)
+        others = [value for value in keywords.values() if isinstance(value, Base)]
+        return self._converted(request, run(self._engine.run, request), run, *others)
 
-    def _prepare(self, run: Run, *measures: _core.Measure) -> list[_core.Prepared]:
-        keys = [(measure.label, run.seed, run.exhaustive) for measure in measures]
-        with self._lock:
-            slots = [self._slots.pop(key, Slot()) for key in keys]
-            self._slots.update(zip(keys, slots, strict=True))
-            for key in list(self._slots)[: -max(MOST_PREPARED, len(keys))]:
-                del self._slots[key]
-        ready = []
-        for measure, slot in zip(measures, slots, strict=True):
-            with slot.lock:
-                if slot.prepared is None:
-                    earlier = len(run.notes)
-                    slot.prepared = run(_core.prepare, self._graph, measure)
-                    slot.notes = run.notes[earlier:]
-                else:
-                    run.notes.extend(slot.notes)
-                ready.append(slot.prepared)
-        return ready
+    def _converted(
+        self, request: _core.Request, result: _core.Result, run: Run, other: "Base | None" = None
+    ) -> Any:
+        """`other` is the graph of the column `target`, if the request names a second one."""
+        match request.command.gives:
+            case Gives.statistics:
+                return dict(result.statistics())
+            case Gives.evaluation:
+                return Evaluation.of(result, run.notes)
+            case Gives.matrix:
+                rows, columns, values = result.take_matrix()
+                ends = NodeColumn(rows, self._ids), NodeColumn(columns, self._ids)
+                return Matrix(values.reshape(len(rows), len(columns)), *ends, run.notes)
+        target_ids = None if other is None else other._ids
+        return Table(to_cells(result.take_table(), self._ids, target_ids), run.notes)
+
+    def _request(self, command: str, keywords: Mapping[str, Any], run: Run) -> _core.Request:
+        request = _core.Request(command)
+        if self._encoding:
+            request.set_text("encoding", self._encoding.encode())
+        if request.command.takes_several and self.name:
+            request.set_text("name", to_text(self.name).encode())
+        given = [(option_of(command, keyword), value) for keyword, value in keywords.items()]
+        given = [(option, value) for option, value in given if value is not None]
+        graphs = {"": self}
+        for option, value in given:
+            if option.type == OptionType.graph:
+                if not isinstance(value, Base):
+                    kind = type(value).__name__
+                    raise TypeError(f"{command} needs another nodekin.Graph, not a {kind}")
+                graphs[option.name] = value
+                request.set_graph(option.name, value._engine)
+        # The nodes that the command cannot do without go together, so one error lists them all.
+        needed = {o.name: value for o, value in given if o.type == OptionType.node and o.required}
+        if needed:
+            [found] = Lookup(self._ids, run, None).find(to_ids(list(needed.values())))
+            for name, position in zip(needed, found.reshape(-1, 1), strict=True):
+                request.set_nodes(name, position)
+        skip_unknown = bool(keywords.get("skip_unknown"))
+        for option, value in given:
+            if option.name not in graphs and option.name not in needed:
+                lookup = Lookup(graphs[option.of_graph]._ids, run, skip_unknown)
+                self._set(request, option, value, lookup)
+        return request
+
+    def _set(
+        self, request: _core.Request, option: _core.Option, value: Any, lookup: Lookup
+    ) -> None:
+        match option.type:
+            case OptionType.node:
+                request.set_nodes(option.name, *lookup.find(to_ids([value])))
+            case kind if is_file(kind, value):
+                request.set_text(option.name, to_bytes(value))
+            case OptionType.nodes:
+                request.set_nodes(option.name, lookup.nodes(value))
+            case OptionType.pairs:
+                request.set_pairs(option.name, lookup.pairs(value))
+            case OptionType.links:
+                request.set_pairs(option.name, lookup.links(value))
+            case OptionType.labels:
+                request.set_labels(option.name, lookup.labels(value))
+            case OptionType.measures if not isinstance(value, str):
+                self._set_predictors(request, option, value, lookup.run)
+            case _:
+                set_plain(request, option, value)
+
+    def _set_predictors(
+        self, request: _core.Request, option: _core.Option, given: Predictors, run: Run
+    ) -> None:
+        """Names of measures and, where the command takes them, the user's own functions."""
+        chosen = [given] if isinstance(given, str | Mapping) or callable(given) else list(given)
+        names = [one for one in chosen if isinstance(one, str)]
+        if names or not chosen:
+            set_plain(request, option, names)
+        callbacks = {}
+        for one in chosen:
+            if isinstance(one, str):
+                continue
+            named = one if isinstance(one, Mapping) else {getattr(one, "__name__", "function"): one}
+            for label, function in named.items():
+                if not callable(function):
+                    raise TypeError(f"expected the name of a measure, not {function!r}")
+                if label in callbacks or label in (request.get(option.name) or ()):
+                    raise _core.UsageError(
+                        f"two predictors are called {label}; name yours, as in {{'mine': function}}"
+                    )
+                callbacks[label] = self._callback(function, run)
+        if callbacks:
+            request.set_functions("functions", callbacks)
+
+    def _callback(self, function: ScoreFunction, run: Run) -> Callable[[_core.Graph, Ends], Array]:
+        def score(training: _core.Graph, ends: Ends) -> Array:
+            sources, targets = (NodeColumn(positions, self._ids) for positions in ends)
+            pairs = Table({"source": sources, "target": targets})
+            scores = function(self._with_edges(training), pairs)
+            values = np.asarray(list(scores) if isinstance(scores, Iterator) else scores, float)
+            if values.ndim != 1:
+                raise _core.Error(f"expected a score for each pair, not the shape {values.shape}")
+            return np.ascontiguousarray(values)
+
+        return lambda training, ends: run.on_caller(lambda: score(training, ends))

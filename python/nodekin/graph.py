@@ -1,15 +1,18 @@
 """The graph as users see it: making one, storing one, and handing one to other libraries."""
 
 import os
+from collections.abc import Mapping
 from typing import Any, Self, Unpack, cast
 
 import numpy as np
 
 from nodekin import _core
-from nodekin.building import Reading, build
-from nodekin.evaluations import Evaluations
+from nodekin._commands import Commands
+from nodekin._keywords import Reading
+from nodekin.building import build
 from nodekin.ids import Array, Ids
-from nodekin.queries import Queries
+from nodekin.iterators import Iterators
+from nodekin.keywords import only_running, option_of, plain_request
 from nodekin.running import LOG, Path, Run
 from nodekin.table import Table, to_cells
 
@@ -17,7 +20,7 @@ from nodekin.table import Table, to_cells
 FORMAT = 1
 
 
-class Graph(Queries, Evaluations):
+class Graph(Commands, Iterators):
     """An immutable graph, which any number of threads may query at once.
 
     `source` is a path; a NetworkX or igraph graph; a SciPy or NumPy matrix; or a table of edges:
@@ -28,12 +31,14 @@ class Graph(Queries, Evaluations):
     """
 
     def __init__(self, source: Any, **options: Unpack[Reading]) -> None:
-        run = Run(options, Reading)
+        run = Run(only_running(options))
+        for keyword in options:
+            option_of("read", keyword)
         given = cast("Reading", {key: one for key, one in options.items() if one is not None})
         if options.get("weight", "") is None:  # NetworkX's way to ignore the weights.
             given["unweighted"] = True
         name, (graph, ids) = build(source, given, run)
-        self._adopt(graph, Ids(graph, ids), name, given.get("encoding", ""))
+        self._adopt(graph, Ids(graph, ids), name, given.get("encoding") or "")
         LOG.info("%s", graph.summary)
 
     @property
@@ -93,8 +98,27 @@ def read(path: Path, **options: Unpack[Reading]) -> Graph:
     return Graph(os.fsdecode(path), **options)
 
 
+def read_input(request: _core.Request, run: Run) -> Graph:
+    """The graph that a request of the command line names, read with its options."""
+    graph = run(_core.read_input, request)
+    run.flush_notes()
+    name = os.fsencode(request.get("graph")).decode(errors="backslashreplace")
+    if request.command.takes_several:
+        name = os.fsencode(request.get("name")).decode(errors="backslashreplace")
+    encoding = request.get("encoding") or ""
+    return object.__new__(Graph)._adopt(graph, Ids(graph, None), name, encoding)
+
+
+def generated(command: str, keywords: Mapping[str, Any]) -> Graph:
+    """What the functions of `nodekin.generate` do."""
+    request = plain_request(command, keywords)
+    request.set_text("as-graph", b"true")
+    graph = cast("_core.Graph", Run(only_running(keywords))(_core.Engine().run, request).graph)
+    ids = Ids(graph, np.arange(graph.nodes))
+    return object.__new__(Graph)._adopt(graph, ids, command.split()[-1])
+
+
 def measures(name: str | None = None) -> Table:
     """Every measure with its parameters, or all that is known of one."""
-    if name is None:
-        return Table(to_cells(_core.describe_measures()))
-    return Table(to_cells(_core.describe_measure(_core.parse_measure(name))))
+    result = _core.Engine().run(plain_request("measures", {"name": name}), Run({}).call)
+    return Table(to_cells(result.take_table()))

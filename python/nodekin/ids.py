@@ -146,5 +146,5 @@ class Ids:
         return {one: place for place, one in enumerate(self.values.tolist())}
 
     @cached_property
-    def _by_name(self) -> _core.Index:
-        return _core.Index(self.graph)
+    def _by_name(self) -> _core.NodeIndex:
+        return _core.NodeIndex(self.graph)

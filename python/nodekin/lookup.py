@@ -1,4 +1,4 @@
-"""The nodes, pairs and labels that a call names, as positions. Any of them may be a file."""
+"""The nodes, pairs and labels that a call names, as positions."""
 
 import os
 from collections.abc import Hashable, Iterable, Mapping
@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from nodekin import _core
+from nodekin._core import OptionType
 from nodekin.frames import Frame, is_missing, to_array
 from nodekin.ids import Array, Ids, Positions, is_integer, objects, to_ids, to_text
+from nodekin.notes import Note
 from nodekin.running import Path, Run
 from nodekin.sides import PREFIXES
 from nodekin.table import NodeColumn, Table
@@ -21,15 +23,16 @@ Labels = Path | Mapping[Any, Any]
 Ends = tuple[Positions, Positions]
 
 
-def without_repeats(positions: Positions) -> Positions:
-    return positions[np.sort(np.unique(positions, return_index=True)[1])]
+def is_file(kind: OptionType, value: object) -> bool:
+    """Whether this value of an option is a path. Among nodes, a string is likelier to be an id."""
+    tables = OptionType.pairs, OptionType.links, OptionType.labels
+    return isinstance(value, os.PathLike) or (isinstance(value, str) and kind in tables)
 
 
 @dataclass
 class Lookup:
     ids: Ids
     run: Run
-    encoding: str
     skip_unknown: bool | None
     """None for a call that has no such keyword."""
 
@@ -42,7 +45,7 @@ class Lookup:
                 [*map(to_text, c[rows].tolist())] for c, rows in zip(columns, rest, strict=True)
             ]
             distinct = list(dict.fromkeys(name for some in names for name in some))
-            settled = self._settle(distinct)
+            settled = self.run(_core.find_nodes, self.ids.graph, distinct, self.skip_unknown)
             # What is left are names that could mean two nodes, which the engine has now noted.
             by_name = dict(
                 zip(self.ids.graph.names(np.array(settled, np.uint32)), settled, strict=True)
@@ -60,46 +63,34 @@ class Lookup:
         known = np.all([places >= 0 for places in found], axis=0)
         return [places.astype(np.uint32)[known] for places in found]
 
-    def nodes(self, nodes: Nodes | None, node: Hashable = None) -> Positions | None:
-        """In the order given and without repeats; None if neither sets a limit."""
-        parts = [] if node is None else self.find(to_ids([node]))
+    def nodes(self, nodes: Any) -> Positions:
         if isinstance(nodes, NodeColumn):
-            parts.append(nodes.positions)
-        elif isinstance(nodes, os.PathLike):
-            parts.append(self._read(_core.read_nodes, nodes))
-        elif isinstance(nodes, str | bytes):
+            return nodes.positions
+        if isinstance(nodes, str | bytes):
             raise TypeError(
                 f"expected several nodes; write [{nodes!r}], or a pathlib.Path for a file"
             )
-        elif nodes is not None:
-            wanted = to_array(nodes)
-            # True and False would find the nodes 1 and 0.
-            if len(wanted) and all(isinstance(one, bool | np.bool_) for one in wanted):
-                raise TypeError("expected ids, not a mask; write graph.nodes[mask]")
-            parts += self.find(wanted)
-        return without_repeats(np.concatenate(parts)) if parts else None
+        wanted = to_array(nodes)
+        # True and False would find the nodes 1 and 0.
+        if len(wanted) and all(isinstance(one, bool | np.bool_) for one in wanted):
+            raise TypeError("expected ids, not a mask; write graph.nodes[mask]")
+        return self.find(wanted)[0]
 
-    def pairs(self, pairs: Pairs) -> Ends:
-        if isinstance(pairs, str | os.PathLike):
-            return self._read(_core.read_pairs, pairs)  # type: ignore[no-any-return]
+    def pairs(self, pairs: Any) -> Ends:
         if isinstance(pairs, Table):
             ends = pairs._nodes("source"), pairs._nodes("target")
             if all(end.ids is self.ids for end in ends):
                 return ends[0].positions, ends[1].positions
         return self._ends(Frame(pairs))
 
-    def links(self, pairs: Pairs) -> Ends:
+    def links(self, pairs: Any) -> Ends:
         """Pairs that are all links. A third column might say that some are not."""
-        if isinstance(pairs, str | os.PathLike):
-            return self._read(_core.read_links, pairs)  # type: ignore[no-any-return]
         frame = Frame(pairs)
         if len(frame.columns) != 2:
             raise _core.UsageError("test takes two columns, with only the pairs that are links")
         return self._ends(frame)
 
-    def labels(self, labels: Labels) -> list[tuple[int, bytes]]:
-        if isinstance(labels, str | os.PathLike):
-            return self._read(_core.read_labels, labels)  # type: ignore[no-any-return]
+    def labels(self, labels: Any) -> list[tuple[int, bytes]]:
         if not hasattr(labels, "items"):
             raise TypeError("labels must map ids to labels, as dict(zip(graph.nodes, labels)) does")
         rows = [(node, label) for node, label in labels.items() if not is_missing(label)]
@@ -108,11 +99,6 @@ class Lookup:
         texts = {label: repr(label).encode() for _, label in rows}
         placed = zip(places.tolist(), rows, strict=True)
         return [(place, texts[label]) for place, (_, label) in placed if place >= 0]
-
-    def _settle(self, names: list[str]) -> list[int]:
-        if self.skip_unknown is None:
-            return self.run(_core.require_nodes, self.ids.graph, names)
-        return self.run(_core.find_nodes, self.ids.graph, names, self._options)
 
     def _ends(self, frame: Frame) -> Ends:
         places, sided = (0, 1), False
@@ -129,7 +115,9 @@ class Lookup:
             given, ends = ends, list(map(self._on_side, ends, PREFIXES))
             if any(map(is_not, given, ends)):
                 left, right = map(frame.heading, places)
-                self.run.notes.append(f"{left} is taken as the left side and {right} as the right")
+                self.run.notes.append(
+                    Note(f"{left} is taken as the left side and {right} as the right")
+                )
         sources, targets = self.find(*ends)
         return sources, targets
 
@@ -142,10 +130,3 @@ class Lookup:
             column = column.astype(object)
             column[rows[shared]] = names[shared]
         return column
-
-    @property
-    def _options(self) -> _core.LookupOptions:
-        return _core.LookupOptions(self.encoding, bool(self.skip_unknown))
-
-    def _read(self, reader: Any, path: Path) -> Any:
-        return self.run.read(reader, path, self.ids.graph, self._options)

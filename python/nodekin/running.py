@@ -11,52 +11,27 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from queue import Empty, SimpleQueue
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypeVar
 
 from nodekin import _core
-from nodekin.spelling import for_python
+from nodekin.keywords import RUNNING, plain_request
+from nodekin.notes import Note, note_of
 
 Result = TypeVar("Result")
 Path = str | os.PathLike[str]
 
 LOG = logging.getLogger("nodekin")
-MOST_IN_32_BITS = 2**32 - 1
 SECONDS_BEFORE_BAR = 1.0
 SECONDS_BETWEEN_LOOKS = 0.1
 
 
-class Running(TypedDict, total=False):
-    """The keywords that every call takes."""
-
-    threads: int | None
-    """Default: every core. No result depends on it."""
-    seed: int
-    """Decides everything random."""
-    memory: int | None
-    """Work estimated to need more bytes than this is refused."""
-    exhaustive: bool
-    """Turns every shortcut off, to check the default against."""
-    quiet: bool
-    """Shows no progress bar."""
-
-
-def whole(name: str, value: int | None, lowest: int = 1, highest: int = 2**64 - 1) -> int:
-    """Checks a count. None becomes 0, the engine's word for not given."""
-    if value is None:
-        return 0
-    if operator.index(value) < lowest:
-        raise _core.UsageError(f"{name} must be a whole number, {lowest} or more, not {value}")
-    if value > highest:
-        raise _core.UsageError(f"{name} must be at most {highest:,}, not {value:,}")
-    return int(value)
-
-
-def check_keywords(given: Any, known: Any) -> None:
-    """Refuses what the TypedDict `known` lacks, as Python does for a plain signature."""
-    for name in given.keys() - known.__optional_keys__:
-        raise TypeError(f"unexpected keyword argument {name!r}")
+def whole(name: str, value: int | None) -> int:
+    """Checks a count that the engine does not see. None becomes 0."""
+    if value is not None and operator.index(value) < 1:
+        raise _core.UsageError(f"`{name}`: expected a whole number, 1 or more, not {value}")
+    return int(value or 0)
 
 
 def is_watched() -> bool:
@@ -66,15 +41,18 @@ def is_watched() -> bool:
 class Run:
     """One call of the user's, which may make several of the engine."""
 
-    def __init__(self, options: Running, keywords: type = Running) -> None:
-        check_keywords(options, keywords)
-        self.seed = whole("seed", options.get("seed", _core.default_seed), 0)
-        self.exhaustive = bool(options.get("exhaustive"))
-        self.threads = whole("threads", options.get("threads"), highest=_core.most_threads)
-        self.memory = whole("memory", options.get("memory"))
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        """`options` are the keywords that every call takes, such as `threads`."""
+        for keyword in options.keys() - RUNNING:
+            raise TypeError(f"unexpected keyword argument {keyword!r}")
+        request = plain_request("read", options)
+        self.seed: int = request.get("seed")
+        self.exhaustive = request.given("exhaustive")
+        self.threads: int = request.get("threads") or 0
+        self.memory: int = request.get("memory") or 0
+        self.quiet = request.given("quiet")
         self.call = _core.Call(self.threads, self.seed, self.memory, self.exhaustive)
-        self._quiet = options.get("quiet", False)
-        self._notes: list[str] = []
+        self._notes: list[Note] = []
         self._shown = 0
         self._bar: Any = None
         # Functions for the calling thread to run, then None at the end; and what they returned.
@@ -82,12 +60,16 @@ class Run:
         self._replies: SimpleQueue[list[Any]] = SimpleQueue()
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         """What the command line would have printed so far."""
+        self.flush_notes()
+        return self._notes
+
+    def flush_notes(self) -> None:
+        """Logs the engine's new notes. A log record's one argument is the Note itself."""
         for note in self.call.take_notes():
             LOG.info("%s", note)
             self._notes.append(note)
-        return self._notes
 
     def __call__(self, work: Callable[..., Result], *arguments: object) -> Result:
         """Returns `work(*arguments, call)`."""
@@ -97,6 +79,9 @@ class Run:
         def perform() -> None:
             try:
                 results.append(work(*arguments, self.call))
+            except _core.Error as error:
+                missing = note_of(error).code == "missing_file"
+                errors.append(FileNotFoundError(str(error)) if missing else error)
             except BaseException as error:
                 errors.append(error)
             self._requests.put(None)
@@ -119,18 +104,6 @@ class Run:
             raise errors.pop()
         return results[0]
 
-    def read(self, reader: Callable[..., Result], path: Path, *arguments: object) -> Result:
-        """The same for a function of a file, which may be missing."""
-        name = os.fsencode(path)
-        if b"\0" in name:
-            raise ValueError("embedded null byte")
-        try:
-            return self(reader, name, *arguments)
-        except _core.Error as error:
-            if name == b"-" or os.access(name, os.F_OK):
-                raise
-            raise FileNotFoundError(str(error)) from None
-
     def on_caller(self, work: Callable[[], Result]) -> Result:
         """For the engine's thread: has the calling thread do `work`."""
         self._requests.put(work)
@@ -150,17 +123,17 @@ class Run:
                     return
                 self._replies.put([request()])
             notes = self.notes
-            if time.monotonic() - started >= SECONDS_BEFORE_BAR and not self._quiet:
+            if time.monotonic() - started >= SECONDS_BEFORE_BAR and not self.quiet:
                 self._draw(notes)
 
-    def _draw(self, notes: list[str]) -> None:
+    def _draw(self, notes: list[Note]) -> None:
         if not is_watched() or not importlib.util.find_spec("tqdm"):
             return
         from tqdm import tqdm
 
         # Long work shows its notes, since one of them may say that it will take hours.
         for note in notes[self._shown :]:
-            tqdm.write(_core.printable(for_python(note)), file=sys.stderr)
+            tqdm.write(_core.printable(note.in_keywords), file=sys.stderr)
         self._shown = len(notes)
         task, share = self.call.progress()
         if self._bar is not None and self._bar.desc != task:

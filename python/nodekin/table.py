@@ -11,7 +11,7 @@ import numpy as np
 
 from nodekin import _core
 from nodekin.ids import Array, Ids, Positions, objects, to_names
-from nodekin.spelling import for_python
+from nodekin.notes import as_note
 
 ROWS_SHOWN = 20
 ROWS_NEVER_CUT = 60
@@ -49,10 +49,12 @@ class NodeColumn:
 
 
 Cells = Array | NodeColumn
+# The engine's form: each column's name, whether it holds nodes, and an array or a list.
+Columns = Sequence[tuple[str, bool, Any]]
 
 
 def to_cells(
-    columns: "_core._Columns", ids: Ids | None = None, target_ids: Ids | None = None
+    columns: Columns, ids: Ids | None = None, target_ids: Ids | None = None
 ) -> dict[str, Cells]:
     """The engine's columns. `target_ids` are those of the column `target`, if they differ."""
     cells: dict[str, Cells] = {}
@@ -85,7 +87,7 @@ class Table:
 
     def __init__(self, cells: Mapping[str, Cells], notes: Iterable[str] = ()) -> None:
         self._stored = dict(cells)
-        self.notes = tuple(notes)
+        self.notes = tuple(map(as_note, notes))
 
     @cached_property
     def _cells(self) -> dict[str, Cells]:
@@ -228,7 +230,7 @@ class Table:
     def _footer(self) -> list[str]:
         return [
             f"[{len(self):,} × {len(self.columns):,}]",
-            *map(shown, map(for_python, self.notes)),
+            *(shown(as_note(note).in_keywords) for note in self.notes),
         ]
 
 

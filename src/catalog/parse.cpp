@@ -24,14 +24,14 @@ std::string without_spaces(std::string_view text) {
 Measure find_measure(std::string_view given) {
   std::string name = lower_case(given);
   std::erase(name, '-');
-  if (name.empty()) throw UsageError("a measure's name is empty; `nodekin measures` lists them");
+  if (name.empty())
+    throw UsageError("a measure's name is empty; " + command("measures") + " lists them");
   const std::vector<Measure> measures = all_measures();
   const Measure& nearest = *std::ranges::min_element(
       measures, {}, [&](const Measure& measure) { return edit_distance(name, measure.label); });
   if (nearest.label == name) return nearest;
-  throw UsageError(
-      fmt::format("unknown measure {}; did you mean '{}'? `nodekin measures` lists them",
-                  in_quotes(given), nearest.label));
+  throw UsageError(fmt::format("unknown measure {}; did you mean '{}'? {} lists them",
+                               in_quotes(given), nearest.label, command("measures")));
 }
 
 const Parameter& find_parameter(const MeasureInfo& info, const std::string& name) {

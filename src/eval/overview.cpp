@@ -1,4 +1,4 @@
-#include "eval/overview.hpp"
+#include "nodekin/overview.hpp"
 
 #include <fmt/format.h>
 

@@ -9,21 +9,28 @@
 
 namespace nodekin {
 
+std::string measures_that_scale() {
+  return fmt::format("the measures whose cost {} gives as local scale, such as ra, l3 and lrw",
+                     command("measures"));
+}
+
 void warn_of_time(const Measure& measure, double seconds, const Context& context) {
   constexpr double long_seconds = 30;
   if (seconds < long_seconds) return;
-  note(context, fmt::format("{} will take about {} on this graph{}{}", measure.label,
-                            time_in_words(seconds), measure.info().cost == Cost::local ? "" : "; ",
-                            measure.info().cost == Cost::local ? "" : measures_that_scale));
+  const std::string advice = measure.info().cost == Cost::local ? "" : "; " + measures_that_scale();
+  note(context, {Code::long_wait,
+                 fmt::format("{} will take about {} on this graph{}", measure.label,
+                             time_in_words(seconds), advice),
+                 {{"seconds", seconds}}});
 }
 
 void check_signs(const Graph& graph, const Measure& measure) {
   const BuildReport& report = graph.build_report();
   if (report.negative_weights == 0 || !measure.reads_weights()) return;
-  throw Error(fmt::format(
-      "{} reads weights, but the graph has {}, such as {}; use --negative skip, --negative abs or "
-      "--unweighted",
-      measure.label, counted(report.negative_weights, "negative weight"), report.negative_example));
+  throw Error(fmt::format("{} reads weights, but the graph has {}, such as {}; use {}, {} or {}",
+                          measure.label, counted(report.negative_weights, "negative weight"),
+                          report.negative_example, option("negative", "skip"),
+                          option("negative", "abs"), option("unweighted")));
 }
 
 void check_node(const Graph& graph, Node node) {
@@ -54,17 +61,17 @@ void check_comparable(const Measure& measure) {
 void check_crosses_sides(const Graph& graph, const Measure& measure) {
   if (!graph.two_mode() || measure.definition->reach(measure.settings).across) return;
   throw Error(fmt::format(
-      "{} is 0 for every pair across the sides of a two-mode graph; use l3, or --one-mode if the "
+      "{} is 0 for every pair across the sides of a two-mode graph; use l3, or {} if the "
       "two sides are the same nodes",
-      measure.label));
+      measure.label, option("one-mode")));
 }
 
 void check_joins_a_side(const Graph& graph, const Measure& measure) {
   if (!graph.two_mode() || measure.definition->reach(measure.settings).same_side) return;
   throw Error(fmt::format(
-      "{} is 0 for every pair on one side of a two-mode graph; use cosine, or --one-mode if the "
+      "{} is 0 for every pair on one side of a two-mode graph; use cosine, or {} if the "
       "two sides are the same nodes",
-      measure.label));
+      measure.label, option("one-mode")));
 }
 
 }  // namespace nodekin

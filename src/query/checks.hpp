@@ -2,15 +2,14 @@
 #pragma once
 
 #include <cstddef>
-#include <string_view>
+#include <string>
 
 #include "nodekin/query.hpp"
 
 namespace nodekin {
 
-/// The way out that a refusal or warning of a costly measure offers.
-constexpr std::string_view measures_that_scale =
-    "the measures whose cost `nodekin measures` gives as local scale, such as ra, l3 and lrw";
+/// The advice that goes with the refusal of a costly measure, or with a warning of its time.
+std::string measures_that_scale();
 
 /// Throws Error unless the graph has this node.
 void check_node(const Graph& graph, Node node);

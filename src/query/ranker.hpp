@@ -60,10 +60,9 @@ class Ranker {
 /// Throws UsageError if the selection makes no sense for this measure.
 void check_selection(const Selection& selection, const Measure& measure);
 
-/// The best `count` of the results of every part of an overall ranking, whose values are as in
-/// `Ranking::values`.
-Ranking merge_overall(const Graph& graph, std::vector<Collector::Entry> results,
-                      std::uint64_t count, std::optional<double> largest_divergence);
+/// Merges the parts of an overall ranking. Given the rows of their tables, in any order, it keeps
+/// the best `count`, sorted and ranked anew.
+void keep_best(Table& rows, std::uint64_t count);
 
 /// Tells the user what a whole ranking of so many results lacks.
 void note_outcome(const Measure& measure, const Selection& selection, std::uint64_t results,

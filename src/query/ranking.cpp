@@ -100,11 +100,6 @@ double floor_of(const Selection& selection, const Measure& measure, std::optiona
       selection.min_score ? divergence_limit(*selection.min_score, *largest) : infinity);
 }
 
-// Negating is its own inverse, so this turns a scorer's value into a ranking's, and back.
-double turned(double value, std::optional<double> largest) {
-  return largest ? divergence_of(value) : value;
-}
-
 Ranking rank(const Prepared& prepared, Eligible eligible, const Selection& selection,
              const Context& context) {
   Ranker ranker(prepared, std::move(eligible), selection, context);
@@ -191,16 +186,31 @@ RankedPart Ranker::part(std::size_t begin, std::size_t end, const Context& conte
   return part;
 }
 
-Ranking merge_overall(const Graph& graph, std::vector<Collector::Entry> results,
-                      std::uint64_t count, std::optional<double> largest_divergence) {
-  for (Collector::Entry& entry : results) entry.value = turned(entry.value, largest_divergence);
-  std::ranges::sort(results, &Collector::Entry::beats);
-  results.resize(std::min<std::uint64_t>(results.size(), count));
-  for (Collector::Entry& entry : results) entry.value = turned(entry.value, largest_divergence);
-  Ranking ranking{graph, graph, true};
-  ranking.largest_divergence = largest_divergence;
-  list_overall(results, ranking);
-  return ranking;
+void keep_best(Table& rows, std::uint64_t count) {
+  const Buffer<Node>& sources = std::get<NodeColumn>(rows.columns.at(0).cells).nodes;
+  const Buffer<Node>& targets = std::get<NodeColumn>(rows.columns.at(1).cells).nodes;
+  // The last column decides the rank. A divergence is better when it is smaller.
+  const auto& values = std::get<Buffer<double>>(rows.columns.back().cells);
+  const double sign = rows.columns.back().name == "divergence" ? -1 : 1;
+  std::vector<std::size_t> order(values.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, &Collector::Entry::beats, [&](std::size_t row) {
+    return Collector::Entry{sign * values[row], sources[row], targets[row]};
+  });
+  order.resize(std::min<std::uint64_t>(order.size(), count));
+  const auto reorder = [&]<class Cell>(Buffer<Cell>& cells) {
+    Buffer<Cell> kept(order.size());
+    std::ranges::transform(order, kept.begin(), [&](std::size_t row) { return cells[row]; });
+    cells = std::move(kept);
+  };
+  for (Column& column : rows.columns) {
+    if (auto* ends = std::get_if<NodeColumn>(&column.cells)) reorder(ends->nodes);
+    if (auto* numbers = std::get_if<Buffer<double>>(&column.cells)) reorder(*numbers);
+    if (auto* ranks = std::get_if<Buffer<std::uint32_t>>(&column.cells)) {
+      ranks->resize(order.size());
+      std::iota(ranks->begin(), ranks->end(), 1);
+    }
+  }
 }
 
 Eligible similar_pairs(const Prepared& prepared) {

@@ -166,7 +166,7 @@ def test_a_manifest_gives_each_graph_its_options_and_labels(nodekin, write, tmp_
         ("links kite --temporal", 1, "--time"),
         ("links kite --temporal --keep-connected", 2, "give one"),
         ("links kite --scores path", 2, "{run}"),
-        ("links kite --scores s{run}", 1, "s1"),
+        ("links kite --scores s{run}", 1, "no file s1 with the scores"),
         ("links kite path --test path", 2, "one graph"),
         ("links path --test kite", 1, "'d'"),
         ("links kite path --keep-connected", 1, "path: every edge is a bridge"),

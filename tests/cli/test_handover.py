@@ -41,7 +41,7 @@ def test_looks_beside_the_script_that_started_it(nodekin, lesmis, tmp_path):
     """A wheel installs such a script, and its folder need not be on the path."""
     words = [tmp_path / "path/nodekin", "report", lesmis, "-o", "page.html"]
     answer = subprocess.check_output(words, executable=nodekin.path, env={"PATH": "/nowhere"})
-    assert handover.parse(json.loads(answer)).command == "report"
+    assert handover.parse(json.loads(answer)).requests[0].command.name == "report"
 
 
 def test_checks_the_options_first(alone, lesmis):
@@ -49,38 +49,36 @@ def test_checks_the_options_first(alone, lesmis):
     assert "--output is required" in alone("report", lesmis, status=2).err
 
 
-def test_options_become_keywords(handed):
+def test_the_request_arrives_whole(handed):
     words = ["report", "caf\udce9 x.csv", "-o", "page.html", "-m", "aa", "-m", "cn", "-q"]
     words += ["--undirected", "--duplicates=MAX", "--min-weight", "0.5", "--memory", "2G"]
-    request = handed(*words, "--seed", "7")
-    assert request.command == "report"
-    assert request.words == [*words, "--seed", "7"]
-    assert request.options["--measure"] == ["aa", "cn"]
-    assert request.graphs[0].path == "caf\udce9 x.csv"
-    assert request.reading() == {"directed": False, "duplicates": "max", "min_weight": 0.5}
-    running = {"threads": None, "seed": 7, "memory": 2e9, "exhaustive": False, "quiet": True}
-    assert request.running() == running
+    line = handed(*words, "--seed", "7")
+    [request] = line.requests
+    assert request.command.name == "report"
+    assert line.words == [*words, "--seed", "7"]
+    expected = {"graph": "caf\udce9 x.csv", "measure": ["aa", "cn"], "directed": False}
+    expected |= {"duplicates": "max", "min-weight": 0.5, "memory": 2e9, "seed": 7, "quiet": True}
+    assert {name: request.get(name) for name in expected} == expected
 
 
-def test_every_reading_option_has_a_keyword(nodekin):
-    section = nodekin("report", "--help").out.partition("Reading:")[2].partition("Output:")[0]
-    names = {line.split()[0] for line in section.splitlines() if line.strip().startswith("--")}
-    assert names == handover.READING_FLAGS.keys() | handover.READING_VALUES.keys()
+def test_a_request_longer_than_one_argument_may_be(handed, lesmis):
+    names = [f"nœud {number}" for number in range(12_000)]
+    line = handed("similar", lesmis, *(f"--node={one}" for one in names), "--scheduler", "local")
+    assert line.requests[0].get("node") == names
 
 
 def test_a_manifest_row_overrides_the_command_line(handed, write):
     write("a.csv", "1,2\n")
     write("list.csv", "name,file,options\nFirst,a.csv,--directed\nSecond,a.csv,\n")
     words = ["--manifest", "list.csv", "--undirected", "--scheduler", "local"]
-    request = handed("evaluate", "links", *words)
-    assert request.command == "evaluate links"
-    found = [(graph.name, request.reading(graph)["directed"]) for graph in request.graphs]
+    requests = handed("evaluate", "links", *words).requests
+    found = [(request.get("name"), request.get("directed")) for request in requests]
     assert found == [("First", True), ("Second", False)]
 
 
 def test_refuses_another_version_and_direct_use(nodekin):
     with pytest.raises(ValueError, match="install both from one source"):
-        handover.parse(["program", "version", "0.0.1"])
+        handover.parse(["0.0.1", "0", "[]"])
     with pytest.raises(UsageError):
         handover.parse(["--help"])
     launcher = nodekin.path.with_name("nodekin-report")

@@ -44,12 +44,11 @@ def test_a_node_has_no_score_with_itself(nodekin, graph):
 
 
 def test_a_zero_weight_gives_no_nan(nodekin, graph, measures):
-    listed = 0
+    with_zero = graph("a b 0 / b c 1 / c d 2 / d a 1 / d b 3")
     for measure in measures:
-        for row in nodekin("similar", graph("a b 0 / b c 1"), "-m", measure).rows:
-            assert math.isfinite(float(row["score"])), measure
-            listed += 1
-    assert listed > 0
+        scores = [float(row["score"]) for row in nodekin("similar", with_zero, "-m", measure).rows]
+        assert scores, measure
+        assert all(map(math.isfinite, scores)), measure
 
 
 def test_results_use_the_file_s_ids(nodekin, graph):

@@ -154,7 +154,9 @@ def test_matrix_agrees_with_similar_in_both_forms(nodekin, lesmis, tmp_path, mea
     cells = [[float(row[name] or "nan") for name in names] for row in table.rows]
     np.testing.assert_array_equal(array, cells)
     assert np.isnan(array.diagonal()).all()
-    for row in nodekin("similar", lesmis, "-m", measure).rows:
+    listed = nodekin("similar", lesmis, "-m", measure).rows
+    assert len(listed) > len(names)
+    for row in listed:
         cell = array[names.index(row["source"]), names.index(row["target"])]
         assert cell == pytest.approx(float(row["score"]), rel=1e-9)
 

@@ -99,7 +99,7 @@ class Farm:
         """Whether no worker runs a task, stores data or has a graph in memory."""
 
         def remains(dask_worker):
-            held = len(dask_worker.live_holdings)
+            held = len(dask_worker.live_graphs)
             return held + len(dask_worker.data) + dask_worker.state.executing_count
 
         return not any(self.client.run(remains).values())

@@ -51,17 +51,16 @@ def watch(owner, name, event):
 def dask_setup(dask_worker):
     # A graph must be freed at once, and not whenever cycles are next collected.
     gc.disable()
-    dask_worker.live_holdings = weakref.WeakSet()
+    dask_worker.live_graphs = weakref.WeakSet()
 
-    class Holding(worker.Holding):
+    class LoadedGraph(worker.LoadedGraph):
         def __init__(self, *arguments):
             super().__init__(*arguments)
-            dask_worker.live_holdings.add(self)
+            dask_worker.live_graphs.add(self)
 
-    worker.Holding = Holding
+    worker.LoadedGraph = LoadedGraph
     watch(worker, "unpack", "load")
     watch(_core, "prepare", "prepare")
-    watch(_core, "Ranker", "plan")
+    watch(_core, "start", "plan")
     watch(_core, "use_simd_level", "level")
-    watch(job.Question, "answer", "part")
-    watch(_core, "evaluate_runs", "part")
+    watch(job.RemoteRequest, "answer", "part")

@@ -8,7 +8,7 @@ import pytest
 
 import nodekin as nk
 from nodekin import cluster
-from nodekin.cluster import cargo, scores
+from nodekin.cluster import serialised
 
 QUERIES = [("similar", "redd"), ("similar", "resg"), ("predict", "aa"), ("predict", "auto")]
 
@@ -55,6 +55,7 @@ def test_options(farm, graph, same, tmp_path, options):
     found = cluster.similar(graph, "redd", folder=folder, client=farm.client, **options)
     expected = graph.similar("redd", **options)
     same(found, expected)
+    assert (len(expected) == 0) == (options.get("nodes") == [] or "max_divergence" in options)
     assert found.notes[: len(expected.notes)] == expected.notes
 
 
@@ -84,19 +85,23 @@ def test_readers_agree_and_integer_ids_stay_integers(farm, tmp_path):
     assert cluster.read(folder)["source"].type == pa.int64()
 
 
-def test_scores(farm, graph, same, tmp_path, monkeypatch):
-    monkeypatch.setattr(scores, "PAIRS_A_PART", 100)
+def test_scores(farm, graph, same, tmp_path):
     pairs = [(3, 3), *np.random.default_rng(1).integers(4000, size=(999, 2)).tolist()]
     measures = ["aa", "redd:d=2..3", "auto"]
-    folder = cluster.score(graph, pairs, measures, folder=tmp_path / "out", client=farm.client)
+    folder = cluster.score(
+        graph, pairs, measures, folder=tmp_path / "out", client=farm.client, parts=10
+    )
     same(folder, graph.score(pairs, measures))
-    assert folder.parts >= 10
-    assert farm.events("prepare") == dict.fromkeys(farm.workers, 4)
+    assert folder.parts == 10
+    assert farm.events("prepare") == dict.fromkeys(farm.workers, 1)
 
 
 def test_a_graph_in_many_pieces(farm, graph, same, monkeypatch):
-    monkeypatch.setattr(cargo, "BYTES_A_PIECE", 30_000)
-    sizes = [sum(one.nbytes for one in piece.values()) for piece in cargo.Cargo(graph).pieces()]
+    monkeypatch.setattr(serialised, "BYTES_A_PIECE", 30_000)
+    sizes = [
+        sum(one.nbytes for one in piece.values())
+        for piece in serialised.SerialisedGraph(graph).pieces()
+    ]
     assert len(sizes) > 8
     assert max(sizes) <= 30_000
     same(cluster.predict(graph, "waa", client=farm.client), graph.predict("waa"))

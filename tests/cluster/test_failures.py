@@ -13,10 +13,10 @@ import pytest
 
 import nodekin as nk
 from nodekin import _core, cluster
-from nodekin.cluster import crew
+from nodekin.cluster import pool
 
 QUERIES = [("similar", "redd"), ("predict", "aa"), ("predict", "auto")]
-IMPATIENT = {crew.PATIENCE: "2s"}
+IMPATIENT = {pool.PATIENCE: "2s"}
 
 
 def replace_one(farm):
@@ -51,7 +51,7 @@ def test_a_closing_worker_stops_its_task_without_failing_the_run(farm, graph, sa
 
 
 def test_a_task_that_keeps_losing_workers_ends_the_run(farm, graph, monkeypatch):
-    monkeypatch.setattr(crew, "MOST_LOSSES", 1)
+    monkeypatch.setattr(pool, "MOST_LOSSES", 1)
     ask = partial(cluster.predict, graph, "aa", client=farm.client)
     with pytest.raises(nk.Error, match=r"lost at the same task.*--memory-limit"):
         farm.interrupted(ask, lambda: farm.kill(farm.held()[0]))
@@ -59,7 +59,7 @@ def test_a_task_that_keeps_losing_workers_ends_the_run(farm, graph, monkeypatch)
 
 def kill_midway(farm, nodekin, *words):
     def leases(dask_worker):
-        return len(dask_worker.plugins["nodekin"].holdings)
+        return len(dask_worker.plugins["nodekin"].graphs)
 
     with farm.holding_after(2), nodekin.start(*words, "--scheduler", farm.address) as client:
         try:
@@ -185,10 +185,10 @@ def test_a_worker_with_another_model_is_left_out(farm, alter, graph, same, tmp_p
     for part in list(ask().path.glob("part-*"))[1:]:
         part.unlink()
 
-    def prepare(graph, measure, call):
+    def prepare(engine, measures, call):
         from nodekin import _core
 
-        return _core.usual_prepare(graph, measure, _core.Call(1, 99, 0, False))
+        return _core.usual_prepare(engine, measures, _core.Call(1, 99, 0, False))
 
     alter(farm.addresses()[:1], "nodekin._core", "prepare", prepare)
     folder = ask()
@@ -211,14 +211,14 @@ def test_an_engine_error_arrives_as_itself(farm, tmp_path):
 
 def test_the_workers_memory_limit_is_the_engines(farm, large):
     graph = nk.read(large)
-    with pytest.raises(nk.Error, match=r"limit is 3\.19 GB \(what the worker's --memory-limit"):
+    with pytest.raises(nk.Error, match=r"limit is 3\.19 GB .*what the worker's --memory-limit"):
         cluster.predict(graph, "simrank", client=farm.client)
-    with pytest.raises(nk.Error, match=r"100 MB \(memory\)"):
+    with pytest.raises(nk.Error, match=r"100 MB \(`memory`\)(?!.*worker)"):
         cluster.predict(graph, "simrank", client=farm.client, memory=10**8)
 
 
 def test_a_graph_too_large_for_the_workers_is_not_sent(farm, graph, monkeypatch):
-    monkeypatch.setattr(cluster.member, "USABLE_MEMORY", 1e-5)
+    monkeypatch.setattr(cluster.remote, "USABLE_MEMORY", 1e-5)
     with pytest.raises(nk.Error, match="needs a --memory-limit above"):
         cluster.predict(graph, "aa", client=farm.client)
     assert not farm.events("load")
@@ -246,15 +246,15 @@ def test_paused_workers_do_not_hang_the_run(farm, graph):
 
 
 def test_no_workers_and_then_no_scheduler(empty_farm, graph, caplog, monkeypatch):
-    with dask.config.set({crew.PATIENCE: "1s"}), pytest.raises(nk.Error, match="had no worker"):
+    with dask.config.set({pool.PATIENCE: "1s"}), pytest.raises(nk.Error, match="had no worker"):
         cluster.predict(graph, "aa", client=empty_farm.client)
     monkeypatch.setattr(cluster.session.Session, "note", lambda *_: empty_farm.scheduler.kill())
-    with dask.config.set({crew.PATIENCE: "5s"}), pytest.raises(nk.Error, match="scheduler is lost"):
+    with dask.config.set({pool.PATIENCE: "5s"}), pytest.raises(nk.Error, match="scheduler is lost"):
         cluster.predict(graph, "aa", client=empty_farm.address)
 
 
 def test_an_unreachable_scheduler(graph):
-    with socket.socket() as silent, dask.config.set({crew.PATIENCE: "0.2s"}):
+    with socket.socket() as silent, dask.config.set({pool.PATIENCE: "0.2s"}):
         silent.bind(("127.0.0.1", 0))
         for address in (f"tcp://127.0.0.1:{silent.getsockname()[1]}", "nonsense://127.0.0.1"):
             with pytest.raises(nk.Error, match="cannot reach a Dask scheduler"):

@@ -214,8 +214,8 @@ def test_a_client_that_does_not_see_the_folder(ask, farm, lesmis, same, tmp_path
 def test_a_part_of_several_row_groups(graph, monkeypatch):
     monkeypatch.setattr(parquet, "ROWS_A_GROUP", 999)
     run = Run({})
-    [prepared] = graph._prepare(run, _core.parse_measure("redd"))
-    columns = run(prepared.similar, _core.select(None, None, 4, 0, 0, None, None))
+    request = graph._request("similar", {"measure": "redd", "k": 4}, run)
+    columns = run(graph._engine.run, request).take_table()
     content = parquet.encode(columns, parquet.node_ids(graph._graph, None), {})
     file = pq.ParquetFile(pa.BufferReader(content))
     assert file.num_row_groups == 21
@@ -227,7 +227,9 @@ def test_sources_are_divided_by_work():
     graph = nk.Graph(networkx.lollipop_graph(100, 900))
 
     def sizes(measure):
-        work = Run({})(_core.source_work, graph._graph, _core.parse_measure(measure))
+        run = Run({})
+        request = graph._request("similar", {"measure": measure}, run)
+        work = run(graph._engine.plan, request).take_work()
         return np.diff(Division(work, len(work)).bounds(workers=2)).tolist()
 
     assert sizes("katz") == [250] * 4

@@ -8,7 +8,6 @@ import re
 import pytest
 
 from nodekin import cluster, handover
-from nodekin.cluster import command
 
 
 @pytest.fixture
@@ -24,9 +23,9 @@ def spread(farm, nodekin, tmp_path, capfd):
     program.path.chmod(0o755)
 
     def run(*words):
-        triples = program(*words, "--scheduler", farm.address).out.split("\0")[:-1]
+        arguments = program(*words, "--scheduler", farm.address).out.split("\0")[:-1]
         with contextlib.chdir(tmp_path):
-            cluster.run(handover.parse(triples))
+            cluster.run(handover.parse(arguments))
         return capfd.readouterr().out
 
     return run
@@ -85,9 +84,6 @@ def test_folders_hold_the_same_rows(nodekin, spread, tmp_path, line):
         ("similar graph.csv -o out --format csv", "a folder of Parquet files"),
         ("predict graph.csv -o out.parquet", "one table.*or give -k"),
         ("predict graph.csv -o graph.csv", "would overwrite the input"),
-        ("predict - --top 3 --among -", "only one input"),
-        ("evaluate links graph.csv --write-split splits", "--write-split does not work"),
-        ("evaluate links graph.csv --runs 1 --scores pairs.csv", "--scores does not work"),
         ("similar graph.csv -m aa --top 3 --max-divergence 1", "has no divergence"),
     ],
 )
@@ -105,16 +101,17 @@ def test_the_program_refuses_formats_as_usual(nodekin, lesmis, words):
     assert nodekin("predict", lesmis, *words, "--scheduler", "local", status=2).err == usual
 
 
-@pytest.mark.parametrize("name", ["similar", "predict", "score", "evaluate links"])
-def test_no_option_is_forgotten(nodekin, name):
-    """A new option must be given a meaning in command.py, and then listed here."""
-    shown = re.findall(r"(?m)^ +(?:-\w, ?)?(--?[a-z-]+)", nodekin(*name.split(), "--help").out)
-    known = {*command.FILES, *command.NUMBERS, *command.FLAGS, *command.REFUSED}
-    known |= {*handover.READING_FLAGS, *handover.READING_VALUES}
-    known |= {"--threads", "--seed", "--memory", "--exhaustive", "--quiet", "--timings", "--help"}
-    known |= {"--measure", "-k", "--top", "--node", "--output", "--format", "--scheduler"}
-    assert len(shown) > 20
-    assert set(shown) <= known
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("predict - --top 3 --among -", "only one input"),
+        ("evaluate links graph.csv --write-split splits", "either --scheduler or --write-split"),
+        ("evaluate links graph.csv --runs 1 --scores pairs.csv", "either --scheduler or --scores"),
+    ],
+)
+@pytest.mark.usefixtures("files")
+def test_the_program_refuses_before_it_hands_over(nodekin, line, reason):
+    assert reason in nodekin(*line.split(), "--scheduler", "local", status=2).err
 
 
 def test_a_workers_error_reads_as_on_one_machine(farm, nodekin, write):

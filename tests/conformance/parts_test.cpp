@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "api/command.hpp"
 #include "conformance/cases.hpp"
 #include "query/ranker.hpp"
 #include "query/work.hpp"
@@ -25,13 +26,14 @@ std::vector<Result> in_parts(const Prepared& prepared, const Selection& selectio
     std::ranges::copy(results_of(*part), std::back_inserter(results));
   }
   if (!selection.overall) return results;
-  const std::optional<double> largest = outer.largest_divergence();
-  std::vector<Collector::Entry> entries;
-  entries.reserve(results.size());
-  for (const auto& [source, target, value] : results) {
-    entries.push_back({largest ? -value : value, source, target});
-  }
-  return results_of(merge_overall(prepared.graph(), entries, selection.count, largest));
+  Table rows;
+  for (const Ranking* part : {&last, &first, &middle}) append_rows(rows, to_table(*part));
+  keep_best(rows, selection.count);
+  const auto ends = [&](int place) { return std::get<NodeColumn>(rows.columns[place].cells).nodes; };
+  Ranking merged{prepared.graph(), prepared.graph(), true, ends(0), Buffer<Offset>(rows.rows() + 1), ends(1),
+                 std::get<Buffer<double>>(rows.columns.back().cells), outer.largest_divergence()};
+  std::iota(merged.offsets.begin(), merged.offsets.end(), 0);
+  return results_of(merged);
 }
 
 TEST(Parts, MakeUpTheWhole) {

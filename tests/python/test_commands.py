@@ -153,8 +153,8 @@ def test_errors_have_the_command_lines_words(graph, lesmis, nodekin):
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
-        (lambda g: g.similar(k=0), nk.UsageError, "k must be"),
-        (lambda g: g.similar(threads=10**9), nk.UsageError, "threads must be at most 4,096"),
+        (lambda g: g.similar(k=0), nk.UsageError, "`k`: expected a whole number, 1 or more"),
+        (lambda g: g.similar(threads=10**9), nk.UsageError, "from 1 to 4096"),
         (lambda g: g.similar(k=2.5), TypeError, "integer"),
         (lambda g: g.similar(k=1, top=1), nk.UsageError, "not both"),
         (lambda g: g.similar(nodes="Valjean"), TypeError, "several nodes"),

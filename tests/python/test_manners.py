@@ -1,15 +1,16 @@
 """Threads, Ctrl-C, progress, notes, pickles, and what the package imports."""
 
-import ast
 import copy
 import io
 import logging
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
 import threading
+import typing
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -17,44 +18,31 @@ import numpy as np
 import pytest
 
 import nodekin as nk
-from nodekin import _core, running
+from nodekin import running
 
 
-@pytest.fixture
-def preparations(monkeypatch):
-    labels = []
-    prepare = _core.prepare
-
-    def counted(graph, measure, call):
-        labels.append(measure.label)
-        return prepare(graph, measure, call)
-
-    monkeypatch.setattr(_core, "prepare", counted)
-    return labels
-
-
-def test_threads_share_one_graph_and_prepare_once(preparations):
+def test_threads_share_one_graph_and_its_prepared_measure():
     graph = nk.generate.powerlaw(2000)
     with ThreadPoolExecutor(8) as pool:
         tables = list(pool.map(lambda node: graph.similar("lre", node=node), range(64)))
-    assert preparations == ["lre"]
+    assert graph._engine.cached() == ["lre"]
     assert list(nk.concat(tables)) == list(graph.similar("lre", nodes=range(64)))
 
 
-def test_a_graph_keeps_only_recent_measures(lesmis, preparations):
+def test_a_graph_keeps_only_recent_measures(lesmis):
     graph = nk.read(lesmis)
     first, second = graph.similar("aa"), graph.similar("aa")
     assert first.notes == second.notes
     assert "aa ignores the weights" in second.notes
     graph.similar("aa", seed=2)
+    assert graph._engine.cached() == ["aa", "aa"]
     graph.forget()
+    assert graph._engine.cached() == []
+    sweep = [f"redd:d={d}" for d in range(11, 1, -1)]
+    graph.score([], "redd:d=2..11")
+    assert graph._engine.cached() == sweep
     graph.similar("aa")
-    assert preparations == ["aa"] * 3
-    for _ in range(2):
-        graph.score([], "redd:d=2..11")
-    assert len(preparations) == 13
-    graph.similar("aa")
-    assert len(preparations) == 14
+    assert graph._engine.cached() == ["aa", *sweep[:7]]
 
 
 def interrupt_when(ready):
@@ -156,20 +144,13 @@ print(*nodekin.Graph([("a", "b"), ("b", "c")]).predict("cn"))
     assert printed == "('a', 'c', 1, 1.0)\n"
 
 
-def test_the_stub_names_what_the_module_has():
-    def declared(body):
-        named = {getattr(one, "name", None): one for one in body}
-        for one in body:
-            for target in getattr(one, "targets", [getattr(one, "target", None)]):
-                named[getattr(target, "id", None)] = one
-        return {name: one for name, one in named.items() if name and not name.startswith("_")}
-
-    def public(names):
-        return {name for name in names if not name.startswith("_")}
-
-    stub = declared(ast.parse(Path(nk.__file__).resolve().with_name("_core.pyi").read_text()).body)
-    assert stub.keys() == public(vars(_core))
-    for name, node in stub.items():
-        if isinstance(node, ast.ClassDef):
-            kind = getattr(_core, name)
-            assert declared(node.body).keys() == public(getattr(kind, "__members__", vars(kind)))
+@pytest.mark.parametrize("name", ["similar", "explain", "evaluate links", "generate nw"])
+def test_a_method_has_its_commands_options(nodekin, name):
+    owner = nk.generate if name.startswith("generate") else nk.Graph
+    method = getattr(owner, name.removeprefix("generate ").replace(" ", "_"))
+    own = nodekin(*name.split(), "--help").out
+    own = re.sub(r"(?s)\n(Reading|Output|Running|Other programs):.*?\n(?=\n)", "", own)
+    flags = {flag.replace("-", "_") for flag in re.findall(r"(?m)^ +(?:-\w, ?)?--?([a-z-]+)", own)}
+    keywords = {word.replace("measures", "measure") for word in typing.get_type_hints(method)}
+    assert flags - {"help", "manifest"} == keywords - {"return", "running", "source", "target"}
+    assert method.__doc__.splitlines()[0].removesuffix(".") in own

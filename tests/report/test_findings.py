@@ -13,7 +13,7 @@ import nodekin
 from nodekin import report
 from nodekin.report import (
     budget,
-    contest,
+    comparison,
     directory,
     figures,
     findings,
@@ -103,7 +103,7 @@ def test_the_p_values_are_scipys():
         for name in means[0]
     }
     for runs in (2, 3, 6, 7):
-        held = contest.hold(Study(graph, {}), names, runs)
+        held = comparison.compare(Study(graph, {}), names, runs)
         assert len(held.margins) == 5
         for rival, margin in held.margins.items():
             plain_t = stats.ttest_rel(aucs[held.best][:runs], aucs[rival][:runs]).statistic
@@ -200,8 +200,8 @@ def test_finds_planted_roles_and_the_odd_one_out():
     assert kinds == [{"leaf"}, {"own"}, {""}, {"odd"}]
     assert [len(role.members) for role in roles.typical] == [60, 30, 12, 1]
     [outlier] = roles.unusual
-    assert outlier.portrait.name == "odd"
-    assert "links than 99%" in wording.traits(outlier.portrait)
+    assert outlier.summary.name == "odd"
+    assert "links than 99%" in wording.traits(outlier.summary)
 
 
 def test_a_tight_budget_samples_and_says_so(monkeypatch):

@@ -9,11 +9,10 @@ cluster.evaluate_links(graphs, ["aa", "l3"], client=client)
 cluster on the loopback interface. The other keywords are those of the graph's own methods.
 """
 
+from nodekin import _cluster_commands
+from nodekin._cluster_commands import *  # noqa: F403
 from nodekin.cluster.command import run
 from nodekin.cluster.filling import Folder
 from nodekin.cluster.folder import read
-from nodekin.cluster.rankings import predict, similar
-from nodekin.cluster.scores import score
-from nodekin.cluster.studies import evaluate_links
 
-__all__ = ["Folder", "evaluate_links", "predict", "read", "run", "score", "similar"]
+__all__ = ["Folder", "read", "run", *_cluster_commands.__all__]  # noqa: PLE0604

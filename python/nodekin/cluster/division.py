@@ -22,7 +22,7 @@ MOST_PARTS = 100_000
 @dataclass
 class Division:
     work: Array
-    """Of each item, which is a source or a pair."""
+    """Of each item, such as a source or a pair."""
     most_items: int
     """In one part, whose rows a worker holds in memory."""
     seconds: float = 0

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from nodekin import _core
 from nodekin.ids import Array
+from nodekin.table import Columns
 
 ROWS_A_GROUP = 2**20
 
@@ -34,7 +35,7 @@ def in_runs(ids: Any, nodes: Array) -> Any:
     return pa.DictionaryArray.from_arrays(places, pc.take(ids, nodes[starts]), safe=False)
 
 
-def encode(columns: "_core._Columns", ids: Any, footer: dict[str, str]) -> bytes:
+def encode(columns: Columns, ids: Any, footer: dict[str, str]) -> bytes:
     names = [name for name, _, _ in columns]
     in_dictionary = ["source", "rank"] if "rank" in names else []
 

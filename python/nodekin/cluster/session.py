@@ -3,16 +3,17 @@
 import importlib.util
 import logging
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from dask.system import CPU_COUNT
 from distributed import Client, LocalCluster
 
 from nodekin import _core
-from nodekin.cluster.crew import Crew
-from nodekin.running import LOG, SECONDS_BEFORE_BAR, Run, Running, is_watched, whole
+from nodekin.cluster.pool import WorkerPool
+from nodekin.notes import as_note
+from nodekin.running import LOG, SECONDS_BEFORE_BAR, Run, is_watched, whole
 
 Item = TypeVar("Item")
 Connection: TypeAlias = Client | str | None
@@ -41,37 +42,32 @@ def local_cluster(threads: int) -> LocalCluster:
 
 
 class Session(ExitStack):
-    """Connects when `crew` is first needed. Leaving it stops the workers and frees their memory."""
+    """Connects when `pool` is first needed. Leaving it stops the workers and frees their memory."""
 
     def __init__(
-        self, connection: Connection, parts: int | None, options: Running, keywords: type = Running
+        self, connection: Connection, parts: int | None, running: Mapping[str, Any]
     ) -> None:
         super().__init__()
-        self.run = Run(options, keywords)
+        self.run = Run(running)
         self.parts = whole("parts", parts)
         self.seconds = dict.fromkeys(PHASES, 0.0)
         self._connection = connection
-        self._crew: Crew | None = None
-        self._quiet = options.get("quiet", False)
+        self._pool: WorkerPool | None = None
 
     @property
-    def crew(self) -> Crew:
+    def pool(self) -> WorkerPool:
         return self.connect()
 
-    def connect(self) -> Crew:
-        if self._crew is None:
+    def connect(self) -> WorkerPool:
+        if self._pool is None:
             with self.timed("connect"):
-                self._crew = Crew(self._client(), self.run, self.note)
-                self.callback(self._crew.close)
-                self._crew.gather()
-        return self._crew
-
-    def flush_notes(self) -> list[str]:
-        """Logs the engine's notes so far, and returns all."""
-        return self.run.notes
+                self._pool = WorkerPool(self._client(), self.run, self.note)
+                self.callback(self._pool.close)
+                self._pool.gather()
+        return self._pool
 
     def note(self, text: str) -> None:
-        self.flush_notes().append(text)
+        self.run.notes.append(as_note(text))
         LOG.info("%s", text)
 
     @contextmanager
@@ -82,7 +78,7 @@ class Session(ExitStack):
         self.seconds[phase] += time.perf_counter() - sum(self.seconds.values()) - start
 
     def watched(self, results: Iterable[Item], total: int | None = None) -> Iterable[Item]:
-        if self._quiet or not is_watched() or not importlib.util.find_spec("tqdm"):
+        if self.run.quiet or not is_watched() or not importlib.util.find_spec("tqdm"):
             return results
         from tqdm import tqdm
 

@@ -16,7 +16,8 @@ import pyarrow as pa
 from distributed import WorkerPlugin, get_worker
 
 from nodekin import _core
-from nodekin.cluster.cargo import Piece, unpack
+from nodekin.cluster.serialised import Piece, unpack
+from nodekin.notes import note_of
 
 Result = TypeVar("Result")
 
@@ -43,9 +44,10 @@ class Settings:
     """Whether `memory` follows from the worker's limit, and not from the user's."""
 
 
-class Holding:
+class LoadedGraph:
     def __init__(self, graph: _core.Graph, arrays: Piece, settings: Settings) -> None:
         self.graph = graph
+        self.engine = _core.Engine(graph)
         self.arrays = arrays
         self.settings = settings
         common = settings.threads, settings.seed, settings.memory
@@ -66,11 +68,11 @@ class Holding:
         self.quick_call.stop()
 
 
-class Keeper(WorkerPlugin):  # type: ignore[misc]
-    """The holdings of every run on one worker, by their leases. None stands for one on its way."""
+class GraphStore(WorkerPlugin):  # type: ignore[misc]
+    """The graphs of every run on one worker, by their leases. None stands for one on its way."""
 
     def __init__(self) -> None:
-        self.holdings: dict[object, Holding | None] = {}
+        self.graphs: dict[object, LoadedGraph | None] = {}
         self._lock = threading.Lock()
         self._level = _core.simd_levels()[0]
         self._level_users = 0
@@ -81,18 +83,18 @@ class Keeper(WorkerPlugin):  # type: ignore[misc]
             return
         with self._lock:
             if finish == "executing":
-                self.holdings[key] = None
-            elif finish != "memory" and (holding := self.holdings.pop(key, None)):
-                holding.stop()
+                self.graphs[key] = None
+            elif finish != "memory" and (loaded := self.graphs.pop(key, None)):
+                loaded.stop()
 
     def teardown(self, worker: object) -> None:
-        for key in list(self.holdings):
+        for key in list(self.graphs):
             self.transition(key, "memory", "released")
 
-    def keep(self, lease: str, holding: Holding) -> None:
+    def keep(self, lease: str, loaded: LoadedGraph) -> None:
         with self._lock:
-            if lease in self.holdings:
-                self.holdings[lease] = holding
+            if lease in self.graphs:
+                self.graphs[lease] = loaded
 
     @contextmanager
     def at_level(self, level: str) -> Iterator[None]:
@@ -122,7 +124,7 @@ def greet() -> list[str]:
 
     async def install() -> None:
         if PLUGIN not in worker.plugins:
-            await worker.plugin_add(Keeper(), PLUGIN)
+            await worker.plugin_add(GraphStore(), PLUGIN)
 
     asyncio.run_coroutine_threadsafe(install(), worker.loop.asyncio_loop).result()
     # PyArrow imports pandas for its first array, which should not count as writing.
@@ -130,28 +132,28 @@ def greet() -> list[str]:
     return _core.simd_levels()
 
 
-def keeper() -> Keeper:
+def graph_store() -> GraphStore:
     if PLUGIN not in (plugins := get_worker().plugins):
         raise LostError
-    return cast("Keeper", plugins[PLUGIN])
+    return cast("GraphStore", plugins[PLUGIN])
 
 
 def load(lease: str, scalars: dict[str, Any], settings: Settings, *pieces: Piece) -> None:
-    keeper().keep(lease, Holding(*unpack(scalars, pieces), settings))
+    graph_store().keep(lease, LoadedGraph(*unpack(scalars, pieces), settings))
 
 
-def perform(lease: str, work: Callable[[Holding], Result]) -> Result:
-    if (holding := keeper().holdings.get(lease)) is None:
+def perform(lease: str, work: Callable[[LoadedGraph], Result]) -> Result:
+    if (loaded := graph_store().graphs.get(lease)) is None:
         raise LostError
-    with keeper().at_level(holding.settings.level):
+    with graph_store().at_level(loaded.settings.level):
         try:
-            return work(holding)
+            return work(loaded)
         except (_core.Error, OSError, MemoryError, UnfitError) as error:
-            failure = LostError() if holding.stopped else error.with_traceback(None)
-    if isinstance(failure, _core.Error) and holding.settings.limited_by_dask:
-        limit = "(what the worker's --memory-limit leaves)"
-        failure.args = (failure.args[0].replace("(--memory)", limit),)
+            failure = LostError() if loaded.stopped else error.with_traceback(None)
+    if loaded.settings.limited_by_dask and note_of(failure).code == "memory_limit":
+        reason = ". Unless one is given, the limit is what the worker's --memory-limit leaves"
+        failure.args = (note_of(failure).between(after=reason),)
     # Frames would keep the graph until the next collection of garbage.
     failure.__context__ = None
-    del holding
+    del loaded
     raise failure

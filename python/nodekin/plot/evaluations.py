@@ -14,7 +14,7 @@ from nodekin.ids import Array
 from nodekin.plot import style
 from nodekin.table import Table, shown
 
-YARDSTICKS = ("chance", "pa", "reverse_arc", "degree")
+BASELINES = ("chance", "pa", "reverse_arc", "degree")
 METRICS = {
     "auc": "AUC",
     "degree_corrected_auc": "Degree-corrected AUC",
@@ -47,7 +47,7 @@ def series_name(graphs: Array, graph: str, measure: str) -> str:
 def measures(evaluation: Table, metric: str = "auc", *, ax: Axes | None = None) -> Figure:
     """Each measure's mean of one metric, with a bar of one standard deviation each way.
 
-    One graph gives a ranking, with the yardsticks in grey. Several, joined by `nodekin.concat`,
+    One graph gives a ranking, with the baselines in grey. Several, joined by `nodekin.concat`,
     give a group of bars each.
     """
     rows = rows_of(evaluation, metric)
@@ -60,7 +60,7 @@ def ranking(rows: dict[str, Array], title: str, ax: Axes | None) -> Figure:
     names, means, deviations = (rows[column][order] for column in ("measure", "mean", "sd"))
     figure, ax = style.canvas(ax, 5, 0.8 + 0.25 * len(order))
     for place, name in enumerate(names):
-        colour = style.GREY if name in YARDSTICKS else style.BLUE
+        colour = style.GREY if name in BASELINES else style.BLUE
         ax.errorbar(means[place], place, xerr=deviations[place], fmt="o", ms=5, color=colour)
     ax.set_yticks(range(len(names)), [*map(shown, names)], **style.AS_TYPED)
     ax.set_ylim(len(names) - 0.4, -0.6)
@@ -136,7 +136,7 @@ def over_parameter(
 ) -> Figure:
     """A line for each measure of a sweep such as "redd:d=2..7,relrw:d=2..7", with error bars.
 
-    Measures whose names do not set the parameter, such as the yardsticks, are not drawn.
+    Measures whose names do not set the parameter, such as the baselines, are not drawn.
     """
     rows = rows_of(evaluation, metric)
     series: dict[str, list[tuple[float, float, float]]] = {}

@@ -7,16 +7,18 @@ import os
 import shlex
 import time
 from pathlib import PurePath
-from typing import Unpack
+from typing import Unpack, cast
 
 from nodekin import _core
-from nodekin.base import Measures, parse_measures
-from nodekin.graph import Graph, read
-from nodekin.handover import Request, say
+from nodekin._keywords import Running
+from nodekin.base import Measures
+from nodekin.graph import Graph, read_input
+from nodekin.handover import CommandLine, say
+from nodekin.keywords import plain_request, running_keywords, to_bytes
 from nodekin.report import page
 from nodekin.report.findings import gather
 from nodekin.report.study import STEPS, Study
-from nodekin.running import MOST_IN_32_BITS, Path, Run, Running, whole
+from nodekin.running import Path, Run
 
 __all__ = ["write"]
 
@@ -37,39 +39,37 @@ def write(
     if not isinstance(graph, Graph):
         raise TypeError(f"a report needs a nodekin.Graph, not a {type(graph).__name__}")
     call = Run(options)
-    named = [measure.label for measure in parse_measures(measures)]
+    named = plain_request("report", {"measures": measures, "runs": runs}).get("measure") or []
     output = open_page(path, graph.name)
     given = {"measures": named, "runs": runs, "exhaustive": call.exhaustive}
     keywords = "".join(f", {key}={value!r}" for key, value in given.items() if value)
     command = f"nodekin.report.write(graph, path{keywords}, seed={call.seed})"
-    findings = gather(Study(graph, options), named, whole("runs", runs, highest=MOST_IN_32_BITS))
+    findings = gather(Study(graph, options), named, runs or 0)
     call(output.finish, page.render(findings, command))
 
 
-def run(request: Request) -> None:
+def run(line: CommandLine) -> None:
     """The command `nodekin report`."""
-    [source], path = request.graphs, request.value("--output") or "-"
-    options = request.running()
-    named = [measure.label for measure in parse_measures(request.options.get("--measure"))]
-    output = open_page(path, source.path)
+    [request] = line.requests
+    path, options = request.get("output"), running_keywords(request)
+    output = open_page(path, request.get("graph"))
+    call = Run(options)
     times = [time.monotonic()]
-    graph = read(source.path, **request.reading(), **options)  # type: ignore[misc]
+    study = Study(read_input(request, call), cast("Running", options), in_keywords=False)
     times.append(time.monotonic())
-    findings = gather(Study(graph, options), named, int(request.value("--runs") or 0))
+    findings = gather(study, request.get("measure") or [], request.get("runs") or 0)
     times.append(time.monotonic())
-    Run(options)(output.finish, page.render(findings, shlex.join(["nodekin", *request.words])))
+    call(output.finish, page.render(findings, shlex.join(["nodekin", *line.words])))
     times.append(time.monotonic())
     STEPS.info("wrote %s", path)
-    if "--timings" in request.options:
+    if request.get("timings"):
         for index, phase in enumerate(("read", "query", "write")):
             say(f"timing {phase} {times[index + 1] - times[index]:.6f}")
 
 
 def open_page(path: Path, source: str) -> _core.Output:
     """Called before the work, so that a path that cannot be written wastes none."""
-    name = os.fsencode(path)
-    if b"\0" in name:
-        raise ValueError("embedded null byte")
+    name = to_bytes(path)
     if PurePath(path).suffix.lower() not in ("", ".html", ".htm"):
         raise _core.UsageError(
             f"a report is a web page, so end {os.fspath(path)!r} with .html; for a PDF, print the "

@@ -4,8 +4,6 @@ the same graph gets the same page on any machine.
 
 from collections.abc import Iterable
 
-from nodekin import _core
-from nodekin.base import parse_measures
 from nodekin.graph import measures as catalog
 from nodekin.report.study import Study
 
@@ -26,25 +24,15 @@ def limit(study: Study) -> float:
     return 20 + 4e-5 * study.graph.edge_count
 
 
-def one_split() -> _core.LinkProtocol:
-    chosen = _core.LinkProtocol()
-    chosen.runs, chosen.keep_connected = 1, True
-    return chosen
-
-
 def run_seconds(study: Study, measures: Iterable[str]) -> float:
     """For one split. Raises Error if one of the measures cannot predict links on this graph."""
-    graph = study.graph._graph
-    return sum(
-        study.run(_core.run_seconds, graph, measure, one_split())
-        for measure in parse_measures(measures)
-    )
+    return study.estimate("evaluate links", measures=measures, runs=1, keep_connected=True)
 
 
 def predictors(study: Study) -> list[str]:
     """The defaults of `evaluate links` and some that often beat them, if they fit."""
     graph = study.graph
-    names = [measure.label for measure in _core.default_for_links(graph._graph)]
+    names = study.default_measure("evaluate links")
     names += ["wra"] if graph.weighted and not graph.two_mode else []
     kept = []
     for name in [*names, "katz", "lo"]:
@@ -72,15 +60,13 @@ def is_role(measure: str) -> bool:
     return describe(measure)["family"] == "role"
 
 
-def sources(study: Study, measure: str) -> int:
+def sources(study: Study, measure: str, query: str = "similar") -> int:
     """How many nodes' lists fit. Raises Error if the measure refuses the graph."""
-    graph = study.graph._graph
-    parsed = _core.parse_measure(measure)
-    _, row_seconds = study.run(_core.query_seconds, graph, parsed)
+    row_seconds = study.estimate(query, measure=measure, nodes=study.nodes(study.by_degree[:1]))
     rows = int(limit(study) / max(row_seconds, 1e-9))
     # These search an index or a pool, and visit only a little of each row.
     if not study.run.exhaustive and (
-        is_role(measure) or parsed.label == _core.default_for_predict(graph).label
+        is_role(measure) or measure == study.default_measure("predict")
     ):
         rows = max(rows, MOST_SEARCHED)
     return min(max(rows, FEWEST_SOURCES), len(study.by_degree))

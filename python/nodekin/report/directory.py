@@ -38,7 +38,7 @@ class Directory:
 def make(study: Study, listings: list[Listing], mentioned: Iterable[int]) -> Directory:
     """The nodes that the page mentions come first, and then those of highest degree."""
     graph = study.graph
-    count = min(MOST_NODES, *(budget.sources(study, one.measure) for one in listings))
+    count = min(MOST_NODES, *(budget.sources(study, one.measure, one.query) for one in listings))
     nodes = list(dict.fromkeys([*mentioned, *study.by_degree[:count].tolist()]))[:count]
     k = 10 if count <= MOST_WITH_TEN else 5
     among = study.nodes(study.by_degree) if len(study.by_degree) < len(graph) else None

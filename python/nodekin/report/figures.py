@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from nodekin import plot
 from nodekin.plot.similarity import MOST_NAMED
-from nodekin.report.contest import Contest
+from nodekin.report.comparison import Comparison
 from nodekin.report.findings import Findings
 from nodekin.report.roles import Roles
 
@@ -42,7 +42,7 @@ def axes(width: float, height: float) -> Axes:
 
 def each(found: Findings) -> Iterator[tuple[str, Figure]]:
     if found.links:
-        yield from of_contest(found.links)
+        yield from of_comparison(found.links)
     if found.kinds:
         yield "heat_map", heat_map(found.kinds)
     for scatter in found.scatters:
@@ -61,12 +61,12 @@ def each(found: Findings) -> Iterator[tuple[str, Figure]]:
         yield "drawing", plot.drawing(graph, links, groups=groups, ax=ax)
 
 
-def of_contest(contest: Contest) -> Iterator[tuple[str, Figure]]:
-    evaluation = contest.evaluation
-    height = max(3.1, 0.6 + 0.22 * len(contest.ranked))
+def of_comparison(comparison: Comparison) -> Iterator[tuple[str, Figure]]:
+    evaluation = comparison.evaluation
+    height = max(3.1, 0.6 + 0.22 * len(comparison.ranked))
     yield "auc", plot.measures(evaluation, ax=axes(4.2, height))
     traced = set(evaluation.curves["measure"])
-    leaders = dict.fromkeys([contest.best, *contest.sharper, *contest.rivals])
+    leaders = dict.fromkeys([comparison.best, *comparison.sharper, *comparison.rivals])
     names = [name for name in leaders if name in traced][:MOST_CURVES]
     if names:
         names += [name for name in ("pa", "chance") if name in traced and name not in names]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from nodekin.evaluations import Evaluation
-from nodekin.report import budget, contest, directory, missing, papers, roles
+from nodekin.report import budget, comparison, directory, missing, papers, roles
 from nodekin.report.directory import Listing
 from nodekin.report.study import STEPS, Study, without_notes
 
@@ -16,8 +16,8 @@ class Findings:
     study: Study
     statistics: dict[str, bool | int | float]
     untested: str = ""
-    """Why there is no contest."""
-    links: contest.Contest | None = None
+    """Why there is no comparison."""
+    links: comparison.Comparison | None = None
     likeliest: missing.Missing | None = None
     kinds: roles.Roles | None = None
     scatters: list[papers.Scatter] = field(default_factory=list)
@@ -68,7 +68,7 @@ def gather_links(found: Findings, measures: list[str], runs: int) -> None:
     else:
         runs = runs or budget.runs(study, seconds)
         STEPS.info("comparing %s (runs: %d)", ", ".join(measures), runs)
-        found.links = contest.hold(study, measures, runs)
+        found.links = comparison.compare(study, measures, runs)
     best = found.links.lister if found.links else measures[0]
     STEPS.info("finding missing links with %s", best)
     with study.attempt("missing links"):
@@ -91,7 +91,7 @@ def gather_lookup(found: Findings) -> None:
     if found.kinds:
         listings.insert(0, Listing("Closest in role", "similar", found.kinds.measure))
         mentioned += [int(role.exemplar.node) for role in found.kinds.typical]
-        mentioned += [outlier.portrait.node for outlier in found.kinds.unusual]
+        mentioned += [outlier.summary.node for outlier in found.kinds.unusual]
     if found.likeliest:
         title = (
             "Likeliest arcs from it" if found.study.graph.directed else "Likeliest missing links"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from nodekin.report import budget
-from nodekin.report.study import LONG_WAIT, Study
+from nodekin.report.study import Study
 from nodekin.table import Table
 
 LINKS = 8
@@ -52,7 +52,7 @@ class Missing:
 def find(study: Study, measure: str) -> Missing:
     """Isolated nodes take no part, since no split tests a guess about one."""
     linked = study.by_degree
-    count = budget.sources(study, measure)
+    count = budget.sources(study, measure, "predict")
     if count < len(linked):
         why = f"{budget.TOO_SLOW}; `nodekin predict` covers them"
         study.leave_out(f"missing links other than those of {count:,} random nodes", why)
@@ -67,7 +67,8 @@ def find(study: Study, measure: str) -> Missing:
     scores = table["score"].tolist()
     rows = zip(*(end.positions.tolist() for end in ends.values()), scores, strict=False)
     links = [evidence(study, measure, *row) for row in rows]
-    notes = [note for note in table.notes if LONG_WAIT not in note]
+    # How long a query takes depends on the threads, so that note is not for the page.
+    notes = [note for note in table.notes if note.code != "long_wait"]
     tied = len(scores) > LINKS and scores[-1] == scores[-2]
     return Missing(measure, Table(ends, notes), links, tied)
 

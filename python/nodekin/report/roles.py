@@ -9,7 +9,6 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from nodekin import _core
 from nodekin.ids import Array, Positions
 from nodekin.matrix import Matrix
 from nodekin.report import budget
@@ -23,7 +22,7 @@ MOST_IN_HEAT_MAP = 150
 
 
 @dataclass
-class Portrait:
+class NodeSummary:
     node: int
     name: str
     degree: int
@@ -34,14 +33,14 @@ class Portrait:
 @dataclass
 class Role:
     letter: str
-    exemplar: Portrait
+    exemplar: NodeSummary
     members: Positions
     examples: list[str]
 
 
 @dataclass
 class Outlier:
-    portrait: Portrait
+    summary: NodeSummary
     nearest: str
     score: float
     entry: str
@@ -61,7 +60,7 @@ class Roles:
 
 def find(study: Study) -> Roles:
     graph, running = study.graph, study.running
-    measure = _core.default_role_measure().label
+    measure = study.default_measure("embed")
     searched = study.shuffled[: budget.sources(study, measure)]
     if len(searched) < len(study.shuffled):
         study.leave_out(f"the roles of all but {len(searched):,} random nodes", budget.TOO_SLOW)
@@ -71,19 +70,19 @@ def find(study: Study) -> Roles:
     def matrix(nodes: Positions) -> Matrix:
         return graph.matrix(measure, nodes=study.nodes(nodes), among=study.nodes(nodes), **running)
 
-    def portrait(node: int) -> Portrait:
+    def summary(node: int) -> NodeSummary:
         peers = sample if graph.sides is None else sample[sides == graph.sides[node]]
         own, rest = (graph.embed(measure, nodes=study.nodes(n), **running) for n in ([node], peers))
         standing = {
             name: ((rest[name] > own[name]).mean(), (rest[name] < own[name]).mean())
             for name in own.columns[1:]
         }
-        return Portrait(node, study.name(node), int(study.degrees[node]), standing)
+        return NodeSummary(node, study.name(node), int(study.degrees[node]), standing)
 
     exemplars = sample[most_central(matrix(sample).values, sides)]
     groups = sorted(assign(study, measure, searched, exemplars), key=len, reverse=True)
     typical = [
-        Role(letter, portrait(group[0]), group, study.names(group[1 : 1 + EXAMPLES]))
+        Role(letter, summary(group[0]), group, study.names(group[1 : 1 + EXAMPLES]))
         for letter, group in zip(ascii_uppercase, groups, strict=False)
     ]
     nearest = graph.similar(measure, k=1, nodes=study.nodes(searched), **running)
@@ -95,7 +94,7 @@ def find(study: Study) -> Roles:
     for source, target, score in zip(sources, targets, nearest["score"][rows], strict=True):
         why = graph.explain(graph.nodes[source], graph.nodes[target], measure, **running)
         entry = why["item"][why["step"] == "part"][0]
-        unusual.append(Outlier(portrait(source), study.name(target), score, entry))
+        unusual.append(Outlier(summary(source), study.name(target), score, entry))
     shown = [group[np.isin(group, searched[:MOST_IN_HEAT_MAP])] for group in groups]
     heat = matrix(np.concatenate(shown))
     return Roles(measure, typical, unusual, len(searched), heat, [*map(len, shown)])

@@ -4,22 +4,24 @@ import logging
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
 from nodekin import _core
+from nodekin._keywords import Running
 from nodekin.graph import Graph
 from nodekin.ids import Array, Positions
-from nodekin.running import LOG, Run, Running
+from nodekin.notes import Note, note_of
+from nodekin.running import LOG, Run
 from nodekin.table import NodeColumn
 
-# How long depends on the threads, so such a note is for the log and not for the page.
-LONG_WAIT = "will take about"
 STEPS = logging.getLogger("nodekin.report")
 
 
 class Study:
-    def __init__(self, graph: Graph, running: Running) -> None:
+    def __init__(self, graph: Graph, running: Running, in_keywords: bool = True) -> None:
+        """`in_keywords` spells the options in messages for Python, and not for the program."""
         parts = graph._graph.parts()
         self.as_read = graph
         self.signed = bool(parts["negative_weights"])
@@ -27,6 +29,7 @@ class Study:
         """No measure reads negative weights, and the best ones can do without any."""
         self.timed = len(parts["event_times"]) > 0
         self.running = running
+        self._in_keywords = in_keywords
         self.run = Run(running)
         self.left_out: dict[str, list[str]] = {}
         """For each reason, what the page lacks because of it."""
@@ -50,6 +53,16 @@ class Study:
     def name(self, position: int) -> str:
         return self.names([position])[0]
 
+    def default_measure(self, command: str) -> Any:
+        """The label, or the labels, that the command uses on this graph when none is named."""
+        request = self.graph._request(command, {}, self.run)
+        return self.run(self.graph._engine.resolve, request).get("measure")
+
+    def estimate(self, command: str, **keywords: Any) -> float:
+        """The engine's forecast for one core. Raises Error if a measure refuses the graph."""
+        request = self.graph._request(command, keywords, self.run)
+        return self.run(self.graph._engine.estimate, request)
+
     def has_arc(self, source: int, target: int) -> bool:
         return target in self._targets[self._offsets[source] : self._offsets[source + 1]]
 
@@ -62,7 +75,8 @@ class Study:
         try:
             yield
         except _core.Error as refusal:
-            self.leave_out(what, str(refusal))
+            reason = note_of(refusal)
+            self.leave_out(what, reason.in_keywords if self._in_keywords else reason)
 
 
 def without_weights(graph: Graph) -> Graph:
@@ -78,7 +92,8 @@ def without_notes() -> Iterator[None]:
     thread = threading.get_ident()
 
     def passes(record: logging.LogRecord) -> bool:
-        return record.thread != thread or LONG_WAIT in record.getMessage()
+        notes = (one for one in record.args or () if isinstance(one, Note))
+        return record.thread != thread or any(note.code == "long_wait" for note in notes)
 
     LOG.addFilter(passes)
     try:

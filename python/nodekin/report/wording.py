@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from markupsafe import Markup, escape
 
 from nodekin.report.budget import describe
-from nodekin.report.contest import MARKS, P_OF_RIVALS, Contest
+from nodekin.report.comparison import MARKS, P_OF_RIVALS, Comparison
 from nodekin.report.findings import Findings
-from nodekin.report.roles import Portrait
+from nodekin.report.roles import NodeSummary
 from nodekin.table import shown
 
 LONGEST_NAME = 100
@@ -20,7 +20,7 @@ WEAK_AUC = 0.6
 # With fewer edges to hide or pairs to rank them against, the splits keep repeating each other.
 FEWEST_CASES = 20
 
-YARDSTICKS = {"chance": "Guessing", "reverse_arc": "The reverse arc exists", "pa": "Degree alone"}
+BASELINES = {"chance": "Guessing", "reverse_arc": "The reverse arc exists", "pa": "Degree alone"}
 # What a low and a high entry of a signature mean, and the degree from which it means anything.
 TRAITS = {
     "degree": ("fewer links", "more links", 1),
@@ -97,7 +97,7 @@ def percent(share: float) -> str:
 
 
 def title(measure: str) -> str:
-    return YARDSTICKS.get(measure) or describe(measure)["title"]
+    return BASELINES.get(measure) or describe(measure)["title"]
 
 
 def statistics(found: Findings) -> list[tuple[str, str]]:
@@ -132,10 +132,10 @@ class Verdict:
 
 
 def verdict(found: Findings) -> Verdict:
-    contest = found.links
-    if contest is None:
+    comparison = found.links
+    if comparison is None:
         return Verdict("No measure can be tested on this graph.", [found.untested])
-    best, auc = code(contest.best), contest.mean("auc", contest.best)
+    best, auc = code(comparison.best), comparison.mean("auc", comparison.best)
     result = Markup(
         "{} ranked a hidden link above an unlinked pair {} of the time (AUC {:.3f}), where "
         "guessing gets 50%."
@@ -145,96 +145,98 @@ def verdict(found: Findings) -> Verdict:
         scarce = "edges to spare" if found.spare_edges < FEWEST_CASES else "unlinked pairs"
         caveat = f"With so few {scarce}, that could be luck."
         return Verdict("This graph is too small a test to choose a measure.", [result, caveat])
-    if contest.runs == 1:
+    if comparison.runs == 1:
         headline = Markup("{} did best in a single split.").format(best)
         return Verdict(
-            headline, [result, "One split cannot say how sure that is.", *marks(contest)]
+            headline, [result, "One split cannot say how sure that is.", *marks(comparison)]
         )
-    chance = contest.margins["chance"]
+    chance = comparison.margins["chance"]
     if chance.difference <= 0 or chance.p >= P_OF_CHANCE:
-        caveat = f"No other did better, and {contest.runs} splits cannot tell that from luck."
-        return Verdict("No measure clearly beats chance here.", [result, caveat, *marks(contest)])
-    sentences = [result, *sureness(contest), *marks(contest)]
+        caveat = f"No other did better, and {comparison.runs} splits cannot tell that from luck."
+        return Verdict(
+            "No measure clearly beats chance here.", [result, caveat, *marks(comparison)]
+        )
+    sentences = [result, *sureness(comparison), *marks(comparison)]
     if auc < WEAK_AUC:
         return Verdict("No measure does much better than chance here.", sentences)
     claim = "{} is among the best predictors of links here."
-    if not close_rivals(contest):
+    if not close_rivals(comparison):
         claim = "{} predicts links best here."
     return Verdict(Markup(claim).format(best), sentences, trusted=True)
 
 
-def close_rivals(contest: Contest) -> list[str]:
-    return [rival for rival in contest.rivals if contest.margins[rival].p >= P_OF_RIVALS]
+def close_rivals(comparison: Comparison) -> list[str]:
+    return [rival for rival in comparison.rivals if comparison.margins[rival].p >= P_OF_RIVALS]
 
 
-def sureness(contest: Contest) -> list[str]:
-    if not contest.rivals:
+def sureness(comparison: Comparison) -> list[str]:
+    if not comparison.rivals:
         return []
-    margin = contest.margins[contest.rivals[0]]
+    margin = comparison.margins[comparison.rivals[0]]
     gap = f"{margin.difference:.3f}" if margin.difference >= 0.001 else "under 0.001"
     lead = Markup("It beat the runner-up, {}, in {} of {} splits, by {} on average.").format(
-        code(contest.rivals[0]), margin.wins, contest.runs, gap
+        code(comparison.rivals[0]), margin.wins, comparison.runs, gap
     )
-    if close := close_rivals(contest):
+    if close := close_rivals(comparison):
         doubt = Markup("<strong>The splits cannot tell it apart from {}.</strong>")
-        names = [code(one) + " (judged on a sample)" * (one in contest.sampled) for one in close]
+        names = [code(one) + " (judged on a sample)" * (one in comparison.sampled) for one in close]
         return [lead, doubt.format(listed(names))]
-    p = max(contest.margins[rival].p for rival in contest.rivals)
+    p = max(comparison.margins[rival].p for rival in comparison.rivals)
     odds = f"p ≤ {math.ceil(1000 * p) / 1000 or 0.001:.3f}".replace(" ", "\N{NO-BREAK SPACE}")
     sure = Markup("<strong>Its lead is unlikely to be luck</strong> ({} against every measure).")
     return [lead, sure.format(odds)]
 
 
-def marks(contest: Contest) -> list[str]:
+def marks(comparison: Comparison) -> list[str]:
     """What else someone should know before taking the winner."""
     sentences: list[str] = []
-    if "pa" in contest.rivals:
-        sentences.append(f"Degree alone gets an AUC of {contest.mean('auc', 'pa'):.3f}.")
-    if contest.ranked[0] == "reverse_arc":
-        auc = contest.mean("auc", "reverse_arc")
+    if "pa" in comparison.rivals:
+        sentences.append(f"Degree alone gets an AUC of {comparison.mean('auc', 'pa'):.3f}.")
+    if comparison.ranked[0] == "reverse_arc":
+        auc = comparison.mean("auc", "reverse_arc")
         sentences.append(f"Guessing that every arc is returned does better, at {auc:.3f}.")
-    return [*sentences, *top_of_list(contest), *in_time(contest)]
+    return [*sentences, *top_of_list(comparison), *in_time(comparison)]
 
 
-def top_of_list(contest: Contest) -> list[str]:
+def top_of_list(comparison: Comparison) -> list[str]:
     def precision(measure: str) -> str:
-        return f"{contest.mean('average_precision', measure):#.3g}"
+        return f"{comparison.mean('average_precision', measure):#.3g}"
 
     sentences: list[str] = []
-    if contest.lister != contest.best:
+    if comparison.lister != comparison.best:
         text = Markup(
             "<strong>At the top of the list {} does better</strong> (average precision {}, against "
             "{}), so the missing links below are its guesses."
         )
-        figures = map(precision, (contest.lister, contest.best))
-        sentences.append(text.format(code(contest.lister), *figures))
-    if contest.sharper[:1] == ["reverse_arc"]:
+        figures = map(precision, (comparison.lister, comparison.best))
+        sentences.append(text.format(code(comparison.lister), *figures))
+    if comparison.sharper[:1] == ["reverse_arc"]:
         text = Markup(
             "<strong>Guessing that every arc is returned makes a better list than the one "
             "below</strong> (average precision {}, against {})."
         )
-        sentences.append(text.format(*map(precision, ("reverse_arc", contest.lister))))
+        sentences.append(text.format(*map(precision, ("reverse_arc", comparison.lister))))
     return sentences
 
 
-def in_time(contest: Contest) -> list[str]:
-    if not contest.latest:
+def in_time(comparison: Comparison) -> list[str]:
+    if not comparison.latest:
         return []
-    leader = next(name for name in contest.latest if name not in MARKS)
+    leader = next(name for name in comparison.latest if name not in MARKS)
     text = Markup("Asked to foresee the latest tenth of the links, {} gets an AUC of {:.3f}")
-    text = text.format(code(contest.best), contest.latest[contest.best])
-    if leader == contest.best:
+    text = text.format(code(comparison.best), comparison.latest[comparison.best])
+    if leader == comparison.best:
         return [text + ", and no measure more."]
-    return [text + Markup(", and {} {:.3f}.").format(code(leader), contest.latest[leader])]
+    return [text + Markup(", and {} {:.3f}.").format(code(leader), comparison.latest[leader])]
 
 
-def traits(portrait: Portrait) -> str:
+def traits(summary: NodeSummary) -> str:
     """Up to three ways in which a node differs from two thirds of the nodes or more."""
     shares = {
         phrase: share
         for entry, (low, high, fewest_links) in TRAITS.items()
-        if entry in portrait.standing and portrait.degree >= fewest_links
-        for phrase, share in zip((low, high), portrait.standing[entry], strict=True)
+        if entry in summary.standing and summary.degree >= fewest_links
+        for phrase, share in zip((low, high), summary.standing[entry], strict=True)
         if share >= 2 / 3
     }
     clearest = sorted(shares, key=lambda phrase: -shares[phrase])[:3]

@@ -1,0 +1,43 @@
+// `explain`: why one pair got its score.
+#include "api/options.hpp"
+
+namespace nodekin::api {
+namespace {
+
+Pair pair_of(const Request& request) {
+  return {request.get<std::vector<Node>>("source").at(0),
+          request.get<std::vector<Node>>("target").at(0)};
+}
+
+Option end_option(const std::string& name, const char* placeholder) {
+  return {.name = name,
+          .type = Type::node,
+          .help = "The " + name,
+          .placeholder = placeholder,
+          .required = true,
+          .positional = true};
+}
+
+}  // namespace
+
+CommandDefinition explain_command() {
+  CommandDefinition definition{{"explain",
+                                "Show why a pair got its score",
+                                "explain friends.tsv Alice Bob -m aa",
+                                {measure_option("Default: that of similar; auto explains predict"),
+                                 end_option("source", "A"), end_option("target", "B")},
+                                {"source", "target", "measure"}}};
+  definition.complete = [](Request& request, const Graph& graph, const Context& context) {
+    // A pair across the sides of a two-mode graph is one that only `predict` lists.
+    const std::vector<std::uint8_t>& sides = graph.node_set().sides;
+    const Pair pair = pair_of(request);
+    const bool across = graph.two_mode() && sides[pair.source] != sides[pair.target];
+    default_to(request, (across ? default_for_predict : default_for_similar)(graph), context);
+  };
+  definition.run = [](const Task& task) {
+    return Result{task.prepare().at(0).explain(pair_of(task.request), task.context)};
+  };
+  return definition;
+}
+
+}  // namespace nodekin::api

@@ -1,0 +1,218 @@
+// `similar`, `predict` and `match`: the best targets of each source, or the best pairs overall.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "api/options.hpp"
+#include "core/parallel.hpp"
+#include "measures/definition.hpp"
+#include "query/checks.hpp"
+#include "query/ranker.hpp"
+#include "query/work.hpp"
+
+namespace nodekin::api {
+namespace {
+
+// How many pairs `predict` lists when it is given neither a count nor sources.
+constexpr std::uint64_t default_top = 100;
+constexpr std::size_t rows_a_part = 1U << 23U;
+
+Options ranking_options(std::string about_measure, std::string about_top,
+                        const std::string& of_graph = {}) {
+  Options options{measure_option(std::move(about_measure)),
+                  {.name = "k",
+                   .type = Type::whole,
+                   .help = "Results for each source",
+                   .default_value = Selection().count,
+                   .lowest = 1},
+                  {.name = "top",
+                   .type = Type::whole,
+                   .help = std::move(about_top),
+                   .lowest = 1,
+                   .excludes = {"k"}},
+                  {.name = "min-score",
+                   .type = Type::real,
+                   .help = "Drop results that score less",
+                   .may_be_infinite = true},
+                  {.name = "max-divergence",
+                   .type = Type::real,
+                   .help = "Drop results that diverge more, under a role measure",
+                   .may_be_infinite = true}};
+  std::ranges::move(node_options(of_graph), std::back_inserter(options));
+  return options;
+}
+
+bool predicts(const Request& request) { return request.command().name == "predict"; }
+
+bool is_overall(const Request& request) {
+  const bool by_source = request.given("k") || request.given("node") || request.given("nodes");
+  return request.given("top") || (predicts(request) && !by_source);
+}
+
+Selection selection_of(const Request& request) {
+  const bool overall = request.given("top");
+  return {.count = request.get<std::uint64_t>(overall ? "top" : "k"),
+          .overall = overall,
+          .sources = request.find<std::vector<Node>>("nodes"),
+          .candidates = request.find<std::vector<Node>>("among"),
+          .min_score = request.find<double>("min-score"),
+          .max_divergence = request.find<double>("max-divergence")};
+}
+
+// Preparing may take minutes, or be refused for its memory, so all checks come before it.
+void complete_selection(Request& request, const Measure& usual, const Context& context) {
+  gather_nodes(request);
+  if (!is_overall(request)) {
+    request.set("k", request.value("k"));
+  } else if (!request.given("top")) {
+    request.set("top", OptionValue(default_top));
+  }
+  default_to(request, usual, context);
+  check_selection(selection_of(request), measures_of(request).at(0));
+}
+
+void complete_ranking(Request& request, const Graph& graph, const Context& context) {
+  const bool links = predicts(request);
+  complete_selection(request, (links ? default_for_predict : default_for_similar)(graph), context);
+  (links ? check_crosses_sides : check_joins_a_side)(graph, measures_of(request).at(0));
+}
+
+// Unless the engine keeps it, the prepared measure is freed before the table is made.
+Result run_ranking(const Task& task) {
+  const auto ask = predicts(task.request) ? &Prepared::predict : &Prepared::similar;
+  Ranking ranking = (task.prepare().at(0).*ask)(selection_of(task.request), task.context);
+  return timed(task.timings.write, [&] { return Result{to_table(std::move(ranking))}; });
+}
+
+double estimate_ranking(const Task& task) {
+  const Measure measure = task.measure();
+  check_signs(task.graph(), measure);
+  return measure.definition->estimate(task.graph(), measure.settings, task.context).source_seconds *
+         static_cast<double>(nodes_or_all(task.request, "nodes", task.graph()).size());
+}
+
+// An item is a source, in node order.
+void plan_ranking(const Task& task, Plan& plan) {
+  const Measure measure = task.measure();
+  const Buffer<double> work = source_work(task.graph(), measure, task.context);
+  std::vector<Node> sources = nodes_or_all(task.request, "nodes", task.graph());
+  std::ranges::sort(sources);
+  for (const Node source : sources) plan.work.push_back(work[source]);
+  const Selection selection = selection_of(task.request);
+  const std::uint64_t targets =
+      selection.candidates ? selection.candidates->size() : task.graph().nodes();
+  const std::uint64_t rows_each = std::max<std::uint64_t>(1, std::min(selection.count, targets));
+  plan.most_items = selection.overall ? sources.size() : rows_a_part / rows_each;
+  if (scans_rows(measure, task.context)) plan.seconds = estimate_ranking(task);
+  plan.measures = {measure.label};
+}
+
+class RankingJob : public Job {
+ public:
+  explicit RankingJob(const Task& task)
+      : prepared_(task.prepare().at(0)),
+        ranker_(prepared_,
+                predicts(task.request) ? missing_links(prepared_, task.context)
+                                       : similar_pairs(prepared_),
+                selection_of(task.request), task.context) {}
+
+  Part part(std::size_t begin, std::size_t end, const Context& context) override {
+    RankedPart ranked = ranker_.part(begin, end, context);
+    return {to_table(std::move(ranked.ranking)), ranked.shortfall.empty, ranked.shortfall.tied};
+  }
+
+ private:
+  Prepared prepared_;
+  Ranker ranker_;
+};
+
+Partition ranking_partition() {
+  return {.plan = plan_ranking,
+          .start = [](const Task& task) { return std::make_unique<RankingJob>(task); },
+          .needs_merging = is_overall,
+          .trim =
+              [](const Request& request, Table& table) {
+                if (request.given("top")) keep_best(table, request.get<std::uint64_t>("top"));
+              },
+          .finish =
+              [](const Request& request, Part merged, const Context& context) {
+                note_outcome(measures_of(request).at(0), selection_of(request), merged.table.rows(),
+                             {merged.empty, merged.tied}, context);
+                return Result{std::move(merged.table)};
+              }};
+}
+
+CommandDefinition ranking_command(Command described, std::string about_top) {
+  described.options =
+      ranking_options("Such as aa or redd:d=5; see " + command("measures"), std::move(about_top));
+  described.arguments = {"measure"};
+  CommandDefinition definition{std::move(described)};
+  definition.complete = complete_ranking;
+  definition.run = run_ranking;
+  definition.estimate = estimate_ranking;
+  definition.partition = ranking_partition();
+  return definition;
+}
+
+// Signatures that hold weights or direction in only one of the graphs differ for that reason.
+void note_different_kinds(const Task& task, const Graph& other) {
+  const Measure measure = task.measure();
+  const auto compare = [&](bool (Graph::*has)() const, const char* trait, const char* remedy) {
+    const bool ours = (task.graph().*has)();
+    if (ours == (other.*has)()) return;
+    note(task.context, fmt::format("only {} has {}, which {} reads; {} makes the two alike",
+                                   ours ? "GRAPH" : "OTHER", trait, measure.label, option(remedy)));
+  };
+  if (measure.reads_weights()) compare(&Graph::weighted, "weights", "unweighted");
+  if (measure.reads_direction()) compare(&Graph::directed, "direction", "undirected");
+}
+
+Result run_match(const Task& task) {
+  const Engine& other = *task.request.get<std::shared_ptr<const Engine>>("other");
+  note_different_kinds(task, other.graph());
+  Ranking ranking = task.prepare().at(0).match(task.prepare_on(other).at(0),
+                                               selection_of(task.request), task.context);
+  return timed(task.timings.write, [&] { return Result{to_table(std::move(ranking))}; });
+}
+
+}  // namespace
+
+CommandDefinition similar_command() {
+  return ranking_command({"similar", "List each node's most similar nodes",
+                          "similar routes.csv -m resg --node Oslo -k 5"},
+                         "The best pairs overall, instead");
+}
+
+CommandDefinition predict_command() {
+  return ranking_command(
+      {"predict", "List the likeliest missing links",
+       "predict friends.tsv -m aa --top 20 -o links.csv"},
+      fmt::format("The best pairs overall (default, unless sources are chosen: {})", default_top));
+}
+
+CommandDefinition match_command() {
+  CommandDefinition definition{{"match",
+                                "List, for each node, the nodes of another graph in the same role",
+                                "match 2023.csv 2024.csv --node Oslo -k 5",
+                                ranking_options("profile (the default), resg or lre",
+                                                "The best pairs overall, instead", "other"),
+                                {"other", "measure"}}};
+  definition.options.push_back({.name = "other",
+                                .type = Type::graph,
+                                .help = "The graph of the candidates",
+                                .placeholder = "OTHER",
+                                .required = true,
+                                .positional = true});
+  definition.check = [](const Request& request) {
+    for (const Measure& named : measures_of(request)) check_comparable(named);
+  };
+  definition.complete = [](Request& request, const Graph&, const Context& context) {
+    complete_selection(request, default_role_measure(), context);
+  };
+  definition.run = run_match;
+  return definition;
+}
+
+}  // namespace nodekin::api
