@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
   using namespace nodekin;
   if (argc != 3) return 2;
   const Prepared prepared(read_graph(argv[1]), parse_measure(argv[2]));
-  const Signatures& signatures = signatures_of(prepared.scorer());
+  const role::Signatures& signatures = role::signatures_of(prepared.scorer());
   for (Node node = 0; node < signatures.nodes(); ++node) {
     const std::size_t length = signatures.length();
     if (std::fwrite(signatures[node].values, sizeof(double), length, stdout) != length) return 1;

@@ -84,13 +84,32 @@ def test_a_wrong_include_is_caught(path, included):
     assert fault(path, included)
 
 
+def types_in(header: str) -> list[str]:
+    """The qualified names of the classes that a header defines at namespace scope."""
+    scope: list[str] = []
+    names = []
+    for line in header.splitlines():
+        if opened := re.fullmatch(r"namespace ([\w:]+) \{", line):
+            scope.append(opened[1])
+        elif line.startswith("}  // namespace"):
+            scope.pop()
+        elif defined := re.match(r"(?:struct|class) (\w+)[^;]*\{", line):
+            names.append("::".join([*scope, defined[1]]))
+    return names
+
+
+def test_a_type_is_named_with_its_namespaces():
+    header = "namespace a {\nnamespace b::c {\nclass T {\n}  // namespace b::c\nstruct T {};"
+    assert types_in(header) == ["a::b::c::T", "a::T"]
+
+
 def test_no_two_headers_define_one_type():
     """The linker would pick one's inline functions for both, and say nothing."""
     names = Counter(
         name
         for folder in ("include", "src")
         for file in (ROOT / folder).rglob("*.hpp")
-        for name in re.findall(r"^(?:struct|class) (\w+)[^;\n]*\{", file.read_text(), re.MULTILINE)
+        for name in types_in(file.read_text())
     )
     assert len(names) > 50
     assert [name for name, count in names.items() if count > 1] == []

@@ -1,4 +1,4 @@
-// The SIMD levels that this build holds and this processor runs. The best is used unless told.
+// The SIMD levels that this build contains and this processor supports. The best is the default.
 #pragma once
 
 #include <string>

@@ -1,5 +1,5 @@
-// Large arrays are mapped directly: huge pages make random access cheaper, and unmapping returns
-// the memory at once, so the peak is what is alive and no more.
+// Large arrays are mapped directly with mmap. Huge pages make random access cheaper, and unmapping
+// returns the memory at once, so freed arrays do not add to the peak.
 #include "nodekin/buffer.hpp"
 
 #include <sys/mman.h>
@@ -8,12 +8,12 @@ namespace nodekin::detail {
 namespace {
 
 constexpr std::align_val_t cache_line{64};
-constexpr std::size_t mapped_from = std::size_t{4} << 20U;
+constexpr std::size_t min_mapped_bytes = std::size_t{4} << 20U;
 
 }  // namespace
 
 void* allocate_bytes(std::size_t size) {
-  if (size < mapped_from) return ::operator new(size, cache_line);
+  if (size < min_mapped_bytes) return ::operator new(size, cache_line);
   void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
@@ -23,7 +23,7 @@ void* allocate_bytes(std::size_t size) {
 }
 
 void free_bytes(void* memory, std::size_t size) noexcept {
-  if (size < mapped_from) {
+  if (size < min_mapped_bytes) {
     ::operator delete(memory, cache_line);
   } else {
     munmap(memory, size);

@@ -40,8 +40,9 @@ struct DoubleDouble {
     return {product, std::fma(first.high, second.high, -product) + cross};
   }
 
-  /// The nearest double. Simple fractions often lie exactly halfway between two, where the
-  /// hundredth bit would decide, so the boundary is moved a little, to a place of no significance.
+  /// The nearest double. Simple fractions often lie exactly halfway between two doubles, where
+  /// rounding noise would decide. A tiny bias moves the boundary to a point that no simple fraction
+  /// lies on.
   [[nodiscard]] double rounded() const { return high + (low + (high * 0x1.3c6ef372fe95p-64)); }
 };
 

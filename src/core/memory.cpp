@@ -15,7 +15,8 @@
 namespace nodekin {
 namespace {
 
-// A limit on any ancestor of the process's cgroup binds too. "max" fails to parse, as it should.
+// Lowers `limit` to the memory limit of the process's cgroup and of each of its ancestors. An
+// unlimited cgroup's file says "max", which fails to parse and is skipped.
 double within_cgroups(double limit) {
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {

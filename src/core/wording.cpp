@@ -37,7 +37,7 @@ std::string time_in_words(double seconds) {
 std::size_t utf8_length(std::string_view text) {
   if (text.empty()) return 0;
   if (static_cast<unsigned char>(text[0]) < 0x80) return 1;
-  // GCC 12's decoder lets the surrogates through.
+  // GCC 12's decoder accepts encoded surrogates, which are not valid UTF-8.
   if (text >= "\xed\xa0" && text < "\xee") return 0;
   using Decoder = std::codecvt<char32_t, char8_t, std::mbstate_t>;
   const auto* start = reinterpret_cast<const char8_t*>(text.data());
@@ -82,6 +82,7 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+// The optimal string alignment distance: Levenshtein's, plus swaps of adjacent letters.
 std::size_t edit_distance(std::string_view first, std::string_view second) {
   const std::string from = lower_case(first);
   const std::string to = lower_case(second);

@@ -223,10 +223,10 @@ std::uint64_t total_weight(const Graph& whole, const DegreeProduct& weights) {
 }  // namespace
 
 void find_standings(std::span<const double> rivals, std::span<const double> values,
-                    std::span<Standing> standings) {
+                    std::span<RankCounts> standings) {
   if (values.size() <= most_scans) {
     std::ranges::transform(values, standings.begin(),
-                           [&](double value) { return standing_among(rivals, value); });
+                           [&](double value) { return count_ranks(rivals, value); });
     return;
   }
   const Buckets buckets(values);
@@ -235,7 +235,7 @@ void find_standings(std::span<const double> rivals, std::span<const double> valu
   std::partial_sum(up_to.begin(), up_to.end(), up_to.begin());
   std::ranges::transform(values, standings.begin(), [&](double value) {
     const std::size_t bucket = buckets.find(value);
-    return Standing{rivals.size() - up_to[bucket + 1], up_to[bucket + 1] - up_to[bucket]};
+    return RankCounts{rivals.size() - up_to[bucket + 1], up_to[bucket + 1] - up_to[bucket]};
   });
 }
 
@@ -249,7 +249,7 @@ AllPairs rank_all_pairs(const Scorer& scorer, double unlisted, const Split& spli
                    non_edges,
                    DegreeProduct(split.whole, context),
                    unlisted,
-                   {RankHistogram(asked), std::vector<Standing>(entries)},
+                   {RankHistogram(asked), std::vector<RankCounts>(entries)},
                    Buffer<double>(entries)};
   count_rows(scorer, shared, context);
 

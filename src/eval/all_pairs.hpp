@@ -28,12 +28,12 @@ class DegreeProduct {
 struct AllPairs {
   RankHistogram histogram;
   /// For each entry of `held_out`, its standing among the non-edges from its source.
-  std::vector<Standing> standings;
+  std::vector<RankCounts> standings;
 };
 
 /// Where each of `values` stands among `rivals`.
 void find_standings(std::span<const double> rivals, std::span<const double> values,
-                    std::span<Standing> standings);
+                    std::span<RankCounts> standings);
 
 /// `unlisted` is the value of the targets that a sparse row leaves out.
 AllPairs rank_all_pairs(const Scorer& scorer, double unlisted, const Split& split,

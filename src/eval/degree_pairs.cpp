@@ -40,7 +40,7 @@ class DegreeRanker {
       positives.push_back(score(pair));
     }
     AllPairs result{RankHistogram(positives),
-                    std::vector<Standing>(split_.held_out.targets.size())};
+                    std::vector<RankCounts>(split_.held_out.targets.size())};
     for (const int side : {0, 1}) {
       for (const DegreeGroup& source : sources_[side]) {
         check_stop(context_);
@@ -102,7 +102,7 @@ class DegreeRanker {
     if (!split_.whole.two_mode()) take(source);
   }
 
-  void rank_positives(Node source, std::span<Standing> all) {
+  void rank_positives(Node source, std::span<RankCounts> all) {
     values_.clear();
     for (const Node target : split_.held_out.neighbours(source)) {
       values_.push_back(score({source, target}));

@@ -48,7 +48,7 @@ RankedRun judge_exactly(AllPairs ranked, const Split& split) {
   add_precisions(run_result, histogram, 1);
   double reciprocals = 0;
   double found = 0;
-  for (const Standing standing : standings) {
+  for (const RankCounts standing : standings) {
     reciprocals += reciprocal_rank(standing);
     found += hits(standing, 10);
   }

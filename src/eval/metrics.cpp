@@ -96,12 +96,12 @@ Placements placements(const RankHistogram& histogram) {
   return shares;
 }
 
-double reciprocal_rank(Standing standing) {
+double reciprocal_rank(RankCounts standing) {
   return harmonic_sum(standing.above, standing.above + standing.tied + 1) /
          static_cast<double>(standing.tied + 1);
 }
 
-double hits(Standing standing, std::uint64_t places) {
+double hits(RankCounts standing, std::uint64_t places) {
   if (standing.above >= places) return 0;
   return std::min(
       1.0, static_cast<double>(places - standing.above) / static_cast<double>(standing.tied + 1));

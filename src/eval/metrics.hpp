@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "eval/histogram.hpp"
-#include "kernels/rivals.hpp"
+#include "kernels/rank_counts.hpp"
 
 namespace nodekin {
 
@@ -36,7 +36,7 @@ struct Placements {
 Placements placements(const RankHistogram& histogram);
 
 /// Expectations over the orders of the tie: of 1 / rank, and of being among the first `places`.
-double reciprocal_rank(Standing standing);
-double hits(Standing standing, std::uint64_t places);
+double reciprocal_rank(RankCounts standing);
+double hits(RankCounts standing, std::uint64_t places);
 
 }  // namespace nodekin

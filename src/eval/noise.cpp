@@ -80,7 +80,7 @@ void add_hits(RunResult& run_result, const Prepared& original, const Prepared& c
   const auto look_up = [&](std::size_t index, std::span<const double> values) {
     const Node source = sources.nodes[index];
     const Key own = key_of(values[source]);
-    Standing standing;
+    RankCounts standing;
     for (Node node = 0; node < values.size(); ++node) {
       if (node == source || (!sides.empty() && sides[node] != sides[source])) continue;
       standing.above += static_cast<std::uint64_t>(key_of(values[node]) > own);

@@ -6,8 +6,8 @@
 namespace nodekin {
 namespace {
 
-// Up to this many entries stay sorted, which is faster than the heap that holds more.
-constexpr std::size_t most_sorted = 48;
+// Up to this capacity the entries are kept in a sorted array, which is faster than a heap.
+constexpr std::size_t max_sorted = 48;
 
 constexpr auto better = [](const Collector::Entry& first, const Collector::Entry& second) {
   return first.beats(second);
@@ -20,8 +20,12 @@ Collector::Collector(const Filter& filter, std::size_t capacity, Sink sink)
   if (filter.excluded != nullptr) excluded_.resize(filter.excluded->nodes());
 }
 
-Collector::Collector(const Filter& filter, std::size_t capacity, std::atomic<double>& bar)
-    : filter_(filter), capacity_(capacity), bar_(&bar), threshold_(filter.floor) {}
+Collector::Collector(const Filter& filter, std::size_t capacity,
+                     std::atomic<double>& shared_threshold)
+    : filter_(filter),
+      capacity_(capacity),
+      shared_threshold_(&shared_threshold),
+      threshold_(filter.floor) {}
 
 bool Collector::take_from_lower_degree(const Adjacency& rows) {
   if (filter_.unordered && filter_.reversible.empty() && filter_.candidates.empty()) {
@@ -35,7 +39,7 @@ void Collector::begin(Node source) {
   const bool by_number = filter_.unordered && filter_.reversible.empty() && by_degree_ == nullptr;
   first_target_ = by_number ? source + 1 : 0;
   if (overall()) {
-    threshold_ = std::max(threshold_, bar_->load(std::memory_order_relaxed));
+    threshold_ = std::max(threshold_, shared_threshold_->load(std::memory_order_relaxed));
   } else {
     flag_excluded(true);
     kept_.clear();
@@ -45,10 +49,12 @@ void Collector::begin(Node source) {
 }
 
 void Collector::end() {
+  if (filter_.work != nullptr) *filter_.work += std::exchange(work_, 0);
   if (overall()) {
-    // A lost race only leaves the bar lower than it might be.
-    if (threshold_ > bar_->load(std::memory_order_relaxed)) {
-      bar_->store(threshold_, std::memory_order_relaxed);
+    // If another thread stores at the same time, the shared threshold may end up lower than it
+    // could be. That prunes less, and changes no result.
+    if (threshold_ > shared_threshold_->load(std::memory_order_relaxed)) {
+      shared_threshold_->store(threshold_, std::memory_order_relaxed);
     }
   } else {
     flag_excluded(false);
@@ -62,7 +68,7 @@ void Collector::flag_excluded(bool flag) {
 }
 
 std::span<const Collector::Entry> Collector::sorted() {
-  if (capacity_ > most_sorted) std::ranges::sort(kept_, better);
+  if (capacity_ > max_sorted) std::ranges::sort(kept_, better);
   return kept_;
 }
 
@@ -82,14 +88,15 @@ bool Collector::admits(Node target) const {
 }
 
 const Collector::Entry& Collector::worst() const {
-  return capacity_ > most_sorted ? kept_.front() : kept_.back();
+  return capacity_ > max_sorted ? kept_.front() : kept_.back();
 }
 
 bool Collector::consider(Node target, double value) {
-  const bool turned = by_degree_ != nullptr && target < source_;
-  const Entry entry = turned ? Entry{value, target, source_} : Entry{value, source_, target};
+  ++work_;
+  const bool swapped = by_degree_ != nullptr && target < source_;
+  const Entry entry = swapped ? Entry{value, target, source_} : Entry{value, source_, target};
   const bool lost = kept_.size() == capacity_ && !entry.beats(worst());
-  // One admissible loser is enough to know of a tie.
+  // A losing offer matters only to detect a tie at the last place, and one such offer is enough.
   if (lost && (overall() || best_lost_ == value)) return false;
   if (!admits(target)) return true;
   if (lost) {
@@ -103,17 +110,18 @@ bool Collector::consider(Node target, double value) {
 void Collector::keep(const Entry& entry) {
   if (kept_.size() == capacity_) {
     best_lost_ = worst().value;
-    if (capacity_ > most_sorted) std::ranges::pop_heap(kept_, better);
+    if (capacity_ > max_sorted) std::ranges::pop_heap(kept_, better);
   } else {
     kept_.emplace_back();
   }
-  if (capacity_ > most_sorted) {
+  if (capacity_ > max_sorted) {
     kept_.back() = entry;
     std::ranges::push_heap(kept_, better);
   } else {
-    std::size_t place = kept_.size() - 1;
-    for (; place > 0 && entry.beats(kept_[place - 1]); --place) kept_[place] = kept_[place - 1];
-    kept_[place] = entry;
+    std::size_t position = kept_.size() - 1;
+    for (; position > 0 && entry.beats(kept_[position - 1]); --position)
+      kept_[position] = kept_[position - 1];
+    kept_[position] = entry;
   }
   if (kept_.size() == capacity_) threshold_ = std::max(threshold_, worst().value);
 }

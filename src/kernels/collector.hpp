@@ -1,4 +1,6 @@
-// Keeps the best results that a kernel offers, and tells it what is no use offering.
+// Top-k selection: keeps the k best results that a kernel offers, and exposes the k-th best value
+// as a threshold by which the kernel may prune. An offer below the threshold costs one comparison,
+// and an accepted one an insertion into a sorted array or, for a large k, a binary heap.
 //
 // Larger values are better; a role measure offers its divergence negated. Ties go by node order, so
 // what is kept does not depend on the order of the offers.
@@ -28,6 +30,8 @@ struct Filter {
   /// With `unordered`, a flag for each node that is both a source and a candidate; empty for all.
   std::span<const std::uint8_t> reversible;
   std::size_t source_count = 1;  ///< How many sources the whole query has.
+  /// If not null, the search adds its work to this; see `Collector::count_work`.
+  std::atomic<std::uint64_t>* work = nullptr;
 };
 
 class Collector {
@@ -47,15 +51,16 @@ class Collector {
 
   /// Keeps `capacity` results for each source, and hands them to `sink` as the source ends.
   Collector(const Filter& filter, std::size_t capacity, Sink sink);
-  /// Keeps `capacity` results over all sources. The collectors of one query share `bar`, the
-  /// highest threshold that any of them has reached.
-  Collector(const Filter& filter, std::size_t capacity, std::atomic<double>& bar);
+  /// Keeps `capacity` results over all sources. The collectors of one query share
+  /// `shared_threshold`, the highest threshold that any of them has reached.
+  Collector(const Filter& filter, std::size_t capacity, std::atomic<double>& shared_threshold);
 
-  /// If the query ranks every unordered pair, takes each from its end of lower degree in `rows`, or
-  /// else of lower number, and returns true. All collectors of the query must do the same.
+  /// By default an unordered pair is accepted from its lower-numbered end. If the query ranks every
+  /// unordered pair, this makes it the end of lower degree in `rows` (and of lower number, if the
+  /// degrees are equal), and returns true. All collectors of a query must call it, or none.
   bool take_from_lower_degree(const Adjacency& rows);
 
-  /// A kernel brackets each source's offers with these two.
+  /// A kernel calls `begin` before a source's offers and `end` after them.
   void begin(Node source);
   void end();
 
@@ -65,14 +70,20 @@ class Collector {
   [[nodiscard]] Node first_target() const { return first_target_; }
   [[nodiscard]] const Filter& filter() const { return filter_; }
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
-  [[nodiscard]] bool overall() const { return bar_ != nullptr; }
+  [[nodiscard]] bool overall() const { return shared_threshold_ != nullptr; }
 
   /// Whether this target may be a result of the current source.
   [[nodiscard]] bool admits(Node target) const;
 
-  /// Offer a target at most once for a source; the source itself and NaN are ignored. False means
-  /// that the value lost, as it would for any later target.
+  /// Offer a target at most once for a source; the source itself and NaN are ignored. Returns false
+  /// if the value is too low to be kept, in which case the same value would also lose for any
+  /// higher-numbered target.
   bool offer(Node target, double value) { return value >= threshold_ && consider(target, value); }
+
+  /// Reports work done for the current source, in entries read: of a posting list, a row or an
+  /// index. An offer that reaches the threshold counts itself. Tests bound a search's cost by the
+  /// total, which on one thread is deterministic.
+  void count_work(std::uint64_t entries) { work_ += entries; }
 
   /// What is kept, best first. Nothing may be offered afterwards without `begin`.
   std::span<const Entry> sorted();
@@ -86,14 +97,15 @@ class Collector {
   Filter filter_;
   std::size_t capacity_;
   Sink sink_;
-  std::atomic<double>* bar_ = nullptr;
+  std::atomic<double>* shared_threshold_ = nullptr;
   const Adjacency* by_degree_ = nullptr;
-  // Flags the source's excluded targets. Over all sources, too few offers get far enough to repay
-  // it.
+  // A bitmap of the current source's excluded targets. An overall ranking has none and searches the
+  // source's row instead, because few of its offers pass the threshold.
   std::vector<bool> excluded_;
   std::vector<Entry> kept_;
   double threshold_;
   double best_lost_ = 0;
+  std::uint64_t work_ = 0;
   Node source_ = 0;
   Node first_target_ = 0;
 };

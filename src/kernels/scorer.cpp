@@ -8,6 +8,7 @@ namespace nodekin {
 
 void offer_row(Node source, const Row& row, Collector& collector) {
   collector.begin(source);
+  collector.count_work(row.values.size());
   for (std::size_t index = 0; index < row.values.size(); ++index) {
     collector.offer(row.target(index), row.values[index]);
   }

@@ -1,4 +1,5 @@
-// What preparing a measure returns: the only virtual boundary, crossed once for a batch of sources.
+// The interface between a prepared measure and the queries. Its virtual calls are made once for a
+// batch of sources, never for a pair.
 //
 // A *value* is a number to rank by, larger first: a proximity measure's score, or a role measure's
 // divergence negated. NaN is no score. What a scorer gives for a node with itself is ignored.
@@ -33,8 +34,8 @@ void offer_row(Node source, const Row& row, Collector& collector);
 
 using RowSink = std::function<void(Node source, const Row& row)>;
 
-/// One thread's scratch space and its way into a scorer. A value depends on neither the batch that
-/// it was asked in nor what was asked before.
+/// Computes a scorer's values on one thread, and owns that thread's scratch space. A value depends
+/// neither on the batch that it was asked in nor on what was asked before.
 class Worker {
  public:
   virtual ~Worker() = default;
@@ -43,11 +44,11 @@ class Worker {
   virtual void rows(std::span<const Node> sources, const RowSink& sink) = 0;
   /// The value of each pair. They come grouped by source. The default picks them out of `rows`.
   virtual void pairs(std::span<const Pair> pairs, std::span<double> values);
-  /// Offers each source's targets, skipping any below the collector's threshold that it cares to.
-  /// The default is `scan`.
+  /// Top-k search: offers each source's targets to the collector, and may skip any whose value is
+  /// below its threshold. The default is `scan`.
   virtual void search(std::span<const Node> sources, Collector& collector);
 
-  /// Offers the whole of each row: what `--exhaustive` runs.
+  /// Offers the whole of each row, without pruning. An exhaustive query runs this.
   void scan(std::span<const Node> sources, Collector& collector);
 };
 
@@ -60,7 +61,7 @@ class Scorer {
 
   /// Whether (x, y) always has the value of (y, x).
   [[nodiscard]] virtual bool symmetric() const { return true; }
-  /// How many sources a worker would like at once.
+  /// The number of sources that a worker handles best in one call.
   [[nodiscard]] virtual std::size_t batch_size() const { return 64; }
   /// A scorer that searches among these candidates faster, or null if this one is as good. It may
   /// refer to this one. `candidates` flags each node.
@@ -68,8 +69,8 @@ class Scorer {
                                                       const Context& /*context*/) const {
     return nullptr;
   }
-  /// For a comparable measure: a scorer from this graph's nodes to those of `other`, which the same
-  /// measure prepared.
+  /// For a measure that can compare two graphs: a scorer from this graph's nodes to those of
+  /// `other`, which the same measure prepared.
   [[nodiscard]] virtual std::unique_ptr<Scorer> against(const Scorer& /*other*/) const {
     return nullptr;
   }

@@ -8,7 +8,7 @@
 #include "graph/split.hpp"
 #include "graph/triangles.hpp"
 
-namespace nodekin {
+namespace nodekin::learned {
 namespace {
 
 Graph without_hubs(const Graph& graph, std::span<const Node> hubs, const Context& context) {
@@ -22,7 +22,7 @@ Graph without_hubs(const Graph& graph, std::span<const Node> hubs, const Context
   return without_edges(graph, edges, context);
 }
 
-// Most pairs have no walk of most kinds.
+// log(1 + value), with a shortcut for 0, since most pairs have no walk of most kinds.
 double soft_log(double value) { return value == 0 ? 0 : std::log(1 + value); }
 
 // asinh(10 · value), at half the library's cost: only the absolute error matters here.
@@ -33,7 +33,7 @@ double squash(double value) {
 
 double flag(bool condition) { return condition ? 1 : 0; }
 
-// Of the first end and of the second, whichever way the ends are told apart.
+// The names of a feature for the first end of a pair and for the second.
 struct Labels {
   std::string_view first;
   std::string_view second;
@@ -46,12 +46,14 @@ class Writer {
  public:
   Writer(Sink sink, std::strong_ordering order) : sink_(sink), order_(order) {}
 
-  void add(Theme theme, std::string_view name, double value) { sink_(Feature{theme, name}, value); }
-  void add_ends(Theme theme, Labels names, double source, double target) {
+  void add(FeatureGroup group, std::string_view name, double value) {
+    sink_(Feature{group, name}, value);
+  }
+  void add_ends(FeatureGroup group, Labels names, double source, double target) {
     if (std::is_eq(order_)) source = target = (source + target) / 2;
     if (std::is_gt(order_)) std::swap(source, target);
-    add(theme, names.first, source);
-    add(theme, names.second, target);
+    add(group, names.first, source);
+    add(group, names.second, target);
   }
 
  private:
@@ -66,7 +68,7 @@ Features::Features(Graph graph, const LearningPlan& plan, const Context& context
       in_(graph_.in(context)),
       steps_(without_hubs(graph_, plan.hubs, context), context),
       non_edges_(plan.non_edges),
-      traits_(graph_.nodes()) {
+      node_features_(graph_.nodes()) {
   const Adjacency& rows = graph_.undirected(context);
   const Buffer<std::uint64_t> triangles = count_triangles(*steps_.rows, context);
   Buffer<double> log_degrees(graph_.nodes());
@@ -74,25 +76,26 @@ Features::Features(Graph graph, const LearningPlan& plan, const Context& context
     log_degrees[node] = soft_log(rows.degree(node));
   parallel_each(context, graph_.nodes(), 1024, [&](Node node) {
     const double walked = steps_.rows->degree(node);
-    traits_[node] = {.degree = rows.degree(node),
-                     .walked_degree = steps_.rows->degree(node),
-                     .log_degree = log_degrees[node],
-                     .neighbour_degree =
-                         Arcs{&rows, {}}.dot(node, log_degrees) / std::max(1U, rows.degree(node)),
-                     .clustering = 2 * static_cast<double>(triangles[node]) /
-                                   std::max(1.0, walked * (walked - 1)),
-                     .weight = soft_log(steps_.strengths[node]) - soft_log(walked),
-                     .log_out = soft_log(graph_.out().degree(node)),
-                     .log_in = soft_log(in_.degree(node))};
+    node_features_[node] = {.degree = rows.degree(node),
+                            .walked_degree = steps_.rows->degree(node),
+                            .log_degree = log_degrees[node],
+                            .neighbour_degree = Arcs{&rows, {}}.dot(node, log_degrees) /
+                                                std::max(1U, rows.degree(node)),
+                            .clustering = 2 * static_cast<double>(triangles[node]) /
+                                          std::max(1.0, walked * (walked - 1)),
+                            .weight = soft_log(steps_.strengths[node]) - soft_log(walked),
+                            .log_out = soft_log(graph_.out().degree(node)),
+                            .log_in = soft_log(in_.degree(node))};
   });
-  if (!plan.lookalikes) return;
-  lookalikes_.push_back(Lookalikes::of(graph_.out(), in_, context));
-  if (graph_.directed()) lookalikes_.push_back(Lookalikes::of(in_, graph_.out(), context));
+  if (!plan.collaborative) return;
+  collaborative_.push_back(CollaborativeFeatures::of(graph_.out(), in_, context));
+  if (graph_.directed())
+    collaborative_.push_back(CollaborativeFeatures::of(in_, graph_.out(), context));
 }
 
 template <class Sink>
 void Features::describe_to(Pair pair, const PairWalks& walks, Sink sink) const {
-  auto order = traits_[pair.source].degree <=> traits_[pair.target].degree;
+  auto order = node_features_[pair.source].degree <=> node_features_[pair.target].degree;
   if (const auto& sides = graph_.node_set().sides; !sides.empty()) {
     order = sides[pair.source] <=> sides[pair.target];
   }
@@ -100,7 +103,7 @@ void Features::describe_to(Pair pair, const PairWalks& walks, Sink sink) const {
   describe_walks(pair, walks, writer);
   describe_ends(pair, writer);
   if (graph_.directed()) describe_direction(pair, walks, writer);
-  if (!lookalikes_.empty()) describe_lookalikes(pair, writer);
+  if (!collaborative_.empty()) describe_collaborative(pair, writer);
 }
 
 std::vector<Feature> Features::list() const {
@@ -115,72 +118,78 @@ void Features::describe(Pair pair, const PairWalks& walks, std::span<double> val
               [next = values.data()](Feature, double value) mutable { *next++ = value; });
 }
 
-// A sum of walks is measured in typical walks, so that its logarithm bends in the same place on any
-// graph.
+// Each sum of walks is divided by a typical one, so that log(1 + x) turns from linear to
+// logarithmic at a comparable point on any graph.
 void Features::describe_walks(Pair pair, const PairWalks& walks, auto& writer) const {
-  const double degrees = std::max(1.0, static_cast<double>(traits_[pair.source].walked_degree) *
-                                           traits_[pair.target].walked_degree);
+  const double degrees =
+      std::max(1.0, static_cast<double>(node_features_[pair.source].walked_degree) *
+                        node_features_[pair.target].walked_degree);
   const double root = std::sqrt(degrees);
   const double entries = std::max(1.0, static_cast<double>(steps_.steps.size()));
-  // From a sum of even steps to the chance of that pair, against the chance of a uniform draw.
+  // Converts a sum of normalised steps to the probability of drawing that pair, relative to a
+  // uniform draw.
   const double share = (graph_.directed() ? 1 : 2) / entries * non_edges_;
-  const double two = walks.two.even * root * share;
-  const double three = walks.three.even * root * share;
+  const double two = walks.two.normalised * root * share;
+  const double three = walks.three.normalised * root * share;
   const auto typical = [&](double step) { return step * step * step * steps_.mean_degree; };
 
-  writer.add(Theme::walks, "random walks of up to three steps",
+  writer.add(FeatureGroup::walks, "random walks of up to three steps",
              soft_log((flag(walks.adjacent) * share) + two + three));
   if (!graph_.two_mode()) {
-    writer.add(Theme::walks, "any common neighbour", flag(walks.two.count > 0));
-    writer.add(Theme::walks, "common neighbours", soft_log(walks.two.count));
-    writer.add(Theme::walks, "cosine", walks.two.count / root);
-    writer.add(Theme::walks, "resource allocation",
-               soft_log(walks.two.even * root * steps_.mean_degree));
+    writer.add(FeatureGroup::walks, "any common neighbour", flag(walks.two.count > 0));
+    writer.add(FeatureGroup::walks, "common neighbours", soft_log(walks.two.count));
+    writer.add(FeatureGroup::walks, "cosine", walks.two.count / root);
+    writer.add(FeatureGroup::walks, "resource allocation",
+               soft_log(walks.two.normalised * root * steps_.mean_degree));
   }
-  writer.add(Theme::walks, "random walks of three steps", soft_log(20 * three));
-  writer.add(Theme::walks, "walks of three steps", soft_log(walks.three.count / typical(1)));
-  writer.add(Theme::walks, "normalised walks of three steps",
-             soft_log(walks.three.even / typical(steps_.mean_even)));
-  writer.add(Theme::walks, "density between the neighbourhoods", walks.three.count / degrees);
+  writer.add(FeatureGroup::walks, "random walks of three steps", soft_log(20 * three));
+  writer.add(FeatureGroup::walks, "walks of three steps", soft_log(walks.three.count / typical(1)));
+  writer.add(FeatureGroup::walks, "normalised walks of three steps",
+             soft_log(walks.three.normalised / typical(steps_.mean_normalised)));
+  writer.add(FeatureGroup::walks, "density between the neighbourhoods",
+             walks.three.count / degrees);
   if (!graph_.weighted()) return;
   const double step = steps_.mean_weighted;
   if (!graph_.two_mode()) {
-    writer.add(Theme::weights, "weighted walks of two steps",
+    writer.add(FeatureGroup::weights, "weighted walks of two steps",
                soft_log(walks.two.weighted / (step * step)));
   }
-  writer.add(Theme::weights, "weighted walks of three steps",
+  writer.add(FeatureGroup::weights, "weighted walks of three steps",
              soft_log(walks.three.weighted / typical(step)));
 }
 
 void Features::describe_ends(Pair pair, auto& writer) const {
-  const Traits& source = traits_[pair.source];
-  const Traits& target = traits_[pair.target];
-  writer.add_ends(Theme::degrees, {"degree of the first end", "degree of the second end"},
+  const NodeFeatures& source = node_features_[pair.source];
+  const NodeFeatures& target = node_features_[pair.target];
+  writer.add_ends(FeatureGroup::degrees, {"degree of the first end", "degree of the second end"},
                   source.log_degree, target.log_degree);
-  writer.add(Theme::degrees, "product of the degrees", source.log_degree * target.log_degree);
-  writer.add(Theme::degrees, "an end without edges",
+  writer.add(FeatureGroup::degrees, "product of the degrees",
+             source.log_degree * target.log_degree);
+  writer.add(FeatureGroup::degrees, "an end without edges",
              flag(source.degree == 0 || target.degree == 0));
-  writer.add_ends(Theme::degrees, {"degrees around the first end", "degrees around the second end"},
+  writer.add_ends(FeatureGroup::degrees,
+                  {"degrees around the first end", "degrees around the second end"},
                   source.neighbour_degree, target.neighbour_degree);
   if (!graph_.two_mode()) {
-    writer.add_ends(Theme::clustering,
+    writer.add_ends(FeatureGroup::clustering,
                     {"clustering of the first end", "clustering of the second end"},
                     source.clustering, target.clustering);
-    writer.add(Theme::clustering, "product of the clusterings",
+    writer.add(FeatureGroup::clustering, "product of the clusterings",
                source.clustering * target.clustering);
   }
   if (!graph_.weighted()) return;
-  writer.add_ends(Theme::weights, {"mean weight of the first end", "mean weight of the second end"},
-                  source.weight, target.weight);
+  writer.add_ends(FeatureGroup::weights,
+                  {"mean weight of the first end", "mean weight of the second end"}, source.weight,
+                  target.weight);
 }
 
 void Features::describe_direction(Pair pair, const PairWalks& walks, auto& writer) const {
   static constexpr std::array two_steps{"walks →→", "walks →←", "walks ←→", "walks ←←"};
   static constexpr std::array three_steps{"walks →→→", "walks →←→", "walks ←→→", "walks ←←→"};
-  const Traits& source = traits_[pair.source];
-  const Traits& target = traits_[pair.target];
+  const NodeFeatures& source = node_features_[pair.source];
+  const NodeFeatures& target = node_features_[pair.target];
   const auto add = [&](std::string_view name, double value) {
-    writer.add(Theme::direction, name, value);
+    writer.add(FeatureGroup::direction, name, value);
   };
   // The source's row is in cache, and the target's is not.
   const double reverse = flag(in_.contains(pair.source, pair.target));
@@ -197,37 +206,38 @@ void Features::describe_direction(Pair pair, const PairWalks& walks, auto& write
   add("product of out- and in-degree", source.log_out * target.log_in);
   add("no arc from the source", flag(source.log_out == 0));
   add("no arc to the target", flag(target.log_in == 0));
-  const double step = steps_.mean_even;
+  const double step = steps_.mean_normalised;
   for (std::size_t way = 0; way < two_steps.size(); ++way) {
     add(two_steps.at(way), soft_log(walks.two.directed.at(way) / (step * step)));
     add(three_steps.at(way), soft_log(walks.three.directed.at(way) / (step * step * step)));
   }
 }
 
-void Features::describe_lookalikes(Pair pair, auto& writer) const {
+void Features::describe_collaborative(Pair pair, auto& writer) const {
   static constexpr std::array alike{
       "linear regression on similar nodes", "cosine regression on similar nodes",
       "Gaussian regression on similar nodes", "vote of similar nodes"};
-  static constexpr std::array<Labels, Lookalikes::kinds> apart{
+  static constexpr std::array<Labels, CollaborativeFeatures::kinds> apart{
       {{"linear regression for the first end", "linear regression for the second end"},
        {"cosine regression for the first end", "cosine regression for the second end"},
        {"Gaussian regression for the first end", "Gaussian regression for the second end"},
        {"vote for the first end", "vote for the second end"}}};
   const auto [source, target] = pair;
-  const Lookalikes& out = lookalikes_.front();
-  const Lookalikes& in = lookalikes_.back();
-  for (std::size_t kind = 0; kind < Lookalikes::kinds; ++kind) {
+  const CollaborativeFeatures& out = collaborative_.front();
+  const CollaborativeFeatures& in = collaborative_.back();
+  for (std::size_t kind = 0; kind < CollaborativeFeatures::kinds; ++kind) {
     const double of_source = out.links.at(kind)[target][source];
     const double of_target = in.links.at(kind)[source][target];
     if (graph_.directed() || graph_.two_mode()) {
-      writer.add_ends(Theme::lookalikes, apart.at(kind), squash(of_source), squash(of_target));
+      writer.add_ends(FeatureGroup::collaborative, apart.at(kind), squash(of_source),
+                      squash(of_target));
     } else {
-      writer.add(Theme::lookalikes, alike.at(kind), squash((of_source + of_target) / 2));
+      writer.add(FeatureGroup::collaborative, alike.at(kind), squash((of_source + of_target) / 2));
     }
   }
   if (out.cosines.size() == 0 || graph_.two_mode()) return;
-  writer.add(Theme::weights, "weighted cosine",
+  writer.add(FeatureGroup::weights, "weighted cosine",
              (out.cosines[source][target] + in.cosines[target][source]) / 2);
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::learned

@@ -1,4 +1,4 @@
-// The numbers that `auto` knows about a pair. Each is of order 1, and most are logarithms.
+// The features of a pair that `auto` learns from. Each is of order 1, and most are logarithms.
 #pragma once
 
 #include <array>
@@ -7,19 +7,26 @@
 #include <string_view>
 #include <vector>
 
-#include "learned/lookalikes.hpp"
+#include "learned/collaborative.hpp"
 #include "learned/plan.hpp"
-#include "learned/steps.hpp"
+#include "learned/walk_counts.hpp"
 
-namespace nodekin {
+namespace nodekin::learned {
 
-/// Features are reported in groups, since those of one group can stand in for each other.
-enum class Theme : std::uint8_t { walks, degrees, clustering, weights, direction, lookalikes };
-inline constexpr std::array theme_names{"short walks", "degrees",   "clustering",
-                                        "weights",     "direction", "the links of similar nodes"};
+/// Features are reported in groups, since those of one group are strongly correlated.
+enum class FeatureGroup : std::uint8_t {
+  walks,
+  degrees,
+  clustering,
+  weights,
+  direction,
+  collaborative
+};
+inline constexpr std::array feature_group_names{
+    "short walks", "degrees", "clustering", "weights", "direction", "the links of similar nodes"};
 
 struct Feature {
-  Theme theme;
+  FeatureGroup group;
   std::string_view name;
 };
 
@@ -30,15 +37,15 @@ class Features {
 
   [[nodiscard]] const StepGraph& steps() const { return steps_; }
 
-  /// Every pair has the same features. The first is the logarithm of how often `learn` draws the
-  /// pair as a non-edge, against a uniform draw.
+  /// Every pair has the same features. The first is the logarithm of the pair's sampling weight:
+  /// how often `learn` draws it as a non-edge, relative to a uniform draw.
   [[nodiscard]] std::vector<Feature> list() const;
-  /// `values` has a place for each of them.
+  /// `values` has an element for each of them.
   void describe(Pair pair, const PairWalks& walks, std::span<double> values) const;
-  void prefetch(Node node) const { __builtin_prefetch(&traits_[node]); }
+  void prefetch(Node node) const { __builtin_prefetch(&node_features_[node]); }
 
  private:
-  struct alignas(64) Traits {
+  struct alignas(64) NodeFeatures {
     Node degree;
     Node walked_degree;
     double log_degree;
@@ -53,14 +60,15 @@ class Features {
   void describe_walks(Pair pair, const PairWalks& walks, auto& writer) const;
   void describe_ends(Pair pair, auto& writer) const;
   void describe_direction(Pair pair, const PairWalks& walks, auto& writer) const;
-  void describe_lookalikes(Pair pair, auto& writer) const;
+  void describe_collaborative(Pair pair, auto& writer) const;
 
   Graph graph_;
   const Adjacency& in_;
   StepGraph steps_;
   double non_edges_;
-  Buffer<Traits> traits_;
-  std::vector<Lookalikes> lookalikes_;  // By successors, and then if directed by predecessors.
+  Buffer<NodeFeatures> node_features_;
+  std::vector<CollaborativeFeatures>
+      collaborative_;  // By successors, and then if directed by predecessors.
 };
 
-}  // namespace nodekin
+}  // namespace nodekin::learned

@@ -9,15 +9,15 @@
 #include "kernels/dense/matrix.hpp"
 #include "kernels/dense/matrix_loops.hpp"
 
-namespace nodekin {
+namespace nodekin::learned {
 namespace {
 
-// So many examples of every feature fit in cache.
-constexpr std::size_t block = 200;
-constexpr int most_steps = 100;
-// A feature that hardly varies in the examples must not get a huge weight for the pairs where it
-// does.
-constexpr double least_deviation = 0.05;
+// The features of this many examples fit in cache.
+constexpr std::size_t examples_per_block = 200;
+constexpr int max_steps = 100;
+// A floor on a feature's standard deviation. Without it, a feature that hardly varies in the
+// examples could get a huge weight, and dominate the pairs where it does vary.
+constexpr double min_deviation = 0.05;
 
 using Vector = std::vector<double>;
 
@@ -54,9 +54,9 @@ struct Problem {
     Vector errors(count);
     Vector roots(count);
     for (std::size_t index = 0; index < count; ++index) {
-      const double chance = 1 / (1 + std::exp(-odds[examples.begin + index]));
-      errors[index] = chance - labels[examples.begin + index];
-      roots[index] = std::sqrt(std::max(chance * (1 - chance), 1e-12));
+      const double probability = 1 / (1 + std::exp(-odds[examples.begin + index]));
+      errors[index] = probability - labels[examples.begin + index];
+      roots[index] = std::sqrt(std::max(probability * (1 - probability), 1e-12));
     }
     const std::size_t size = columns.size();
     Buffer<double> scaled(size * count);
@@ -71,12 +71,13 @@ struct Problem {
                 hessian.stride(), context);
   }
 
-  // Sets Newton's step, which is to be subtracted, and returns twice the gain that it promises.
+  // Sets Newton's step, which is to be subtracted, and returns the squared Newton decrement: twice
+  // the predicted fall in the loss.
   double newton_step(const Trial& from, Vector& step, const Context& context) const {
     const std::size_t size = from.weights.size();
     Vector gradient(size);
     Matrix hessian(size, context);
-    parallel_for(context, labels.size(), block, [&](Chunk examples) {
+    parallel_for(context, labels.size(), examples_per_block, [&](Chunk examples) {
       add_derivatives(from.odds, examples, gradient, hessian, context);
     });
     for (std::size_t row = 0; row + 1 < size; ++row) {
@@ -102,12 +103,12 @@ Vector minimise(const Problem& problem, const Context& context) {
     add_multiple(-length, step.data(), next.data(), next.size());
     return next;
   };
-  for (int round = 0; round < most_steps; ++round) {
-    const double promise = problem.newton_step(best, step, context);
-    if (promise < 1e-10) return moved(1);
+  for (int round = 0; round < max_steps; ++round) {
+    const double decrement = problem.newton_step(best, step, context);
+    if (decrement < 1e-10) return moved(1);
     Trial next = problem.trial(moved(1));
     // Only a long step can overshoot, and the gain of a short one is lost in rounding.
-    for (int halvings = 1; promise > 1e-3 && next.loss > best.loss; ++halvings) {
+    for (int halvings = 1; decrement > 1e-3 && next.loss > best.loss; ++halvings) {
       next = problem.trial(moved(std::ldexp(1, -halvings)));
     }
     best = std::move(next);
@@ -127,7 +128,7 @@ LogisticModel fit_logistic(std::vector<Buffer<double>> columns,
     const double mean = std::accumulate(column.begin(), column.end(), 0.0) / count;
     for (double& value : column) value -= mean;
     const double deviation = std::max(
-        least_deviation, std::sqrt(dot(column.data(), column.data(), column.size()) / count));
+        min_deviation, std::sqrt(dot(column.data(), column.data(), column.size()) / count));
     for (double& value : column) value /= deviation;
     model.means.push_back(mean);
     deviations.push_back(deviation);
@@ -140,4 +141,4 @@ LogisticModel fit_logistic(std::vector<Buffer<double>> columns,
   return model;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::learned

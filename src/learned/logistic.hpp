@@ -1,5 +1,6 @@
-// Logistic regression with a ridge penalty, by Newton's method. The loss is strictly convex, so the
-// answer depends on neither the path to it nor, beyond rounding, the processor.
+// Logistic regression with a ridge (L2) penalty, by Newton's method with step halving. A step costs
+// O(examples · features²). The loss is strictly convex, so the answer depends on neither the path
+// to it nor, beyond rounding, the processor.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +10,7 @@
 #include "nodekin/buffer.hpp"
 #include "nodekin/context.hpp"
 
-namespace nodekin {
+namespace nodekin::learned {
 
 /// The log-odds are `baseline` + Σ weight · (feature − mean).
 struct LogisticModel {
@@ -24,4 +25,4 @@ LogisticModel fit_logistic(std::vector<Buffer<double>> columns,
                            std::span<const std::uint8_t> labels, double ridge,
                            const Context& context);
 
-}  // namespace nodekin
+}  // namespace nodekin::learned

@@ -5,23 +5,21 @@
 #include <functional>
 #include <iterator>
 
-namespace nodekin {
+namespace nodekin::learned {
 namespace {
 
-// For each result wanted.
+// The size of a pool, and the edges that its third step may follow, for each result wanted.
 constexpr std::size_t likeliest_per_result = 8;
 constexpr std::size_t edges_per_result = 200;
-constexpr std::size_t edges_of_a_glance = 400;
+constexpr std::size_t edges_per_probe = 400;
 
 // Keeps the `count` best of its offers in `kept`, in no order. Most offers fail one comparison.
 template <class Entry>
-class Shortlist {
+class TopK {
  public:
-  Shortlist(std::vector<Entry>& kept, std::size_t count) : kept_(kept), count_(count) {
-    kept_.clear();
-  }
+  TopK(std::vector<Entry>& kept, std::size_t count) : kept_(kept), count_(count) { kept_.clear(); }
 
-  [[nodiscard]] bool wants(float value) const { return value > bar_; }
+  [[nodiscard]] bool wants(float value) const { return value > threshold_; }
   void offer(float value, Node node) {
     kept_.emplace_back(value, node);
     if (kept_.size() == 2 * count_) trim();
@@ -30,24 +28,24 @@ class Shortlist {
     if (kept_.size() <= count_) return;
     const auto last = kept_.begin() + static_cast<std::ptrdiff_t>(count_);
     std::ranges::nth_element(kept_, last, std::greater(), &Entry::first);
-    bar_ = last->first;
+    threshold_ = last->first;
     kept_.resize(count_);
   }
 
  private:
   std::vector<Entry>& kept_;
   std::size_t count_;
-  float bar_ = 0;
+  float threshold_ = 0;
 };
 
 }  // namespace
 
 CandidatePool::CandidatePool(const Adjacency& rows, std::span<const Node> by_degree,
-                             std::span<const float> appeal)
+                             std::span<const float> prior)
     : rows_(rows),
       by_degree_(by_degree),
-      appeal_(appeal),
-      chances_(by_degree.size(), 0),
+      prior_(prior),
+      probabilities_(by_degree.size(), 0),
       touched_(by_degree.size() + 1) {}
 
 std::span<const Node> CandidatePool::gather(Node source, const Collector& collector,
@@ -62,10 +60,10 @@ std::span<const Node> CandidatePool::gather(Node source, const Collector& collec
   return pool_;
 }
 
-std::span<const Node> CandidatePool::glance(Node source, const Collector& collector,
-                                            std::size_t largest) {
+std::span<const Node> CandidatePool::probe(Node source, const Collector& collector,
+                                           std::size_t largest) {
   pool_.clear();
-  walk(source, edges_of_a_glance);
+  walk(source, edges_per_probe);
   take_likeliest(collector, likeliest_per_result);
   take_largest(collector, largest);
   return pool_;
@@ -77,22 +75,22 @@ std::span<const Node> CandidatePool::largest(const Collector& collector, std::si
   return pool_;
 }
 
-// To each neighbour of `from`.
-void CandidatePool::add(Node from, float chance) {
-  float* const chances = chances_.data();
+// Adds `probability` to each neighbour of `from`.
+void CandidatePool::add(Node from, float probability) {
+  float* const probabilities = probabilities_.data();
   Node* const touched = touched_.data();
   std::size_t count = touched_count_;
-  for (const Node node : rows_.neighbours(from)) __builtin_prefetch(chances + node);
+  for (const Node node : rows_.neighbours(from)) __builtin_prefetch(probabilities + node);
   for (const Node node : rows_.neighbours(from)) {
     touched[count] = node;
-    // Chances are positive, and comparing their bits is quicker.
-    count += static_cast<std::size_t>(std::bit_cast<std::uint32_t>(chances[node]) == 0);
-    chances[node] += chance;
+    // Probabilities are positive, and comparing their bits with 0 is quicker.
+    count += static_cast<std::size_t>(std::bit_cast<std::uint32_t>(probabilities[node]) == 0);
+    probabilities[node] += probability;
   }
   touched_count_ = count;
 }
 
-// Chances are times the source's degree, so that the first step has 1.
+// Probabilities are multiplied by the source's degree, so that each neighbour starts with 1.
 void CandidatePool::walk(Node source, std::size_t edges) {
   const auto degree = [&](Node node) { return static_cast<float>(rows_.degree(node)); };
   const auto prefetch = [&](Node node) { __builtin_prefetch(rows_.neighbours(node).data()); };
@@ -106,16 +104,17 @@ void CandidatePool::walk(Node source, std::size_t edges) {
       if (used >= most) break;
     }
   };
-  // The likeliest nodes are then touched first, and the rest fail a shortlist's one comparison.
+  // A step goes in order of falling probability, so the likeliest nodes are touched first, and most
+  // others fail the first comparison of a `TopK`.
   ranked_.clear();
   for (const Node node : rows_.neighbours(source)) ranked_.emplace_back(1 / degree(node), node);
   step(rows_.targets.size());
   const std::size_t half_mean_degree = rows_.targets.size() / 2 / rows_.nodes();
-  Shortlist onward(ranked_, (edges / std::max<std::size_t>(4, half_mean_degree)) + 1);
+  TopK onward(ranked_, (edges / std::max<std::size_t>(4, half_mean_degree)) + 1);
   for (const Node node : std::span(touched_).first(touched_count_)) {
-    // A degree is far away in memory, and can only lower the chance.
-    if (!onward.wants(chances_[node])) continue;
-    if (const float each = chances_[node] / degree(node); onward.wants(each)) {
+    // Reading a degree may miss the cache, and dividing by it can only lower the probability.
+    if (!onward.wants(probabilities_[node])) continue;
+    if (const float each = probabilities_[node] / degree(node); onward.wants(each)) {
       onward.offer(each, node);
     }
   }
@@ -125,11 +124,11 @@ void CandidatePool::walk(Node source, std::size_t edges) {
 }
 
 void CandidatePool::take_likeliest(const Collector& collector, std::size_t count) {
-  Shortlist likeliest(ranked_, count);
+  TopK likeliest(ranked_, count);
   for (const Node node : std::span(touched_).first(std::exchange(touched_count_, 0))) {
-    const float chance = std::exchange(chances_[node], 0);
-    if (!likeliest.wants(chance)) continue;
-    const float value = chance * appeal_[node];
+    const float probability = std::exchange(probabilities_[node], 0);
+    if (!likeliest.wants(probability)) continue;
+    const float value = probability * prior_[node];
     if (likeliest.wants(value) && collector.admits(node)) likeliest.offer(value, node);
   }
   likeliest.trim();
@@ -152,4 +151,4 @@ void CandidatePool::take_largest(const Collector& collector, std::size_t count) 
   }
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::learned

@@ -11,14 +11,15 @@
 #include "graph/non_edges.hpp"
 #include "graph/split.hpp"
 
-namespace nodekin {
+namespace nodekin::learned {
 namespace {
 
-constexpr double ridge = 80;
-constexpr Offset fewest_draws = 300;
+constexpr double ridge_penalty = 80;
+constexpr Offset min_draws = 300;
 constexpr int longest_walk = 3;
 
-// Apart from the streams of an evaluation, whose splits must tell the inner ones nothing.
+// These random streams differ from an evaluation's, so that the folds are independent of its
+// splits.
 enum class Draw : std::uint16_t { folds = 0xa000, uniform, walks };
 
 Random random_for(Draw purpose, unsigned fold, const Context& context) {
@@ -32,25 +33,25 @@ struct Example {
 };
 
 struct Examples {
-  std::vector<Theme> themes;
+  std::vector<FeatureGroup> groups;
   std::vector<Buffer<double>> columns;
   std::vector<std::uint8_t> labels;
   Offset closing = 0;  // Hidden edges whose ends have a common neighbour.
 
   void append(const Examples& more) {
-    themes = more.themes;
-    columns.resize(themes.size());
-    for (std::size_t place = 0; place < columns.size(); ++place) {
-      columns[place].insert(columns[place].end(), more.columns[place].begin(),
-                            more.columns[place].end());
+    groups = more.groups;
+    columns.resize(groups.size());
+    for (std::size_t position = 0; position < columns.size(); ++position) {
+      columns[position].insert(columns[position].end(), more.columns[position].begin(),
+                               more.columns[position].end());
     }
     labels.insert(labels.end(), more.labels.begin(), more.labels.end());
     closing += more.closing;
   }
 };
 
-// The ends of a walk from a node chosen by its degree.
-Pair walk(const Adjacency& rows, int steps, Random& random) {
+// The two ends of a random walk from a node drawn in proportion to its degree.
+Pair sample_walk(const Adjacency& rows, int steps, Random& random) {
   const Node source = rows.targets[random.below(rows.targets.size())];
   Node target = source;
   for (int step = 0; step < steps; ++step) {
@@ -65,7 +66,7 @@ std::vector<Example> draw_examples(const Graph& graph, std::span<const Pair> hid
                                    const Context& context) {
   std::vector<Example> examples;
   const auto add = [&](Pair pair, bool label) {
-    // Spreading from the end with fewer edges is quicker.
+    // Counting walks from the end with fewer edges is quicker.
     if (!graph.directed() && walked.degree(pair.source) > walked.degree(pair.target)) {
       std::swap(pair.source, pair.target);
     }
@@ -80,7 +81,7 @@ std::vector<Example> draw_examples(const Graph& graph, std::span<const Pair> hid
   Random random = random_for(Draw::walks, fold, context);
   for (int steps = 1; steps <= longest_walk && !walked.targets.empty(); ++steps) {
     for (Offset draw = 0; draw < draws; ++draw) {
-      const auto [source, target] = walk(walked, steps, random);
+      const auto [source, target] = sample_walk(walked, steps, random);
       const bool apart = sides.empty() ? source != target : sides[source] != sides[target];
       if (apart && !graph.out().contains(source, target)) add({source, target}, false);
     }
@@ -93,7 +94,7 @@ Examples describe_all(std::span<const Example> drawn, const Features& features,
                       const Context& context) {
   Examples examples;
   for (const Feature& feature : features.list()) {
-    examples.themes.push_back(feature.theme);
+    examples.groups.push_back(feature.group);
     examples.columns.emplace_back(drawn.size());
   }
   std::vector<Pair> pairs;
@@ -112,8 +113,8 @@ Examples describe_all(std::span<const Example> drawn, const Features& features,
       check_stop(context);
       features.describe(some[index], walks, values);
       if (drawn[chunk.begin + index].hidden && walks.two.count > 0) ++closing;
-      for (std::size_t place = 0; place < values.size(); ++place) {
-        examples.columns[place][chunk.begin + index] = values[place];
+      for (std::size_t position = 0; position < values.size(); ++position) {
+        examples.columns[position][chunk.begin + index] = values[position];
       }
     });
   };
@@ -125,18 +126,19 @@ Examples describe_all(std::span<const Example> drawn, const Features& features,
 std::vector<Pair> shuffled_edges(const Graph& graph, const Context& context) {
   std::vector<Pair> edges = edge_list(graph.out(), graph.directed(), context);
   Random random = random_for(Draw::folds, 0, context);
-  parallel_each(serial(context), edges.size(), 1U << 18U, [&](std::size_t place) {
-    std::swap(edges[place], edges[random.below(place + 1)]);
+  parallel_each(serial(context), edges.size(), 1U << 18U, [&](std::size_t position) {
+    std::swap(edges[position], edges[random.below(position + 1)]);
   });
   return edges;
 }
 
-double reliance_on(Theme theme, const Examples& examples, const LogisticModel& model) {
+double importance_of(FeatureGroup group, const Examples& examples, const LogisticModel& model) {
   std::vector<double> parts(examples.labels.size());
-  for (std::size_t place = 0; place < examples.columns.size(); ++place) {
-    if (examples.themes[place] != theme) continue;
+  for (std::size_t position = 0; position < examples.columns.size(); ++position) {
+    if (examples.groups[position] != group) continue;
     for (std::size_t index = 0; index < parts.size(); ++index) {
-      parts[index] += model.weights[place] * (examples.columns[place][index] - model.means[place]);
+      parts[index] +=
+          model.weights[position] * (examples.columns[position][index] - model.means[position]);
     }
   }
   return std::sqrt(std::inner_product(parts.begin(), parts.end(), parts.begin(), 0.0) /
@@ -145,19 +147,19 @@ double reliance_on(Theme theme, const Examples& examples, const LogisticModel& m
 
 }  // namespace
 
-Lesson learn(const Graph& graph, const LearningPlan& plan, const Context& context) {
+Fit learn(const Graph& graph, const LearningPlan& plan, const Context& context) {
   if (plan.folds == 0) return {.model = {.baseline = 0, .weights = {1}, .means = {0}}};
   const std::vector<Pair> edges = shuffled_edges(graph, context);
   const auto fold_start = [&](unsigned fold) {
     return edges.size() * fold / LearningPlan::all_folds;
   };
-  const Offset draws =
-      std::clamp<Offset>(fold_start(1), fewest_draws, LearningPlan::enough_positives);
+  const Offset draws = std::clamp<Offset>(fold_start(1), min_draws, LearningPlan::enough_positives);
   std::vector<Examples> folds(plan.folds);
   Context outer = silent(context);
-  if (!plan.side_by_side) outer.threads = 1;
+  if (!plan.parallel_folds) outer.threads = 1;
   parallel_each(outer, plan.folds, 1, [&](unsigned fold) {
-    const Context inner = plan.side_by_side ? serial(context) : part_of(context, fold, plan.folds);
+    const Context inner =
+        plan.parallel_folds ? serial(context) : part_of(context, fold, plan.folds);
     const auto hidden =
         std::span(edges).subspan(fold_start(fold), fold_start(fold + 1) - fold_start(fold));
     const Features features(without_edges(graph, hidden, silent(inner)), plan, silent(inner));
@@ -169,22 +171,23 @@ Lesson learn(const Graph& graph, const LearningPlan& plan, const Context& contex
   });
   Examples examples;
   for (Examples& fold : folds) examples.append(std::exchange(fold, {}));
-  Lesson lesson;
-  lesson.positives = std::ranges::count(examples.labels, 1);
-  lesson.negatives = examples.labels.size() - lesson.positives;
-  lesson.closing = examples.closing;
+  Fit fit;
+  fit.positives = std::ranges::count(examples.labels, 1);
+  fit.negatives = examples.labels.size() - fit.positives;
+  fit.closing = examples.closing;
 
-  LogisticModel& model = lesson.model;
-  model = fit_logistic(examples.columns, examples.labels, ridge, context);
-  // A non-edge was drawn draws / non-edges · exp(first feature) times a fold, on average.
+  LogisticModel& model = fit.model;
+  model = fit_logistic(examples.columns, examples.labels, ridge_penalty, context);
+  // Undo the sampling bias. In one fold, a non-edge is drawn draws / non_edges · exp(first feature)
+  // times on average.
   const double kept =
-      static_cast<double>(lesson.positives) / static_cast<double>(fold_start(plan.folds));
+      static_cast<double>(fit.positives) / static_cast<double>(fold_start(plan.folds));
   model.weights[0] += 1;
   model.baseline += model.means[0] + std::log(static_cast<double>(draws) / plan.non_edges / kept);
-  for (std::size_t theme = 0; theme < lesson.reliance.size(); ++theme) {
-    lesson.reliance.at(theme) = reliance_on(static_cast<Theme>(theme), examples, model);
+  for (std::size_t group = 0; group < fit.importance.size(); ++group) {
+    fit.importance.at(group) = importance_of(static_cast<FeatureGroup>(group), examples, model);
   }
-  return lesson;
+  return fit;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::learned

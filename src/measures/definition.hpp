@@ -20,7 +20,7 @@ struct Estimate {
   std::optional<double> pair_seconds;
 };
 
-/// Which pairs of a two-mode graph can score anything but 0.
+/// Which pairs of a two-mode graph can have a score other than 0.
 struct Reach {
   bool across = true;
   bool same_side = true;
@@ -28,18 +28,19 @@ struct Reach {
 
 struct Definition {
   MeasureInfo info;
-  /// Quick: at most a pass over the graph.
+  /// Must be quick: at most a pass over the graph.
   std::function<Estimate(const Graph&, const Settings&, const Context&)> estimate;
   /// The scorer may refer to the graph's rows, which outlive it, but not to the context.
   std::function<std::unique_ptr<Scorer>(const Graph&, const Settings&, const Context&)> prepare;
-  /// For two different nodes that have a score, given what `prepare` returned.
+  /// Explains the value of two different nodes that have a score, given what `prepare` returned.
   std::function<void(const Graph&, const Settings&, const Scorer&, Pair, Explanation&,
                      const Context&)>
       explain;
   /// Whether the score is the source's out-degree times the target's in-degree, so that an
   /// evaluation can count pairs by their degrees and need not visit them.
   bool product_of_degrees = false;
-  /// For a measure that counts walks of some lengths only. It settles `info.crosses_sides`.
+  /// Set it for a measure that counts walks of some lengths only. `info.crosses_sides` follows from
+  /// it.
   Reach (*reach)(const Settings&) = [](const Settings&) { return Reach{}; };
 };
 

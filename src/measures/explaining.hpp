@@ -19,10 +19,10 @@ std::vector<double> values_from(const Scorer& scorer, Node source, std::span<con
                                 const Context& context);
 double value_of(const Scorer& scorer, Pair pair, const Context& context);
 
-/// The step that gives the lengths of the two nodes' rows.
+/// Adds a step with the two nodes' degrees.
 void add_degrees(const Adjacency& source_rows, const Adjacency& target_rows, Pair pair,
                  Explanation& explanation);
-/// The same for one set of rows, and the sums of their weights.
+/// Adds steps with the two nodes' degrees and strengths.
 void add_degrees_and_strengths(const Adjacency& rows, Pair pair, Explanation& explanation);
 
 }  // namespace nodekin::measures

@@ -7,7 +7,7 @@ namespace nodekin::measures {
 
 /// For a score that counts only walks of odd lengths.
 inline Reach odd_walks(const Settings& /*settings*/) { return {.same_side = false}; }
-/// For one that counts only those of even lengths, such as through a common neighbour.
+/// For a score that counts only walks of even lengths, such as those through a common neighbour.
 inline Reach even_walks(const Settings& /*settings*/) { return {.across = false}; }
 
 }  // namespace nodekin::measures

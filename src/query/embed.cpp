@@ -12,7 +12,7 @@
 namespace nodekin {
 namespace {
 
-[[noreturn]] void refuse(const Measure& measure) {
+[[noreturn]] void refuse_embedding(const Measure& measure) {
   throw UsageError(fmt::format("{} has no signatures of a fixed length; use profile, redd or relrw",
                                measure.label));
 }
@@ -20,24 +20,24 @@ namespace {
 }  // namespace
 
 void check_has_signatures(const Measure& measure) {
-  if (measure.info().family != Family::role) refuse(measure);
+  if (measure.info().family != Family::role) refuse_embedding(measure);
 }
 
 Table Prepared::embed(std::span<const Node> nodes, const Context& context) const {
   check_has_signatures(measure_);
-  if (!signatures_of(*scorer_).fixed()) refuse(measure_);
+  if (!role::signatures_of(*scorer_).fixed()) refuse_embedding(measure_);
   for (const Node node : nodes) check_node(graph_, node);
-  const Signatures& signatures = signatures_of(*scorer_);
+  const role::Signatures& signatures = role::signatures_of(*scorer_);
   const std::size_t length = signatures.length();
   require_memory(context, 8 * static_cast<double>(nodes.size()) * static_cast<double>(length),
                  "the signatures");
   std::vector<Buffer<double>> columns(length);
   for (Buffer<double>& column : columns) column.resize(nodes.size());
   parallel_each(context, nodes.size(), 4096, [&](std::size_t row) {
-    const Signature signature = signatures[nodes[row]];
+    const role::Signature signature = signatures[nodes[row]];
     for (std::size_t entry = 0; entry < length; ++entry) {
       double& cell = columns[entry][row] = signature.values[entry];
-      if (signatures.comparison() == Comparison::aligned && signatures.has(nodes[row])) {
+      if (signatures.comparison() == role::Comparison::aligned && signatures.has(nodes[row])) {
         const double log = signature.logs[entry];
         cell = std::isnan(log) ? 0 : std::exp(log) / static_cast<double>(length);
       }

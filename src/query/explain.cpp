@@ -26,19 +26,19 @@ namespace {
 using Line = Explanation::Line;
 using Lines = std::vector<const Line*>;
 
-// Of one step. A hub can have a million parts.
-constexpr std::size_t most_rows = 50;
+// Further rows of a step are summarised in one, since a hub can have a million parts.
+constexpr std::size_t max_rows_per_step = 50;
 
 // The steps in the order of their first lines, and the parts last.
 std::vector<Lines> by_step(const Explanation& explanation) {
   std::vector<Lines> steps;
-  std::map<std::string_view, std::size_t> places;
+  std::map<std::string_view, std::size_t> positions;
   for (const Line& line : explanation.lines()) {
-    const auto [place, added] = places.try_emplace(line.step, steps.size());
+    const auto [position, added] = positions.try_emplace(line.step, steps.size());
     if (added) steps.emplace_back();
-    steps[place->second].push_back(&line);
+    steps[position->second].push_back(&line);
   }
-  if (const auto parts = places.find("part"); parts != places.end()) {
+  if (const auto parts = positions.find("part"); parts != positions.end()) {
     const auto first = steps.begin() + static_cast<std::ptrdiff_t>(parts->second);
     std::ranges::stable_sort(*first, std::greater(),
                              [](const Line* line) { return std::abs(line->value); });
@@ -48,7 +48,7 @@ std::vector<Lines> by_step(const Explanation& explanation) {
 }
 
 // One row for all of these lines. Only parts have a sum that means something.
-Line folded(std::span<const Line* const> rest) {
+Line summary_row(std::span<const Line* const> rest) {
   Line row{rest[0]->step, counted(rest.size(), "more row")};
   if (row.step != "part") return row;
   long double sum = 0;
@@ -60,9 +60,10 @@ Line folded(std::span<const Line* const> rest) {
 std::vector<Line> rows_of(const Explanation& explanation) {
   std::vector<Line> rows;
   for (const Lines& lines : by_step(explanation)) {
-    const std::size_t shown = lines.size() > most_rows ? most_rows - 1 : lines.size();
+    const std::size_t shown =
+        lines.size() > max_rows_per_step ? max_rows_per_step - 1 : lines.size();
     for (const Line* line : std::span(lines).first(shown)) rows.push_back(*line);
-    if (shown < lines.size()) rows.push_back(folded(std::span(lines).subspan(shown)));
+    if (shown < lines.size()) rows.push_back(summary_row(std::span(lines).subspan(shown)));
   }
   return rows;
 }
@@ -77,7 +78,7 @@ std::string why_no_score(const Prepared& prepared, Pair pair, const Context& con
   }
   if (prepared.measure().info().family == Family::role) {
     for (const Node node : {pair.source, pair.target}) {
-      if (signatures_of(prepared.scorer()).has(node)) continue;
+      if (role::signatures_of(prepared.scorer()).has(node)) continue;
       return fmt::format("{} has no signature: all its entries are 0", graph.names()[node]);
     }
     return "the two signatures have no positive position in common";

@@ -1,4 +1,4 @@
-// Whole rows of scores: the one query whose result is as large as the user asks.
+// Whole rows of scores, as a dense matrix with a row for each source.
 #include <fmt/format.h>
 
 #include <algorithm>

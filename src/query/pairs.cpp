@@ -1,4 +1,4 @@
-// Pairs are grouped by source, so that what a kernel learns of a source serves all of its pairs.
+// Pairs are grouped by source, so that a kernel's work on a source serves all of its pairs.
 #include "query/pairs.hpp"
 
 #include <algorithm>
@@ -14,11 +14,11 @@ namespace nodekin {
 namespace {
 
 constexpr std::size_t pairs_per_check = 1U << 20U;
-constexpr std::size_t most_pairs_in_batch = 1U << 16U;
+constexpr std::size_t max_pairs_in_batch = 1U << 16U;
 
 struct Grouped {
   Buffer<Pair> pairs;
-  Buffer<std::size_t> places;  // Where each stood in the caller's list.
+  Buffer<std::size_t> positions;  // Each pair's index in the caller's list.
 };
 
 // A counting sort, unless the pairs are too few to pay for a counter for each node.
@@ -26,21 +26,22 @@ Grouped group_by_source(std::span<const Pair> pairs, const Context& context) {
   Grouped grouped{Buffer<Pair>(pairs.size()), Buffer<std::size_t>(pairs.size())};
   const std::size_t sources = std::size_t{std::ranges::max(pairs, {}, &Pair::source).source} + 1;
   if (pairs.size() < sources / 16) {
-    std::iota(grouped.places.begin(), grouped.places.end(), 0);
-    std::ranges::sort(grouped.places, {}, [&](std::size_t place) { return pairs[place].source; });
-    std::ranges::transform(grouped.places, grouped.pairs.begin(),
-                           [&](std::size_t place) { return pairs[place]; });
+    std::iota(grouped.positions.begin(), grouped.positions.end(), 0);
+    std::ranges::sort(grouped.positions, {},
+                      [&](std::size_t position) { return pairs[position].source; });
+    std::ranges::transform(grouped.positions, grouped.pairs.begin(),
+                           [&](std::size_t position) { return pairs[position]; });
     return grouped;
   }
   Buffer<std::size_t> next(sources + 1, 0);
-  const Context alone = serial(context);
-  parallel_each(alone, pairs.size(), pairs_per_check,
-                [&](std::size_t place) { ++next[std::size_t{pairs[place].source} + 1]; });
+  const Context one_thread = serial(context);
+  parallel_each(one_thread, pairs.size(), pairs_per_check,
+                [&](std::size_t position) { ++next[std::size_t{pairs[position].source} + 1]; });
   std::partial_sum(next.begin(), next.end(), next.begin());
-  parallel_each(alone, pairs.size(), pairs_per_check, [&](std::size_t place) {
-    const std::size_t slot = next[pairs[place].source]++;
-    grouped.pairs[slot] = pairs[place];
-    grouped.places[slot] = place;
+  parallel_each(one_thread, pairs.size(), pairs_per_check, [&](std::size_t position) {
+    const std::size_t slot = next[pairs[position].source]++;
+    grouped.pairs[slot] = pairs[position];
+    grouped.positions[slot] = position;
   });
   return grouped;
 }
@@ -51,7 +52,7 @@ std::vector<std::size_t> batch_bounds(std::span<const Pair> pairs, std::size_t s
   std::size_t sources = 0;
   for (std::size_t index = 1; index < pairs.size(); ++index) {
     if (pairs[index].source == pairs[index - 1].source) continue;
-    if (++sources == sources_per_batch || index - bounds.back() >= most_pairs_in_batch) {
+    if (++sources == sources_per_batch || index - bounds.back() >= max_pairs_in_batch) {
       bounds.push_back(index);
       sources = 0;
     }
@@ -76,7 +77,7 @@ Buffer<double> pair_values(const Scorer& scorer, std::span<const Pair> pairs,
     workers[chunk].pairs(batch, found);
     for (std::size_t index = 0; index < batch.size(); ++index) {
       const bool itself = batch[index].source == batch[index].target;
-      values[grouped.places[first + index]] =
+      values[grouped.positions[first + index]] =
           itself ? std::numeric_limits<double>::quiet_NaN() : found[index];
     }
   };

@@ -1,4 +1,4 @@
-// The papers' score of a divergence.
+// Converts between a role measure's value, its divergence J, and the papers' score 1 − J / Jmax.
 #pragma once
 
 #include <algorithm>

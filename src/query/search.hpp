@@ -1,4 +1,5 @@
-// The one driver behind `similar`, `predict` and `match`: it schedules sources and gathers results.
+// The top-k search behind `similar`, `predict` and `match`: it hands batches of sources to the
+// workers, and merges their collectors' results.
 #pragma once
 
 #include <atomic>
@@ -16,7 +17,7 @@ namespace nodekin {
 struct Pass {
   Buffer<Node> sources;
   std::vector<std::uint8_t> candidates;  ///< A flag for each node; empty for all.
-  std::unique_ptr<Scorer> narrowed;      ///< A scorer for those candidates, if one is faster.
+  std::unique_ptr<Scorer> masked;        ///< A scorer for those candidates, if one is faster.
 };
 
 /// Builds what searching the pass needs, and puts its sources in the order that is fastest.
@@ -33,12 +34,13 @@ struct Shortfall {
 Shortfall search_each(const Scorer& scorer, std::span<const Pass> passes, const Filter& filter,
                       std::size_t count, Ranking& ranking, const Context& context);
 
-/// The same over all of those sources, without any below `bar`, which it raises.
+/// Fills in the best `count` results over all of those sources together. It leaves out values below
+/// `shared_threshold`, and raises that as it finds better ones.
 void search_overall(const Scorer& scorer, std::span<const Pass> passes, const Filter& filter,
-                    std::size_t count, std::atomic<double>& bar, Ranking& ranking,
+                    std::size_t count, std::atomic<double>& shared_threshold, Ranking& ranking,
                     const Context& context);
 
-/// Makes these, best first, the results of an overall ranking.
+/// Stores `best`, which is sorted best first, as the results of an overall ranking.
 void list_overall(std::span<const Collector::Entry> best, Ranking& ranking);
 
 }  // namespace nodekin

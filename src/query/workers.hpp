@@ -20,7 +20,7 @@ class Workers {
     return *worker;
   }
 
-  /// Sources for one chunk: what the scorer likes, unless that would leave threads idle.
+  /// The sources for one chunk: the scorer's batch size, or fewer if that would leave threads idle.
   [[nodiscard]] std::size_t grain(std::size_t sources) const {
     return std::min(scorer_.batch_size(), (sources / workers_.size()) + 1);
   }

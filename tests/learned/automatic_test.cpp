@@ -8,10 +8,9 @@
 #include "core/random.hpp"
 #include "graph/non_edges.hpp"
 #include "graph/split.hpp"
-#include "nodekin/builder.hpp"
 #include "nodekin/generate.hpp"
 #include "support/graphs.hpp"
-#include "support/results.hpp"
+#include "support/work.hpp"
 
 namespace nodekin::test {
 namespace {
@@ -87,9 +86,9 @@ TEST(Auto, MatchesThreeStepWalksOnTwoModes) {
     const double chance = x % 5 == y % 5 ? 0.4 : 0.02;
     return x < 40 && y >= 40 ? chance : 0;
   });
-  auto nodes = std::make_shared<NodeSet>(links.node_set());
-  for (Node node = 0; node < 150; ++node) nodes->sides.push_back(node < 40 ? 0 : 1);
-  const Graph graph(links.out(), false, nodes, std::make_shared<BuildReport>());
+  std::vector<std::uint8_t> sides(150, 1);
+  std::fill_n(sides.begin(), 40, 0);
+  const Graph graph = with_sides(links, sides);
   EXPECT_EQ(default_for_predict(graph).label, "auto");
   EXPECT_GT(auc(graph, "auto"), auc(graph, "l3") - 0.01);
 }
@@ -141,7 +140,7 @@ TEST(Auto, FallsBackToOneMeasure) {
 TEST(Auto, ItsPartsAddUpToTheScore) {
   const Noted noted(random_graph(4, 40, 200, true, Weights::log_normal));
   EXPECT_THAT(noted.notes, HasSubstr("relies on"));
-  EXPECT_THAT(noted.notes, Not(testing::AnyOf(HasSubstr("dropped"), HasSubstr("pool"))));
+  EXPECT_THAT(noted.notes, Not(testing::AnyOf(HasSubstr("left out"), HasSubstr("pool"))));
   const Table table = noted.prepared.explain({5, 9});
   const auto& steps = std::get<std::vector<std::string>>(table.columns[0].cells);
   const auto& values = std::get<Buffer<double>>(table.columns[4].cells);
@@ -163,7 +162,7 @@ double recall(const Prepared& prepared, const Selection& selection) {
 TEST(Auto, ListsFromAPoolOnALargeGraph) {
   const Graph graph = to_graph(generate(PowerLaw{.nodes = 4500, .edges_per_node = 3}));
   const Noted noted(graph);
-  EXPECT_THAT(noted.notes, HasSubstr("dropped the links of similar nodes"));
+  EXPECT_THAT(noted.notes, HasSubstr("left out the features based on the links"));
   EXPECT_THAT(noted.notes, HasSubstr("pool"));
   EXPECT_GT(recall(noted.prepared, {.sources = all_nodes(40)}), 0.9);
   EXPECT_GT(recall(noted.prepared, {.count = 100, .overall = true, .sources = all_nodes(40)}), 0.9);
@@ -176,27 +175,30 @@ TEST(Auto, ListsFromAPoolOnALargeGraph) {
             results_of(noted.prepared.predict(best, one_thread)));
 }
 
-// The long list has too few sources for each result to be found by glances.
-void expect_head_of_longer_list(const Graph& graph) {
+// A list of 1,000 has too few sources for each result to use probes. Returns the work for a list of
+// 10 as a share of that list's.
+double expect_head_of_longer_list(const Graph& graph) {
   const Prepared prepared = automatic(graph);
-  const auto best = [&](std::size_t count, unsigned threads) {
-    return results_of(prepared.predict({.count = count, .overall = true}, {.threads = threads}));
-  };
-  std::vector<Result> head = best(1000, 1);
-  head.resize(100);
-  EXPECT_EQ(best(100, 1), head);
-  EXPECT_EQ(best(100, 3), head);
+  CountedRanking longer = counted_predict(prepared, {.count = 1000, .overall = true});
+  longer.results.resize(100);
+  EXPECT_EQ(results_of(prepared.predict({.count = 100, .overall = true}, {.threads = 3})),
+            longer.results);
+  longer.results.resize(10);
+  const CountedRanking shorter = counted_predict(prepared, {.count = 10, .overall = true});
+  EXPECT_EQ(shorter.results, longer.results);
+  return static_cast<double>(shorter.work) / static_cast<double>(longer.work);
 }
 
-TEST(Auto, GlancesFindTheHeadOfALongerList) {
+TEST(Auto, ProbesFindTheHeadOfALongerList) {
   for (const double triad : {0.0, 0.8}) {
-    expect_head_of_longer_list(
-        to_graph(generate(PowerLaw{.nodes = 4500, .edges_per_node = 3, .triad = triad})));
+    const Graph graph =
+        to_graph(generate(PowerLaw{.nodes = 4500, .edges_per_node = 3, .triad = triad}));
+    EXPECT_LT(expect_head_of_longer_list(graph), 0.9) << triad;
   }
 }
 
 // The best pairs return an arc from afar, but a short walk ends in the source's own dense group.
-TEST(Auto, DoesNotGlanceWhereGlancesMiss) {
+TEST(Auto, DoesNotProbeWhereProbesMiss) {
   constexpr Node nodes = 4500;
   constexpr Node group = 30;
   Random random(3);
@@ -209,7 +211,7 @@ TEST(Auto, DoesNotGlanceWhereGlancesMiss) {
     edges.push_back({node, far});
     if (random.real() < 0.9) edges.push_back({far, node});
   }
-  expect_head_of_longer_list(make_graph(nodes, edges, true));
+  EXPECT_GT(expect_head_of_longer_list(make_graph(nodes, edges, true)), 0.95);
 }
 
 TEST(Auto, DoesNotWalkThroughAHugeHub) {

@@ -5,9 +5,9 @@
 #include <functional>
 
 #include "core/random.hpp"
+#include "learned/collaborative.hpp"
 #include "learned/logistic.hpp"
-#include "learned/lookalikes.hpp"
-#include "learned/steps.hpp"
+#include "learned/walk_counts.hpp"
 #include "support/graphs.hpp"
 #include "support/results.hpp"
 
@@ -35,7 +35,7 @@ Grid pattern_of(const Adjacency& rows) {
 }
 
 Grid tempered_grid(const Adjacency& rows) {
-  const Buffer<double> weights = tempered_weights(rows, one_thread);
+  const Buffer<double> weights = learned::tempered_weights(rows, one_thread);
   Grid grid = pattern_of(rows);
   for (Node node = 0; node < rows.nodes() && !weights.empty(); ++node) {
     for (Offset entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry) {
@@ -54,17 +54,17 @@ Grid normalised(const Grid& grid) {
 }
 
 // The two- and three-step totals that `pick` chooses are the products of these steps.
-void expect_walks(const Graph& graph, const std::function<double(const WalkTotals&)>& pick,
+void expect_walks(const Graph& graph, const std::function<double(const learned::WalkTotals&)>& pick,
                   const Grid& first, const Grid& second, const Grid& third) {
-  const StepGraph steps(graph, one_thread);
-  WalkCounter counter(steps);
+  const learned::StepGraph steps(graph, one_thread);
+  learned::WalkCounter counter(steps);
   const Grid two = times(first, second);
   const Grid three = times(two, third);
   for (const auto [x, y] : all_pairs(graph.nodes())) {
     counter.start_from(x, std::vector{y});
-    const PairWalks alone = counter.walks_to(y);
+    const learned::PairWalks alone = counter.walks_to(y);
     counter.start_from(x);
-    const PairWalks walks = counter.walks_to(y);
+    const learned::PairWalks walks = counter.walks_to(y);
     ASSERT_EQ(alone.adjacent, walks.adjacent);
     ASSERT_EQ(pick(alone.two), pick(walks.two));
     ASSERT_EQ(pick(alone.three), pick(walks.three));
@@ -81,9 +81,9 @@ TEST(WalkCounter, GivesThePowersOfTheMatrices) {
     const Grid plain = pattern_of(graph.undirected(one_thread));
     const Grid even = normalised(plain);
     const Grid weighted = normalised(tempered_grid(graph.undirected(one_thread)));
-    expect_walks(graph, &WalkTotals::count, plain, plain, plain);
-    expect_walks(graph, &WalkTotals::even, even, even, even);
-    expect_walks(graph, &WalkTotals::weighted, weighted, weighted, weighted);
+    expect_walks(graph, &learned::WalkTotals::count, plain, plain, plain);
+    expect_walks(graph, &learned::WalkTotals::normalised, even, even, even);
+    expect_walks(graph, &learned::WalkTotals::weighted, weighted, weighted, weighted);
     if (!graph.directed()) continue;
     const auto only = [&](const Adjacency& arcs) {
       return grid_of(graph.nodes(),
@@ -92,15 +92,15 @@ TEST(WalkCounter, GivesThePowersOfTheMatrices) {
     const std::vector<Grid> ways{only(graph.out()), only(graph.in(one_thread))};
     for (std::size_t way = 0; way < 4; ++way) {
       expect_walks(
-          graph, [&](const WalkTotals& totals) { return totals.directed.at(way); }, ways[way / 2],
-          ways[way % 2], ways[0]);
+          graph, [&](const learned::WalkTotals& totals) { return totals.directed.at(way); },
+          ways[way / 2], ways[way % 2], ways[0]);
     }
   }
 }
 
 TEST(TemperedWeights, AreStandardScoresOfTheLogarithms) {
   const Graph graph = make_graph(3, {{0, 1, 1e-9}, {1, 2, 1e12}}, true);
-  const Buffer<double> weights = tempered_weights(graph.out(), one_thread);
+  const Buffer<double> weights = learned::tempered_weights(graph.out(), one_thread);
   EXPECT_NEAR(weights[0], std::exp(-1), 1e-12);
   EXPECT_NEAR(weights[1], std::exp(1), 1e-12);
 }
@@ -119,7 +119,7 @@ std::vector<double> coefficients_without(Node x, const Grid& kernel, double ridg
   return weights;
 }
 
-TEST(Lookalikes, PredictEachRowFromTheOthers) {
+TEST(CollaborativeFeatures, PredictEachRowFromTheOthers) {
   const Graph graph = random_graph(5, 20, 70, true, Weights::unit);
   const Grid links = pattern_of(graph.out());
   const Grid shared = times(links, pattern_of(graph.in(one_thread)));
@@ -133,9 +133,10 @@ TEST(Lookalikes, PredictEachRowFromTheOthers) {
   const Grid gaussian = grid_of(20, [&](Node x, Node y) {
     return std::exp(-(shared[x][x] + shared[y][y] - (2 * shared[x][y])) / (2 * degree));
   });
-  const Lookalikes actual = Lookalikes::of(graph.out(), graph.in(one_thread), one_thread);
+  const learned::CollaborativeFeatures actual =
+      learned::CollaborativeFeatures::of(graph.out(), graph.in(one_thread), one_thread);
   Grid votes = cosines(4);
-  std::vector<Grid> weights(Lookalikes::kinds);
+  std::vector<Grid> weights(learned::CollaborativeFeatures::kinds);
   for (Node x = 0; x < 20; ++x) {
     weights[0].push_back(coefficients_without(x, shared, degree));
     weights[1].push_back(coefficients_without(x, cosines(3), 0.6));
@@ -146,7 +147,7 @@ TEST(Lookalikes, PredictEachRowFromTheOthers) {
     for (double& vote : votes[x]) vote /= total;
   }
   weights[3] = votes;
-  for (std::size_t kind = 0; kind < Lookalikes::kinds; ++kind) {
+  for (std::size_t kind = 0; kind < learned::CollaborativeFeatures::kinds; ++kind) {
     const Grid expected = times(weights[kind], links);
     for (const auto [x, y] : all_pairs(20)) {
       ASSERT_NEAR(actual.links.at(kind)[y][x], expected[x][y], 1e-9) << "kind " << kind;
@@ -165,16 +166,16 @@ TEST(Logistic, EndsWhereTheLikelihoodIsFlat) {
     const double second = columns[1].emplace_back(5 + (10 * random.normal()));
     labels.push_back(random.real() < 1 / (1 + std::exp(1 - (2 * first) + (0.1 * second))) ? 1 : 0);
   }
-  const LogisticModel model = fit_logistic(columns, labels, 1e-9, one_thread);
+  const learned::LogisticModel model = learned::fit_logistic(columns, labels, 1e-9, one_thread);
   std::vector<double> slopes(3);
   for (std::size_t example = 0; example < count; ++example) {
     double odds = model.baseline;
-    for (std::size_t place = 0; place < 3; ++place) {
-      odds += model.weights[place] * (columns[place][example] - model.means[place]);
+    for (std::size_t position = 0; position < 3; ++position) {
+      odds += model.weights[position] * (columns[position][example] - model.means[position]);
     }
     const double error = (1 / (1 + std::exp(-odds))) - labels[example];
-    for (std::size_t place = 0; place < 3; ++place)
-      slopes[place] += error * columns[place][example];
+    for (std::size_t position = 0; position < 3; ++position)
+      slopes[position] += error * columns[position][example];
   }
   for (const double slope : slopes) EXPECT_NEAR(slope, 0, 1e-6);
   EXPECT_EQ(model.weights[2], 0);
@@ -182,7 +183,7 @@ TEST(Logistic, EndsWhereTheLikelihoodIsFlat) {
 
 TEST(Logistic, TheRidgeHoldsSeparableExamples) {
   const std::vector<std::uint8_t> labels{0, 1};
-  const double weight = fit_logistic({{-1, 1}}, labels, 0.01, one_thread).weights[0];
+  const double weight = learned::fit_logistic({{-1, 1}}, labels, 0.01, one_thread).weights[0];
   // Where the loss 2·log(1 + exp(−w)) + 0.01·w²/2 is flat.
   EXPECT_NEAR(2 / (1 + std::exp(weight)), 0.01 * weight, 1e-12);
 }

@@ -12,44 +12,46 @@
 namespace nodekin {
 namespace {
 
-using Place = std::array<double, 3>;
+using Position = std::array<double, 3>;
 
 // `weigh` draws each point's weight.
 void check_clouds_of_every_shape(Random& random, const std::function<double()>& weigh) {
   const auto spread = [&](double sigma) { return std::exp(sigma * random.normal()); };
-  const std::map<std::string, std::function<Place()>> clouds{
-      {"needle", [&] { return Place{spread(0.4), 1e-5 * spread(1), 1e-5 * spread(1)}; }},
+  const std::map<std::string, std::function<Position()>> clouds{
+      {"needle", [&] { return Position{spread(0.4), 1e-5 * spread(1), 1e-5 * spread(1)}; }},
       {"needle along another axis",
-       [&] { return Place{1e-9 * spread(1), 1e4 * spread(1), 1e-14}; }},
-      {"sheet", [&] { return Place{random.real(), random.real(), 1e-7 * random.real()}; }},
-      {"ball", [&] { return Place{random.normal(), random.normal(), random.normal()}; }},
+       [&] { return Position{1e-9 * spread(1), 1e4 * spread(1), 1e-14}; }},
+      {"sheet", [&] { return Position{random.real(), random.real(), 1e-7 * random.real()}; }},
+      {"ball", [&] { return Position{random.normal(), random.normal(), random.normal()}; }},
       {"slanted line",
        [&] {
          const double t = random.real();
-         return Place{t, 2 * t, 0};
+         return Position{t, 2 * t, 0};
        }},
       {"many scales",
        [&] {
          const double t = spread(6);
-         return Place{t, spread(1) / t, 1e-6 * t * t};
+         return Position{t, spread(1) / t, 1e-6 * t * t};
        }},
       {"far clumps",
-       [&] { return Place{static_cast<double>(random.below(5)) + (1e-9 * random.real()), 7, 7}; }},
+       [&] {
+         return Position{static_cast<double>(random.below(5)) + (1e-9 * random.real()), 7, 7};
+       }},
       {"far from the origin",
-       [&] { return Place{1 + (1e-5 * random.real()), 1e-6 * spread(1), 0}; }},
-      {"one place", [] { return Place{1, 2, 3}; }}};
+       [&] { return Position{1 + (1e-5 * random.real()), 1e-6 * spread(1), 0}; }},
+      {"one place", [] { return Position{1, 2, 3}; }}};
   for (const auto& [name, draw] : clouds) {
-    Buffer<Mass> points(name == "ball" ? 4000 : 20000);
-    for (Mass& point : points) point = {draw(), weigh()};
-    const Buffer<double> sums = distance_sums(points, {.threads = 2});
+    Buffer<distance::WeightedPoint> points(name == "ball" ? 4000 : 20000);
+    for (distance::WeightedPoint& point : points) point = {draw(), weigh()};
+    const Buffer<double> sums = distance::distance_sums(points, {.threads = 2});
     long double worst = 0;
     for (std::size_t target = 0; target < points.size(); target += 97) {
       long double exact = 0;
-      for (const auto& [place, weight] : points) {
+      for (const auto& [position, weight] : points) {
         long double squares = 0;
         for (std::size_t axis = 0; axis < 3; ++axis) {
           const long double gap =
-              static_cast<long double>(place[axis]) - points[target].place[axis];
+              static_cast<long double>(position[axis]) - points[target].position[axis];
           squares += gap * gap;
         }
         exact += weight * std::sqrt(squares);
@@ -59,7 +61,7 @@ void check_clouds_of_every_shape(Random& random, const std::function<double()>& 
     }
     EXPECT_LE(worst, 1e-11) << name;
     if (name == "needle") {
-      EXPECT_EQ(distance_sums(points, {.threads = 7}), sums);
+      EXPECT_EQ(distance::distance_sums(points, {.threads = 7}), sums);
     }
   }
 }

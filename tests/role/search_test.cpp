@@ -11,7 +11,7 @@
 #include "kernels/role/role_scorer.hpp"
 #include "nodekin/error.hpp"
 #include "support/graphs.hpp"
-#include "support/results.hpp"
+#include "support/work.hpp"
 
 namespace nodekin::test {
 namespace {
@@ -119,36 +119,53 @@ TEST_P(Search, AcrossGraphs) {
   EXPECT_EQ(std::ranges::max(itself.values), 0);
 }
 
-// Comparing the leaves pair by pair would take hours.
-TEST_P(Search, AHugeStarsLeavesTieInNodeOrder) {
-  constexpr Node leaves = 100000;
+// Comparing the leaves pair by pair would take 5,000 comparisons for each.
+TEST_P(Search, SettlesTheTiesOfALargeStarInLinearWork) {
+  constexpr Node leaves = 5000;
   std::vector<Edge> edges;
   for (Node leaf = 0; leaf < leaves; ++leaf) edges.push_back({leaves, leaf});
   const Prepared prepared(make_graph(leaves + 1, edges), parse_measure(GetParam()));
-  const std::vector<Result> results = results_of(prepared.similar({.count = 2}));
-  EXPECT_EQ(results[1], (Result{0, 2, 0}));
-  EXPECT_EQ(results[2 * leaves - 1], (Result{leaves - 1, 1, 0}));
-  EXPECT_EQ(results_of(prepared.predict({.count = 100, .overall = true})).back(),
-            (Result{0, 100, 0}));
+  const auto [results, work] = counted_similar(prepared, {.count = 2});
+  EXPECT_LT(work, 20 * leaves);
+  EXPECT_EQ(results.at(1), (Result{0, 2, 0}));
+  EXPECT_EQ(results.at((2 * leaves) - 1), (Result{leaves - 1, 1, 0}));
+  const CountedRanking best = counted_predict(prepared, {.count = 100, .overall = true});
+  EXPECT_LT(best.work, 20 * leaves);
+  EXPECT_EQ(best.results.at(99), (Result{0, 100, 0}));
 }
 
-// The first are scanned, and the later ones find an index.
+// The first sources are compared with every node, and the later ones use an index.
 TEST_P(Search, OneSourceAtATime) {
   const Graph graph = random_graph(7, 400, 1500, false, Weights::log_normal);
   const Prepared prepared(graph, parse_measure(GetParam()));
+  std::vector<std::uint64_t> work;
   for (Node source = 0; source < 30; ++source) {
     const Selection selection{.count = 5, .sources = std::vector{source}};
-    EXPECT_TRUE(finds_what_exhaustive_does([&](const Context& context) {
-      return prepared.similar(selection, context);
-    })) << source;
+    const CountedRanking found = counted_similar(prepared, selection);
+    EXPECT_EQ(found.results, results_of(prepared.similar(selection, {.exhaustive = true})))
+        << source;
+    work.push_back(found.work);
   }
+  EXPECT_GE(work.front(), graph.nodes());
+  EXPECT_LT(work.back(), graph.nodes());
 }
 
 INSTANTIATE_TEST_SUITE_P(Role, Search, testing::ValuesIn(role_measures()));
 
+// The tests of exactness would also pass if the index ruled nothing out.
+TEST(RoleSearch, TheIndexRulesOutMostPairs) {
+  constexpr Node nodes = 1500;
+  const Graph graph = random_graph(1, nodes, 7000, false, Weights::log_normal);
+  for (const char* measure : {"profile", "redd", "resg", "lre", "relrw"}) {
+    const Prepared prepared(graph, parse_measure(measure));
+    EXPECT_LT(counted_similar(prepared, {.count = 5}).work, nodes * nodes / 10) << measure;
+  }
+}
+
 bool has_line_index(const Prepared& prepared) {
-  const Signatures& signatures = signatures_of(prepared.scorer());
-  return make_line_index(signatures, group_equal(signatures, {}, {}).leaders, {}) != nullptr;
+  const role::Signatures& signatures = role::signatures_of(prepared.scorer());
+  return role::make_line_index(signatures, role::group_equal(signatures, {}, {}).representatives,
+                               {}) != nullptr;
 }
 
 TEST(RoleSearch, AlongALine) {

@@ -96,6 +96,12 @@ Graph make_graph(Node nodes, const std::vector<Edge>& edges, bool directed) {
   return {std::move(rows), directed, node_set, std::make_shared<BuildReport>()};
 }
 
+Graph with_sides(const Graph& graph, std::vector<std::uint8_t> sides) {
+  auto node_set = std::make_shared<NodeSet>(graph.node_set());
+  node_set->sides = std::move(sides);
+  return {graph.out(), graph.directed(), node_set, std::make_shared<BuildReport>()};
+}
+
 Graph random_graph(std::uint64_t seed, Node nodes, std::size_t edges, bool directed,
                    Weights weights) {
   Random random(seed, nodes, edges);

@@ -18,6 +18,9 @@ struct Edge {
 /// Unweighted if every weight is 1. Loops are dropped and repeats summed.
 Graph make_graph(Node nodes, const std::vector<Edge>& edges, bool directed = false);
 
+/// The same edges as a two-mode graph. `sides` has 0 or 1 for each node.
+Graph with_sides(const Graph& graph, std::vector<std::uint8_t> sides);
+
 enum class Weights : std::uint8_t { unit, small_integers, tenths, log_normal, extreme };
 
 /// About `edges` edges, with uneven degrees. `extreme` weights run from 1e-9 to 1e12.

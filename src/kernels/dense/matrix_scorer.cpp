@@ -41,9 +41,9 @@ void tie_twins(Matrix& scores, const TwoWayArcs& arcs, const Context& context) {
   parallel_each(scores.context_for(context), arcs.nodes(), 64, [&](Node source) {
     const Node first = twins.first(source);
     for (Node target = 0; target < arcs.nodes(); ++target) {
-      const Node stand_in = twins.stand_in(first, target);
-      if (target != source && (first != source || stand_in != target)) {
-        scores[source][target] = scores[first][stand_in];
+      const Node representative = twins.representative(first, target);
+      if (target != source && (first != source || representative != target)) {
+        scores[source][target] = scores[first][representative];
       }
     }
   });

@@ -1,5 +1,5 @@
-// A grid point's share of a point is a product of three Lagrange polynomials, one for each axis.
-// Each lane is a point.
+// A grid point's basis function is a product of three Lagrange polynomials, one for each axis. They
+// are evaluated at several points at once, one to a SIMD lane.
 #include "kernels/distance/interpolation.hpp"
 
 #include <algorithm>
@@ -11,26 +11,26 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace nodekin::HWY_NAMESPACE {
+namespace nodekin::distance::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr std::size_t most_lanes = 8;
-using Tag = hn::CappedTag<double, most_lanes>;
+constexpr std::size_t max_lanes = 8;
+using Tag = hn::CappedTag<double, max_lanes>;
 using Vector = hn::Vec<Tag>;
-using Lanes = std::array<double, most_lanes>;
+using Lanes = std::array<double, max_lanes>;
 
-// Up to a vector of points, with the value of each axis's polynomials at each.
-class Shares {
+// The value of each axis's Lagrange polynomials at up to one SIMD vector of points.
+class LagrangeBasis {
  public:
-  HWY_INLINE Shares(const Grid& grid, std::span<const Mass> points)
+  HWY_INLINE LagrangeBasis(const ChebyshevGrid& grid, std::span<const WeightedPoint> points)
       : grid_(grid), size_(std::min(hn::Lanes(Tag()), points.size())) {
     std::array<Lanes, 3> offsets{};
     for (std::size_t lane = 0; lane < size_; ++lane) {
       weights_[lane] = points[lane].weight;
       for (std::size_t axis = 0; axis < 3; ++axis)
-        offsets[axis][lane] = points[lane].place[axis] - grid.axes()[axis].centre;
+        offsets[axis][lane] = points[lane].position[axis] - grid.axes()[axis].centre;
     }
     for (std::size_t axis = 0; axis < 3; ++axis) evaluate(axis, offsets[axis]);
   }
@@ -41,8 +41,8 @@ class Shares {
     return hn::Load(Tag(), values_[axis][step].data());
   }
 
-  // Calls `visit(first, share)` for each line of the grid along its first axis, with the place of
-  // the line's first point and the product of the other two axes' polynomials.
+  // Calls `visit(first, share)` for each line of the grid along its first axis. `first` is the
+  // index of the line's first point, and `share` the product of the other two axes' polynomials.
   template <class Visit>
   HWY_INLINE void each_line(const Visit& visit) const {
     const auto& [along, across, up] = grid_.axes();
@@ -55,41 +55,41 @@ class Shares {
  private:
   HWY_INLINE void evaluate(std::size_t axis, const Lanes& offsets) {
     const Tag tag;
-    const Grid::Axis& own = grid_.axes()[axis];
-    const Grid::Rule& rule = own.rule();
+    const ChebyshevGrid::Axis& own = grid_.axes()[axis];
+    const ChebyshevGrid::Rule& rule = own.rule();
     // An axis without extent has one point, whose polynomial is 1 whatever this is.
-    const Vector place = hn::Div(hn::LoadU(tag, offsets.data()), hn::Set(tag, own.half));
+    const Vector position = hn::Div(hn::LoadU(tag, offsets.data()), hn::Set(tag, own.half_width));
     Vector product = hn::Set(tag, 1);
     for (std::size_t step = 0; step < own.count; ++step) {
       hn::Store(hn::Mul(product, hn::Set(tag, rule.scales[step])), tag, values_[axis][step].data());
-      product = hn::Mul(product, hn::Sub(place, hn::Set(tag, rule.points[step])));
+      product = hn::Mul(product, hn::Sub(position, hn::Set(tag, rule.points[step])));
     }
     product = hn::Set(tag, 1);
     for (std::size_t step = own.count; step-- > 0;) {
       hn::Store(hn::Mul(product, at(axis, step)), tag, values_[axis][step].data());
-      product = hn::Mul(product, hn::Sub(place, hn::Set(tag, rule.points[step])));
+      product = hn::Mul(product, hn::Sub(position, hn::Set(tag, rule.points[step])));
     }
   }
 
-  alignas(64) std::array<std::array<Lanes, Grid::most_per_axis>, 3> values_;
+  alignas(64) std::array<std::array<Lanes, ChebyshevGrid::max_per_axis>, 3> values_;
   Lanes weights_{};
-  const Grid& grid_;
+  const ChebyshevGrid& grid_;
   std::size_t size_;
 };
 
-void pass_weights_up_at_level(const Grid& grid, std::span<const Mass> points,
-                              std::span<Mass> grid_points) {
+void anterpolate_simd(const ChebyshevGrid& grid, std::span<const WeightedPoint> points,
+                      std::span<WeightedPoint> grid_points) {
   const Tag tag;
   const std::size_t lanes = hn::Lanes(tag);
   const std::size_t length = grid.axes()[0].count;
   Buffer<double> taken(grid.size() * lanes, 0);
   for (std::size_t begin = 0; begin < points.size(); begin += lanes) {
-    const Shares shares(grid, points.subspan(begin));
-    shares.each_line([&](std::size_t first, Vector share) HWY_ATTR {
-      const Vector weights = hn::Mul(share, shares.weights());
+    const LagrangeBasis basis(grid, points.subspan(begin));
+    basis.each_line([&](std::size_t first, Vector share) HWY_ATTR {
+      const Vector weights = hn::Mul(share, basis.weights());
       double* own = &taken[first * lanes];
       for (std::size_t step = 0; step < length; ++step, own += lanes)
-        hn::Store(hn::MulAdd(weights, shares.at(0, step), hn::Load(tag, own)), tag, own);
+        hn::Store(hn::MulAdd(weights, basis.at(0, step), hn::Load(tag, own)), tag, own);
     });
   }
   for (std::size_t index = 0; index < grid_points.size(); ++index) {
@@ -98,43 +98,44 @@ void pass_weights_up_at_level(const Grid& grid, std::span<const Mass> points,
   }
 }
 
-void pass_sums_down_at_level(const Grid& grid, const double* grid_sums,
-                             std::span<const Mass> points, double* sums) {
+void interpolate_simd(const ChebyshevGrid& grid, const double* grid_sums,
+                      std::span<const WeightedPoint> points, double* sums) {
   const Tag tag;
   const std::size_t length = grid.axes()[0].count;
   for (std::size_t begin = 0; begin < points.size(); begin += hn::Lanes(tag)) {
-    const Shares shares(grid, points.subspan(begin));
+    const LagrangeBasis basis(grid, points.subspan(begin));
     Vector total = hn::Zero(tag);
-    shares.each_line([&](std::size_t first, Vector share) HWY_ATTR {
+    basis.each_line([&](std::size_t first, Vector share) HWY_ATTR {
       Vector sum = hn::Zero(tag);
       for (std::size_t step = 0; step < length; ++step)
-        sum = hn::MulAdd(hn::Set(tag, grid_sums[first + step]), shares.at(0, step), sum);
+        sum = hn::MulAdd(hn::Set(tag, grid_sums[first + step]), basis.at(0, step), sum);
       total = hn::MulAdd(sum, share, total);
     });
     Lanes totals{};
     hn::StoreU(total, tag, totals.data());
-    for (std::size_t lane = 0; lane < shares.size(); ++lane) sums[begin + lane] += totals[lane];
+    for (std::size_t lane = 0; lane < basis.size(); ++lane) sums[begin + lane] += totals[lane];
   }
 }
 
 }  // namespace
-}  // namespace nodekin::HWY_NAMESPACE
+}  // namespace nodekin::distance::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace nodekin {
+namespace nodekin::distance {
 
-HWY_EXPORT(pass_weights_up_at_level);
-HWY_EXPORT(pass_sums_down_at_level);
+HWY_EXPORT(anterpolate_simd);
+HWY_EXPORT(interpolate_simd);
 
-void pass_weights_up(const Grid& grid, std::span<const Mass> points, std::span<Mass> grid_points) {
-  HWY_DYNAMIC_DISPATCH(pass_weights_up_at_level)(grid, points, grid_points);
+void anterpolate(const ChebyshevGrid& grid, std::span<const WeightedPoint> points,
+                 std::span<WeightedPoint> grid_points) {
+  HWY_DYNAMIC_DISPATCH(anterpolate_simd)(grid, points, grid_points);
 }
 
-void pass_sums_down(const Grid& grid, const double* grid_sums, std::span<const Mass> points,
-                    double* sums) {
-  HWY_DYNAMIC_DISPATCH(pass_sums_down_at_level)(grid, grid_sums, points, sums);
+void interpolate(const ChebyshevGrid& grid, const double* grid_sums,
+                 std::span<const WeightedPoint> points, double* sums) {
+  HWY_DYNAMIC_DISPATCH(interpolate_simd)(grid, grid_sums, points, sums);
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::distance
 #endif

@@ -1,17 +1,20 @@
-// Passing weights from points to a grid around them, and sums back.
+// Lagrange interpolation between points and the Chebyshev grid around them. Either direction costs
+// the number of points times the size of the grid.
 #pragma once
 
 #include <span>
 
-#include "kernels/distance/grid.hpp"
+#include "kernels/distance/chebyshev_grid.hpp"
 
-namespace nodekin {
+namespace nodekin::distance {
 
-/// Adds to the grid's points their shares of the weights of `points`.
-void pass_weights_up(const Grid& grid, std::span<const Mass> points, std::span<Mass> grid_points);
+/// The upward pass, which is the transpose of interpolation: distributes the weights of `points`
+/// over the grid's points.
+void anterpolate(const ChebyshevGrid& grid, std::span<const WeightedPoint> points,
+                 std::span<WeightedPoint> grid_points);
 
-/// Adds to `sums` the sums at `points`, interpolated from those at the grid's points.
-void pass_sums_down(const Grid& grid, const double* grid_sums, std::span<const Mass> points,
-                    double* sums);
+/// The downward pass: adds to `sums` the sums at `points`, interpolated from those at the grid.
+void interpolate(const ChebyshevGrid& grid, const double* grid_sums,
+                 std::span<const WeightedPoint> points, double* sums);
 
-}  // namespace nodekin
+}  // namespace nodekin::distance

@@ -1,4 +1,5 @@
-// An unweighted overlap measure on one graph, as its rows, pairs and search all read it.
+// An unweighted overlap measure on one graph: the table of terms, or the ratio, that its rows,
+// pairs and top-k search share.
 #pragma once
 
 #include <algorithm>
@@ -7,23 +8,25 @@
 
 #include "kernels/overlap/overlap.hpp"
 
-namespace nodekin {
+namespace nodekin::overlap {
 
-/// Covers the rounding between a bound and a sum of up to 2³² terms.
+/// A bound times this factor is safe against the rounding in a sum of up to 2³² terms.
 inline constexpr double rounding_slack = 1 + 1e-6;
 
 /// The terms of a pair are added in order of falling degree. Equal degrees have equal terms, so the
 /// sum is symmetric, and pairs whose common neighbours have the same degrees tie exactly.
-struct OverlapFormula {
+struct Formula {
   Wedges wedges;
-  Buffer<double> terms;        ///< For 2, and each degree that a middle has.
+  Buffer<double> terms;        ///< By degree; set for 2 and each degree that occurs.
   std::optional<Ratio> ratio;  ///< If present, every term is 1.
   Buffer<Node> degrees;        ///< Of the targets.
-  double largest_term;         ///< Of any middle.
+  double largest_term;         ///< Of any common neighbour.
 
-  [[nodiscard]] double term(Node middle) const { return terms[wedges.middle_rows.degree(middle)]; }
-  /// Whether the order of the terms makes no difference.
-  [[nodiscard]] bool counts() const { return terms[2] == terms.back(); }
+  [[nodiscard]] double term(Node neighbour) const {
+    return terms[wedges.neighbour_rows.degree(neighbour)];
+  }
+  /// Whether all terms are equal, so that a sum is a count times one term.
+  [[nodiscard]] bool is_count() const { return terms[2] == terms.back(); }
 
   [[nodiscard]] double score(double sum, Node source_degree, Node target_degree) const {
     return ratio ? ratio->one(sum, source_degree, target_degree) : sum;
@@ -33,12 +36,12 @@ struct OverlapFormula {
                  : sum;
   }
   /// Replaces each of a source's sums by its score.
-  void score_each(Node source, Tally::Sums sums) const {
+  void score_each(Node source, SparseRow sums) const {
     if (ratio) ratio->each(sums, wedges.source_rows.degree(source), degrees.data());
   }
-  /// Later targets were first met in shorter lists, and tend to be better: taking them first raises
-  /// the threshold sooner.
-  void offer(Node source, Tally::Sums sums, Collector& collector) const {
+  /// Scores the sums and offers them, last first. Later targets were first reached in shorter
+  /// posting lists and tend to score higher, so this order raises the threshold sooner.
+  void offer(Node source, SparseRow sums, Collector& collector) const {
     score_each(source, sums);
     for (std::size_t index = sums.targets.size(); index-- > 0;) {
       collector.offer(sums.targets[index], sums.values[index]);
@@ -46,7 +49,7 @@ struct OverlapFormula {
   }
 
   /// The fewest common neighbours that might reach the threshold; above `degree` if none can.
-  [[nodiscard]] Node least_common(Node degree, double threshold) const {
+  [[nodiscard]] Node min_common(Node degree, double threshold) const {
     const auto falls_short = [&](Node common) {
       return score(common * largest_term, degree, common) * rounding_slack < threshold;
     };
@@ -56,4 +59,4 @@ struct OverlapFormula {
   }
 };
 
-}  // namespace nodekin
+}  // namespace nodekin::overlap

@@ -2,29 +2,30 @@
 
 #include <algorithm>
 
-namespace nodekin {
+namespace nodekin::overlap {
 
 namespace {
 
 // A binary search costs about as much as reading this many entries in order.
 constexpr std::size_t search_cost = 24;
 
-// Calls `visit(place in few, place in many)` for each node in both rows.
+// Calls `visit(position in few, position in many)` for each node in both rows.
 template <class Visit>
 void look_up(std::span<const Node> few, std::span<const Node> many, const Visit& visit) {
   auto next = many.begin();
-  for (Node place = 0; place < few.size(); ++place) {
-    next = std::lower_bound(next, many.end(), few[place]);
+  for (Node position = 0; position < few.size(); ++position) {
+    next = std::lower_bound(next, many.end(), few[position]);
     if (next == many.end()) return;
-    if (*next == few[place]) visit(place, static_cast<Node>(next - many.begin()));
+    if (*next == few[position]) visit(position, static_cast<Node>(next - many.begin()));
   }
 }
 
 }  // namespace
 
 void Intersector::mark(std::span<const Node> row) {
-  for (const Node node : marked_) places_[node] = 0;
-  for (Node place = 0; place < row.size(); ++place) places_[row[place]] = place + 1;
+  for (const Node node : marked_) positions_[node] = 0;
+  for (Node position = 0; position < row.size(); ++position)
+    positions_[row[position]] = position + 1;
   marked_ = row;
 }
 
@@ -41,14 +42,14 @@ std::span<const Intersector::Common> Intersector::common(Pair pair) {
     look_up(second, first, [&](Node there, Node here) { *next++ = {here, there}; });
   } else {
     if (!is_marked) mark(first);
-    const Node* const places = places_.data();
+    const Node* const positions = positions_.data();
     for (Node there = 0; there < second.size(); ++there) {
-      const Node place = places[second[there]];
-      *next = {place - 1, there};
-      next += static_cast<std::size_t>(place != 0);
+      const Node position = positions[second[there]];
+      *next = {position - 1, there};
+      next += static_cast<std::size_t>(position != 0);
     }
   }
   return {found_.data(), next};
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::overlap

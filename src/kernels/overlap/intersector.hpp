@@ -1,7 +1,8 @@
-// Finds the common neighbours of pairs, fastest when they come grouped by source.
+// Set intersection of two sorted CSR rows, which gives the common neighbours of a pair.
 //
-// The source's row is marked once and each target's read against it, unless one row is so much the
-// shorter that searching for its entries is cheaper.
+// The source's row is scattered into a dense array once, and each target's row is looked up in it,
+// so pairs that come grouped by source cost the target's degree each. If one row is far shorter
+// than the other, its entries are found by binary search instead.
 #pragma once
 
 #include <cstddef>
@@ -10,17 +11,17 @@
 
 #include "kernels/overlap/wedges.hpp"
 
-namespace nodekin {
+namespace nodekin::overlap {
 
 class Intersector {
  public:
-  /// Where a common neighbour stands in the source's row and in the target's.
+  /// The position of a common neighbour in the source's row and in the target's.
   struct Common {
     Node in_source;
     Node in_target;
   };
 
-  explicit Intersector(const Wedges& wedges) : wedges_(wedges), places_(wedges.nodes(), 0) {}
+  explicit Intersector(const Wedges& wedges) : wedges_(wedges), positions_(wedges.nodes(), 0) {}
 
   /// Sets each value to `score(pair, common neighbours in node order)`, or 0 if there are none.
   template <class Score>
@@ -46,9 +47,9 @@ class Intersector {
   void mark(std::span<const Node> row);
 
   Wedges wedges_;
-  Buffer<Node> places_;  // One more than each node's place in `marked_`, or 0.
+  Buffer<Node> positions_;  // Each node's position in `marked_` plus 1, or 0 if absent.
   std::span<const Node> marked_;
   std::vector<Common> found_;
 };
 
-}  // namespace nodekin
+}  // namespace nodekin::overlap

@@ -1,45 +1,46 @@
-// The lists that a group of sources have in common, followed once for all of them.
+// The posting lists that a group of sources have in common, scanned once for the whole group.
 #pragma once
 
 #include <span>
 
 #include "kernels/collector.hpp"
+#include "kernels/overlap/epoch_marks.hpp"
 #include "kernels/overlap/formula.hpp"
-#include "kernels/overlap/stamps.hpp"
 
-namespace nodekin {
+namespace nodekin::overlap {
 
 class SharedLists {
  public:
-  SharedLists(const OverlapFormula& formula, std::span<Mark> marks)
-      : formula_(formula), marks_(marks) {}
+  SharedLists(const Formula& formula, std::span<Mark> marks) : formula_(formula), marks_(marks) {}
 
-  /// Marks the targets of these middles as shared, if they are not yet. They come by rising degree.
-  void use(std::span<const Node> middles, Tally& tally);
+  /// Makes the posting lists of these neighbours, which come by rising degree, the shared ones, and
+  /// marks their targets. Returns the number of entries read, which is 0 if nothing changed.
+  Offset use(std::span<const Node> neighbours, SparseAccumulator& accumulator);
 
-  [[nodiscard]] Stamps::SharedSums sums() const {
-    if (middles_.size() > 1) return {.sums = sums_.data()};
-    return {.same = middles_.empty() ? 0 : formula_.term(middles_[0])};
+  [[nodiscard]] EpochMarks::SharedSums sums() const {
+    if (neighbours_.size() > 1) return {.sums = sums_.data()};
+    return {.same = neighbours_.empty() ? 0 : formula_.term(neighbours_[0])};
   }
 
-  /// With several shared lists, offers the best of the targets that still bear the mark.
+  /// With several shared lists, offers the best of the targets that the source's own lists did not
+  /// reach.
   void offer(Node source, Collector& collector);
 
  private:
-  struct Leader {
+  struct Candidate {
     double value;
     Node target;
   };
 
   void rank_more();
 
-  const OverlapFormula& formula_;
+  const Formula& formula_;
   std::span<Mark> marks_;
-  std::span<const Node> middles_;
+  std::span<const Node> neighbours_;
   Buffer<double> sums_;
-  Buffer<Leader> leaders_;
-  std::size_t ranked_ = 0;  // This many leaders are the best, in order.
-  Node ranked_degree_ = 0;  // For sources of this degree, if the score reads it.
+  Buffer<Candidate> candidates_;
+  std::size_t ranked_ = 0;  // This many candidates are the best, in order.
+  Node ranked_degree_ = 0;  // The source degree that a ratio's ranking is valid for.
 };
 
-}  // namespace nodekin
+}  // namespace nodekin::overlap

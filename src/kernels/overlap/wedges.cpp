@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
-namespace nodekin {
+namespace nodekin::overlap {
 
 Offset Wedges::count(Node source) const {
   Offset wedges = 0;
-  for (const Node middle : source_rows.neighbours(source)) wedges += lists.degree(middle);
+  for (const Node neighbour : source_rows.neighbours(source))
+    wedges += posting_lists.degree(neighbour);
   return wedges;
 }
 
@@ -26,4 +27,4 @@ Buffer<Node> by_rising_degree(const Adjacency& rows) {
   return order;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::overlap

@@ -1,7 +1,7 @@
-// The divergence kernel that every role measure shares.
+// The Jeffreys divergence from one signature to many, in SIMD. A pair costs its length.
 //
-// Padding a sorted list inserts one run of its filler and rescales, so a padded pair is three
-// stretches (head, run, tail) and one logarithm, with no sort.
+// Padding a sorted list inserts one run of its filler and rescales. So a padded pair is three
+// ranges (head, run and tail) and one logarithm, and needs no sort.
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -14,7 +14,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace nodekin::HWY_NAMESPACE {
+namespace nodekin::role::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -28,8 +28,8 @@ HWY_INLINE double total(Vector sum) { return hn::GetLane(hn::SumOfLanes(Tag(), s
 // Adds the terms of `first`'s positions from `begin` to `end`, against what `value` and `log` give
 // for each position.
 template <class Value, class Log>
-HWY_INLINE Vector add_stretch(Vector sum, const Signature& first, std::size_t begin,
-                              std::size_t end, const Value& value, const Log& log) {
+HWY_INLINE Vector add_range(Vector sum, const Signature& first, std::size_t begin, std::size_t end,
+                            const Value& value, const Log& log) {
   const Tag tag;
   const auto difference = [&](const double* own, const auto& other, std::size_t index) HWY_ATTR {
     return hn::Sub(hn::LoadU(tag, own + index), other(index));
@@ -64,7 +64,7 @@ HWY_INLINE double prefix_sum(const Signature& first, const Signature& second) {
   const Tag tag;
   const std::size_t end = std::min(first.support, second.support);
   if (end == 0) return no_score;
-  return total(add_stretch(
+  return total(add_range(
       hn::Zero(tag), first, 0, end,
       [&](std::size_t index) HWY_ATTR { return hn::LoadU(tag, second.values + index); },
       [&](std::size_t index) HWY_ATTR { return hn::LoadU(tag, second.logs + index); }));
@@ -83,7 +83,7 @@ HWY_INLINE double padded_sum(const Signature& first, const Signature& second) {
   const auto clipped = [&](std::size_t end) { return std::min<std::size_t>(end, longer.support); };
   const auto add_own = [&](Vector sum, std::size_t begin, std::size_t end,
                            std::size_t shift) HWY_ATTR {
-    return add_stretch(
+    return add_range(
         sum, longer, begin + shift, clipped(end + shift),
         [&](std::size_t index)
             HWY_ATTR { return hn::Mul(hn::LoadU(tag, shorter.values + (index - shift)), scale); },
@@ -93,7 +93,7 @@ HWY_INLINE double padded_sum(const Signature& first, const Signature& second) {
   const Vector filler = hn::Mul(hn::Set(tag, shorter.filler), scale);
   const Vector log_filler = hn::Sub(hn::Set(tag, shorter.log_filler), log_mass);
   Vector sum = add_own(hn::Zero(tag), 0, shorter.head, 0);
-  sum = add_stretch(
+  sum = add_range(
       sum, longer, shorter.head, clipped(shorter.head + run),
       [&](std::size_t) HWY_ATTR { return filler; },
       [&](std::size_t) HWY_ATTR { return log_filler; });
@@ -111,8 +111,8 @@ HWY_INLINE void each(const Signatures& signatures, const Signature query,
   }
 }
 
-void divergences_at_level(const Signatures& signatures, const Signature& query,
-                          std::span<const Node> nodes, double* results) {
+void divergences_simd(const Signatures& signatures, const Signature& query,
+                      std::span<const Node> nodes, double* results) {
   if (signatures.fixed()) {
     each<fixed_sum>(signatures, query, nodes, results);
   } else if (signatures.comparison() == Comparison::prefix) {
@@ -123,18 +123,18 @@ void divergences_at_level(const Signatures& signatures, const Signature& query,
 }
 
 }  // namespace
-}  // namespace nodekin::HWY_NAMESPACE
+}  // namespace nodekin::role::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace nodekin {
+namespace nodekin::role {
 
-HWY_EXPORT(divergences_at_level);
+HWY_EXPORT(divergences_simd);
 
 void divergences(const Signatures& signatures, const Signature& query, std::span<const Node> nodes,
                  double* results) {
-  HWY_DYNAMIC_DISPATCH(divergences_at_level)(signatures, query, nodes, results);
+  HWY_DYNAMIC_DISPATCH(divergences_simd)(signatures, query, nodes, results);
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::role
 #endif

@@ -9,10 +9,10 @@
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 
-namespace nodekin {
+namespace nodekin::role {
 namespace {
 
-// The logs nearly always follow from the values.
+// Equal values nearly always have equal logs, so the logs are not hashed.
 std::uint64_t hash_of(const Signature& signature) {
   auto hash = std::bit_cast<std::uint64_t>(signature.filler);
   for (const double value : std::span(signature.values, signature.length)) {
@@ -52,17 +52,18 @@ Groups group_equal(const Signatures& signatures, std::span<const std::uint8_t> c
     if (index + 16 < members.size()) __builtin_prefetch(&slots[hashes[index + 16] & mask]);
     const Node node = members[index];
     const auto check = static_cast<std::uint32_t>(hashes[index] >> 32U);
-    std::size_t place = hashes[index] & mask;
-    while (slots[place].last != no_node &&
-           (slots[place].check != check || !same_signature(signatures, slots[place].last, node))) {
-      place = (place + 1) & mask;
+    std::size_t position = hashes[index] & mask;
+    while (slots[position].last != no_node &&
+           (slots[position].check != check ||
+            !same_signature(signatures, slots[position].last, node))) {
+      position = (position + 1) & mask;
     }
-    if (slots[place].last == no_node) {
-      groups.leaders.push_back(node);
+    if (slots[position].last == no_node) {
+      groups.representatives.push_back(node);
     } else {
-      groups.next[slots[place].last] = node;
+      groups.next[slots[position].last] = node;
     }
-    slots[place] = {node, check};
+    slots[position] = {node, check};
   });
   return groups;
 }
@@ -83,4 +84,4 @@ std::vector<Buffer<Node>> sort_by_shape(const Signatures& signatures, std::span<
   return parts;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::role

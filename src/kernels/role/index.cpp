@@ -1,54 +1,54 @@
-// Where a signature does not depend on its partner, one tree holds every sketch.
+// Chooses the index. Signatures that do not depend on their partner share one wide tree.
 #include "kernels/role/index.hpp"
 
 #include <array>
 
-#include "kernels/role/sketch.hpp"
+#include "kernels/role/hellinger.hpp"
 
-namespace nodekin {
+namespace nodekin::role {
 namespace {
 
-class TreeSeeker : public Seeker {
+class TreeSearcher : public Searcher {
  public:
-  TreeSeeker(const Sketcher& sketcher, const SketchTree& tree, bool lists)
-      : sketcher_(sketcher), tree_(tree), lists_(lists) {}
+  TreeSearcher(const HellingerEmbedder& embedder, const WideTree& tree, bool lists)
+      : embedder_(embedder), tree_(tree), lists_(lists) {}
 
-  [[nodiscard]] std::size_t batch_size() const override { return SketchTree::party_size; }
+  [[nodiscard]] std::size_t batch_size() const override { return WideTree::max_batch; }
 
   void find(std::span<const Query> queries) override {
-    std::array<SketchQuery, SketchTree::party_size> sketched;
+    std::array<TreeQuery, WideTree::max_batch> embedded;
     for (std::size_t index = 0; index < queries.size(); ++index) {
       const auto& [signature, visitor] = queries[index];
-      if (lists_) Sketcher::sum_tails(signature, tails_);
-      sketcher_.write(signature, tails_, sketches_[index].data());
-      sketched[index] = {sketches_[index].data(), visitor};
+      if (lists_) HellingerEmbedder::sum_tails(signature, tails_);
+      embedder_.write(signature, tails_, embeddings_[index].data());
+      embedded[index] = {embeddings_[index].data(), visitor};
     }
-    tree_.search({sketched.data(), queries.size()});
+    tree_.search({embedded.data(), queries.size()});
   }
 
  private:
-  const Sketcher& sketcher_;
-  const SketchTree& tree_;
+  const HellingerEmbedder& embedder_;
+  const WideTree& tree_;
   bool lists_;
   std::vector<double> tails_;
-  std::array<Sketch, SketchTree::party_size> sketches_{};
+  std::array<Embedding, WideTree::max_batch> embeddings_{};
 };
 
 class TreeIndex : public Index {
  public:
   TreeIndex(const Signatures& signatures, std::span<const Node> nodes, const Context& context)
-      : sketcher_(signatures),
-        tree_(sketcher_.tree(signatures, nodes, context)),
+      : embedder_(signatures),
+        tree_(embedder_.tree(signatures, nodes, context)),
         lists_(!signatures.fixed()) {}
 
-  [[nodiscard]] std::unique_ptr<Seeker> seeker(const Context& /*context*/) const override {
-    return std::make_unique<TreeSeeker>(sketcher_, tree_, lists_);
+  [[nodiscard]] std::unique_ptr<Searcher> searcher(const Context& /*context*/) const override {
+    return std::make_unique<TreeSearcher>(embedder_, tree_, lists_);
   }
   [[nodiscard]] std::span<const Node> order() const override { return tree_.nodes(); }
 
  private:
-  Sketcher sketcher_;
-  SketchTree tree_;
+  HellingerEmbedder embedder_;
+  WideTree tree_;
   bool lists_;
 };
 
@@ -56,7 +56,8 @@ class TreeIndex : public Index {
 
 std::unique_ptr<Index> make_index(const Signatures& signatures, std::span<const Node> nodes,
                                   bool complete, const Context& context) {
-  // A line suits only queries on it. Aligned signatures are never matched with another graph's.
+  // The line index is fast only for queries on the line. Those come from this graph, since aligned
+  // signatures are never matched with another graph's.
   if (complete && signatures.comparison() == Comparison::aligned) {
     if (auto line = make_line_index(signatures, nodes, context)) return line;
   }
@@ -66,4 +67,4 @@ std::unique_ptr<Index> make_index(const Signatures& signatures, std::span<const 
   return std::make_unique<TreeIndex>(signatures, nodes, context);
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::role

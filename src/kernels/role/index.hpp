@@ -1,34 +1,36 @@
-// An index over some nodes' signatures, which finds every node that may be near a query.
+// The interface of the spatial indexes over signatures, which find every node that may be near a
+// query: a wide k-d tree, a sorted line, or a tree for each length.
 #pragma once
 
 #include <memory>
 #include <span>
 
 #include "kernels/role/signatures.hpp"
-#include "kernels/role/sketch_tree.hpp"
+#include "kernels/role/wide_tree.hpp"
 
-namespace nodekin {
+namespace nodekin::role {
 
-/// A signature, which need not be in the index, and the visitor that takes what is near it.
+/// A signature, which need not be in the index, and the visitor that receives the nodes near it.
 struct Query {
   Signature signature;
   Visitor* visitor;
 };
 
-/// One thread's way into an index.
-class Seeker {
+/// Searches an index on one thread.
+class Searcher {
  public:
-  virtual ~Seeker() = default;
-  /// For each of up to `batch_size` queries, visits at least the nodes within reach, once each.
+  virtual ~Searcher() = default;
+  /// For each of up to `batch_size` queries, visits at least the nodes within its visitor's radius,
+  /// once each.
   virtual void find(std::span<const Query> queries) = 0;
-  /// How many queries it would like at once.
+  /// The number of queries that it handles best in one call.
   [[nodiscard]] virtual std::size_t batch_size() const { return 1; }
 };
 
 class Index {
  public:
   virtual ~Index() = default;
-  [[nodiscard]] virtual std::unique_ptr<Seeker> seeker(const Context& context) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Searcher> searcher(const Context& context) const = 0;
   /// Its nodes, in the order that is fastest to query them in.
   [[nodiscard]] virtual std::span<const Node> order() const = 0;
 };
@@ -42,8 +44,9 @@ std::unique_ptr<Index> make_index(const Signatures& signatures, std::span<const 
 std::unique_ptr<Index> make_padded_index(const Signatures& signatures, std::span<const Node> nodes,
                                          const Context& context);
 
-/// What it returns for a complete set of aligned ones that lie along a line. Null if they do not.
+/// What `make_index` returns for a complete set of aligned signatures that lie along a line. Null
+/// if they do not.
 std::unique_ptr<Index> make_line_index(const Signatures& signatures, std::span<const Node> nodes,
                                        const Context& context);
 
-}  // namespace nodekin
+}  // namespace nodekin::role

@@ -1,15 +1,16 @@
-// The index for signatures that depend on their partner's length.
+// The index for padded signatures, which depend on the length of the list that they are compared
+// with.
 //
-// Nodes of one length form a class, with a tree of its own. Against a longer class the query is
-// padded, and that tree serves. Against a shorter class it is the members that must be padded, to
-// the query's length: they are scanned until that has cost as much as a tree would, and then a tree
-// is built for the queries of this length that remain. Queries come in order of length, so few such
-// trees are alive at once. Roughness rules out most classes whose length is far from the query's.
+// The nodes of one length form a class, with a tree of its own. To search a longer class, the query
+// is padded and that tree is used. To search a shorter class, its members must be padded to the
+// query's length. They are scanned until that has cost as much as a tree would, and then a tree is
+// built for the remaining queries of this length. Queries come in order of length, so few such
+// trees exist at once. The variance bound rules out most classes whose length is far from the
+// query's.
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
-#include <limits>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -17,11 +18,11 @@
 #include "core/lazy.hpp"
 #include "core/parallel.hpp"
 #include "kernels/role/groups.hpp"
+#include "kernels/role/hellinger.hpp"
 #include "kernels/role/index.hpp"
-#include "kernels/role/roughness.hpp"
-#include "kernels/role/sketch.hpp"
+#include "kernels/role/variance_bound.hpp"
 
-namespace nodekin {
+namespace nodekin::role {
 namespace {
 
 // Costs for one member, roughly in nanoseconds.
@@ -29,42 +30,46 @@ constexpr std::size_t cost_to_bound = 5;
 constexpr std::size_t cost_to_compare = 50;
 constexpr std::size_t cost_to_index = 150;
 // A query must be this many times a list's length for a bound to cost less than their divergence.
-constexpr std::size_t far_longer = 12;
+constexpr std::size_t min_length_ratio = 12;
 
-constexpr std::size_t most_blocks = 16;
+constexpr std::size_t max_blocks = 16;
 
-// A query is sketched anew for each longer class, and a fine sketch pays only against many members.
+// A query is embedded anew for each longer class, and many blocks pay only if the class has many
+// members.
 std::size_t blocks_for(std::size_t members) {
-  return std::clamp<std::size_t>(std::size_t{2} * std::bit_width(members / 4), 4, most_blocks);
+  return std::clamp<std::size_t>(std::size_t{2} * std::bit_width(members / 4), 4, max_blocks);
 }
 
-struct Class {
+struct LengthClass {
   std::uint32_t length;
-  bool has_filler;  // Without one there is no run, so roughness says nothing.
-  Sketcher sketcher;
-  std::unique_ptr<SketchTree> tree;
-  std::span<const Node> nodes;       // The tree's.
-  std::vector<Roughness::Run> runs;  // Beside `nodes`.
-  std::vector<double> roughness;     // Its members' least, against each length below half its own.
+  bool has_filler;  // Without one there is no padding, and no variance bound.
+  HellingerEmbedder embedder;
+  std::unique_ptr<WideTree> tree;
+  std::span<const Node> nodes;           // In the tree's order.
+  std::vector<VarianceBound::Run> runs;  // For each of `nodes`.
+  // The members' least bound, for each length below half of theirs.
+  std::vector<double> variance_bound;
 };
 
 // What the queries of one length share.
-struct Frame {
+struct LengthState {
   struct Shorter {
     std::atomic<std::size_t> spent = 0;
-    Lazy<SketchTree> tree;
+    Lazy<WideTree> tree;
   };
   struct Longer {
-    double bound;  // For a query that has a filler.
-    const Class* members;
+    double bound;  // The variance bound, for a query that has a filler.
+    const LengthClass* members;
   };
 
-  Frame(const Signatures& signatures, std::span<const Class> classes, std::uint32_t own)
+  LengthState(const Signatures& signatures, std::span<const LengthClass> classes, std::uint32_t own)
       : length(own),
-        sketcher(signatures, own, most_blocks),
-        shorter(std::ranges::lower_bound(classes, own, {}, &Class::length) - classes.begin()) {
-    for (const Class& members : classes.subspan(shorter.size())) {
-      longer.push_back({own < members.roughness.size() ? members.roughness[own] : 0, &members});
+        embedder(signatures, own, max_blocks),
+        shorter(std::ranges::lower_bound(classes, own, {}, &LengthClass::length) -
+                classes.begin()) {
+    for (const LengthClass& members : classes.subspan(shorter.size())) {
+      longer.push_back(
+          {own < members.variance_bound.size() ? members.variance_bound[own] : 0, &members});
     }
     std::ranges::sort(longer, {}, [](const Longer& one) {
       return std::pair(std::max(one.bound, 0.0), one.members);
@@ -72,25 +77,25 @@ struct Frame {
   }
 
   std::uint32_t length;
-  Sketcher sketcher;
+  HellingerEmbedder embedder;
   std::vector<Shorter> shorter;  // For each class below this length.
-  std::vector<Longer> longer;    // The others, likeliest first.
+  std::vector<Longer> longer;    // The other classes, by rising bound.
 };
 
-void complete(Class& members, std::span<const Node> nodes, const Signatures& signatures,
-              const Context& context) {
-  members.tree = std::make_unique<SketchTree>(members.sketcher.tree(signatures, nodes, context));
+void build_class(LengthClass& members, std::span<const Node> nodes, const Signatures& signatures,
+                 const Context& context) {
+  members.tree = std::make_unique<WideTree>(members.embedder.tree(signatures, nodes, context));
   members.nodes = members.tree->nodes();
   members.runs.reserve(nodes.size());
-  members.roughness.assign(members.length / 2, std::numeric_limits<double>::infinity());
-  Roughness roughness;
+  members.variance_bound.assign(members.length / 2, infinity);
+  VarianceBound variance_bound;
   for (const Node node : members.nodes) {
     const Signature signature = signatures[node];
     members.runs.push_back({signature.filler, signature.head});
-    roughness.assign(signature);
-    for (std::size_t shorter = 0; shorter < members.roughness.size(); ++shorter) {
-      members.roughness[shorter] =
-          std::min(members.roughness[shorter], roughness.against_any(shorter));
+    variance_bound.assign(signature);
+    for (std::size_t shorter = 0; shorter < members.variance_bound.size(); ++shorter) {
+      members.variance_bound[shorter] =
+          std::min(members.variance_bound[shorter], variance_bound.against_any(shorter));
     }
   }
 }
@@ -103,43 +108,44 @@ class PaddedIndex : public Index {
     for (const Buffer<Node>& members : shapes) {
       const Signature shape = signatures[members[0]];
       classes_.push_back({shape.length, shape.filler > 0,
-                          Sketcher(signatures, shape.length, blocks_for(members.size()))});
+                          HellingerEmbedder(signatures, shape.length, blocks_for(members.size()))});
     }
     parallel_each(context, classes_.size(), 1, [&](std::size_t index) {
-      complete(classes_[index], shapes[index], signatures, serial(context));
+      build_class(classes_[index], shapes[index], signatures, serial(context));
     });
     order_.reserve(nodes.size());
-    for (const Class& members : classes_)
+    for (const LengthClass& members : classes_)
       order_.insert(order_.end(), members.nodes.begin(), members.nodes.end());
   }
 
-  [[nodiscard]] std::unique_ptr<Seeker> seeker(const Context& context) const override;
+  [[nodiscard]] std::unique_ptr<Searcher> searcher(const Context& context) const override;
   [[nodiscard]] std::span<const Node> order() const override { return order_; }
 
   [[nodiscard]] const Signatures& signatures() const { return signatures_; }
-  [[nodiscard]] std::span<const Class> classes() const { return classes_; }
+  [[nodiscard]] std::span<const LengthClass> classes() const { return classes_; }
 
-  // A frame lives for as long as some seeker is at its length.
-  [[nodiscard]] std::shared_ptr<Frame> frame(std::uint32_t length) const {
-    const std::scoped_lock lock(framing_);
-    std::shared_ptr<Frame> frame = frames_[length].lock();
-    if (!frame) frames_[length] = frame = std::make_shared<Frame>(signatures_, classes_, length);
-    return frame;
+  // The state for a length exists for as long as some searcher has queries of that length.
+  [[nodiscard]] std::shared_ptr<LengthState> length_state(std::uint32_t length) const {
+    const std::scoped_lock lock(states_mutex_);
+    std::shared_ptr<LengthState> length_state = states_[length].lock();
+    if (!length_state)
+      states_[length] = length_state = std::make_shared<LengthState>(signatures_, classes_, length);
+    return length_state;
   }
 
  private:
   const Signatures& signatures_;
-  std::vector<Class> classes_;  // By length.
+  std::vector<LengthClass> classes_;  // By length.
   Buffer<Node> order_;
-  mutable std::mutex framing_;
-  mutable std::map<std::uint32_t, std::weak_ptr<Frame>> frames_;
+  mutable std::mutex states_mutex_;
+  mutable std::map<std::uint32_t, std::weak_ptr<LengthState>> states_;
 };
 
-// Queries of one length go through the classes together, so that what near queries have in common
-// is still in the cache: one query's share of all the classes would not fit.
-class PaddedSeeker : public Seeker {
+// Queries of one length search each class together, so that the data that nearby queries share is
+// still in cache. What one query reads of all the classes would not fit.
+class PaddedSearcher : public Searcher {
  public:
-  PaddedSeeker(const PaddedIndex& index, const Context& context)
+  PaddedSearcher(const PaddedIndex& index, const Context& context)
       : index_(index), context_(context) {}
 
   [[nodiscard]] std::size_t batch_size() const override { return 64; }
@@ -147,15 +153,15 @@ class PaddedSeeker : public Seeker {
   void find(std::span<const Query> queries) override {
     while (!queries.empty()) {
       const std::uint32_t length = queries[0].signature.length;
-      if (!frame_ || frame_->length != length) frame_ = index_.frame(length);
+      if (!state_ || state_->length != length) state_ = index_.length_state(length);
       std::size_t count = 0;
       for (; count < queries.size() && queries[count].signature.length == length; ++count) {
         if (count == probes_.size()) probes_.emplace_back();
         Probe& probe = probes_[count];
         probe.query = queries[count];
-        Sketcher::sum_tails(probe.query.signature, probe.tails);
-        probe.roughness.assign(probe.query.signature);
-        frame_->sketcher.write(probe.query.signature, probe.tails, probe.sketch.data());
+        HellingerEmbedder::sum_tails(probe.query.signature, probe.tails);
+        probe.variance_bound.assign(probe.query.signature);
+        state_->embedder.write(probe.query.signature, probe.tails, probe.embedding.data());
       }
       search_classes(std::span(probes_).first(count));
       queries = queries.subspan(count);
@@ -166,73 +172,79 @@ class PaddedSeeker : public Seeker {
   struct Probe {
     Query query;
     std::vector<double> tails;
-    Roughness roughness;
-    Sketch sketch;  // At its own length,
-    Sketch padded;  // and at that of a longer class.
+    VarianceBound variance_bound;
+    Embedding embedding;  // At its own length.
+    Embedding padded;     // At the length of a longer class.
   };
 
-  // Outwards from the queries' length, a class each way in turn, so that the reach shrinks early.
+  // Searches a longer and a shorter class in turn, outwards from the queries' length, so that the
+  // radius shrinks early.
   void search_classes(std::span<Probe> probes) {
     std::size_t longer = 0;
-    std::size_t shorter = frame_->shorter.size();
-    while (longer < frame_->longer.size() || shorter > 0) {
-      if (longer < frame_->longer.size()) {
-        longer = search_longer(frame_->longer[longer], probes) ? longer + 1 : frame_->longer.size();
+    std::size_t shorter = state_->shorter.size();
+    while (longer < state_->longer.size() || shorter > 0) {
+      if (longer < state_->longer.size()) {
+        longer = search_longer(state_->longer[longer], probes) ? longer + 1 : state_->longer.size();
       }
       if (shorter != 0) search_shorter(--shorter, probes);
     }
   }
 
-  // False if roughness ruled the class out for every query, as it will the classes after it.
-  bool search_longer(const Frame::Longer& longer, std::span<Probe> probes) {
-    sketched_.clear();
+  // Returns false if the variance bound rules out this class for every query. It then also rules
+  // out the classes after it.
+  bool search_longer(const LengthState::Longer& longer, std::span<Probe> probes) {
+    embedded_.clear();
     for (Probe& probe : probes) {
       const auto& [signature, visitor] = probe.query;
-      if (signature.filler > 0 && longer.bound > visitor->reach()) continue;
-      longer.members->sketcher.write(signature, probe.tails, probe.padded.data());
-      sketched_.push_back({probe.padded.data(), visitor});
+      if (signature.filler > 0 && longer.bound > visitor->squared_radius()) continue;
+      longer.members->embedder.write(signature, probe.tails, probe.padded.data());
+      embedded_.push_back({probe.padded.data(), visitor});
     }
-    longer.members->tree->search(sketched_);
-    return !sketched_.empty();
+    longer.members->tree->search(embedded_);
+    return !embedded_.empty();
   }
 
   void search_shorter(std::size_t index, std::span<const Probe> probes) {
-    const Class& members = index_.classes()[index];
-    Frame::Shorter& shared = frame_->shorter[index];
-    sketched_.clear();
+    const LengthClass& members = index_.classes()[index];
+    LengthState::Shorter& shared = state_->shorter[index];
+    embedded_.clear();
     for (const Probe& probe : probes) {
       Visitor& visitor = *probe.query.visitor;
-      if (members.has_filler && (probe.roughness.against_any(members.length) > visitor.reach() ||
-                                 probe.roughness.rules_out(members.length, visitor.reach()))) {
+      if (members.has_filler &&
+          (probe.variance_bound.against_any(members.length) > visitor.squared_radius() ||
+           probe.variance_bound.rules_out(members.length, visitor.squared_radius()))) {
         continue;
       }
       if (shared.spent.load(std::memory_order_relaxed) <
           cost_to_index * (members.nodes.size() + 8)) {
-        shared.spent.fetch_add(scan(members, probe.roughness, visitor), std::memory_order_relaxed);
+        shared.spent.fetch_add(scan(members, probe.variance_bound, visitor),
+                               std::memory_order_relaxed);
       } else {
-        sketched_.push_back({probe.sketch.data(), &visitor});
+        embedded_.push_back({probe.embedding.data(), &visitor});
       }
     }
     const auto build = [&] {
-      return frame_->sketcher.tree(index_.signatures(), members.nodes, context_);
+      return state_->embedder.tree(index_.signatures(), members.nodes, context_);
     };
-    if (!sketched_.empty()) shared.tree.get(build).search(sketched_);
+    if (!embedded_.empty()) shared.tree.get(build).search(embedded_);
   }
 
-  // Returns what it cost.
-  std::size_t scan(const Class& members, const Roughness& roughness, Visitor& visitor) {
+  // Visits the members that the variance bound does not rule out, and returns the cost of that.
+  std::size_t scan(const LengthClass& members, const VarianceBound& variance_bound,
+                   Visitor& visitor) {
     check_stop(context_);
     std::size_t cost = cost_to_bound * members.nodes.size();
-    const bool far_shorter = frame_->length > far_longer * members.length;
+    const bool far_shorter = state_->length > min_length_ratio * members.length;
     std::array<Node, visit_size> nodes;
     std::size_t taken = 0;
     for (std::size_t index = 0; index < members.nodes.size(); ++index) {
-      const Roughness::Run run = members.runs[index];
+      const VarianceBound::Run run = members.runs[index];
       const Node node = nodes[taken] = members.nodes[index];
-      bool near = run.filler == 0 || !roughness.rules_out(members.length, run, visitor.reach());
+      bool near = run.filler == 0 ||
+                  !variance_bound.rules_out(members.length, run, visitor.squared_radius());
       cost += near ? cost_to_compare : 0;
       if (far_shorter && near)
-        near = !roughness.rules_out(index_.signatures()[node], visitor.reach());
+        near = !variance_bound.rules_out(index_.signatures()[node], visitor.squared_radius());
       taken += near ? 1 : 0;
       if (taken == visit_size) visitor.visit({nodes.data(), std::exchange(taken, 0)});
     }
@@ -242,13 +254,13 @@ class PaddedSeeker : public Seeker {
 
   const PaddedIndex& index_;
   const Context& context_;
-  std::shared_ptr<Frame> frame_;
+  std::shared_ptr<LengthState> state_;
   std::vector<Probe> probes_;
-  std::vector<SketchQuery> sketched_;
+  std::vector<TreeQuery> embedded_;
 };
 
-std::unique_ptr<Seeker> PaddedIndex::seeker(const Context& context) const {
-  return std::make_unique<PaddedSeeker>(*this, context);
+std::unique_ptr<Searcher> PaddedIndex::searcher(const Context& context) const {
+  return std::make_unique<PaddedSearcher>(*this, context);
 }
 
 }  // namespace
@@ -258,4 +270,4 @@ std::unique_ptr<Index> make_padded_index(const Signatures& signatures, std::span
   return std::make_unique<PaddedIndex>(signatures, nodes, context);
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::role

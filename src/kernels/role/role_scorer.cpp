@@ -1,6 +1,6 @@
-// Rows and pairs need only the signatures. Groups, the index and the largest divergence are worked
-// out when a query first needs them, and kept. The first few searches scan whole rows instead,
-// until that would have cost about as much as the index.
+// Rows and pairs need only the signatures. The groups, the index and the largest divergence are
+// computed when a query first needs them, and cached. The first few searches scan whole rows
+// instead, until that has cost about as much as building the index would.
 #include "kernels/role/role_scorer.hpp"
 
 #include <algorithm>
@@ -10,11 +10,11 @@
 
 #include "core/lazy.hpp"
 #include "core/parallel.hpp"
-#include "kernels/role/farthest.hpp"
+#include "kernels/role/farthest_pair.hpp"
 #include "kernels/role/groups.hpp"
-#include "kernels/role/nearest.hpp"
+#include "kernels/role/knn_search.hpp"
 
-namespace nodekin {
+namespace nodekin::role {
 namespace {
 
 // Below this many sources, putting them in the index's order costs more than it saves.
@@ -23,14 +23,14 @@ constexpr std::size_t few_sources = 256;
 constexpr double pairs_to_index = 12;
 
 // Some nodes of a graph, with what is worked out from their signatures when it is first needed.
-class Population {
+class NodeSubset {
  public:
-  Population(std::shared_ptr<const Signatures> signatures, std::span<const std::uint8_t> members)
+  NodeSubset(std::shared_ptr<const Signatures> signatures, std::span<const std::uint8_t> members)
       : signatures_(std::move(signatures)), members_(members.begin(), members.end()) {}
 
   [[nodiscard]] const Signatures& signatures() const { return *signatures_; }
-  [[nodiscard]] std::shared_ptr<Population> only(std::span<const std::uint8_t> members) const {
-    return std::make_shared<Population>(signatures_, members);
+  [[nodiscard]] std::shared_ptr<NodeSubset> only(std::span<const std::uint8_t> members) const {
+    return std::make_shared<NodeSubset>(signatures_, members);
   }
   [[nodiscard]] const Groups& groups(const Context& context) const {
     return groups_.get([&] { return group_equal(*signatures_, members_, context); });
@@ -39,16 +39,18 @@ class Population {
   [[nodiscard]] const Index* index(const Context& context) const {
     return index_
         .get([&] {
-          const Buffer<Node>& leaders = groups(context).leaders;
-          return leaders.empty() ? nullptr
-                                 : make_index(*signatures_, leaders, members_.empty(), context);
+          const Buffer<Node>& representatives = groups(context).representatives;
+          return representatives.empty()
+                     ? nullptr
+                     : make_index(*signatures_, representatives, members_.empty(), context);
         })
         .get();
   }
 
-  /// Whether scanning this many more pairs would still, with all before, cost less than the index.
+  /// Whether all scans so far, and one of this many more pairs, would cost less than the index.
   [[nodiscard]] bool can_scan(double pairs, const Context& context) const {
-    return scanned_ + pairs <= pairs_to_index * static_cast<double>(groups(context).leaders.size());
+    return scanned_ + pairs <=
+           pairs_to_index * static_cast<double>(groups(context).representatives.size());
   }
   /// Counts pairs that a search has to cover, whether it scans them or not.
   void charge(double pairs) const { scanned_ += pairs; }
@@ -61,7 +63,7 @@ class Population {
   mutable std::atomic<double> scanned_ = 0;
 };
 
-// The pairs in the rows of some sources. One with a long signature counts as several.
+// The cost of scanning the rows of some sources, in pairs. A long signature counts as several.
 double pairs_of(std::span<const Node> sources, const Signatures& own, const Signatures& targets) {
   double rows = 0;
   for (const Node source : sources) rows += own.fixed() ? 1 : 1 + (own[source].length / 64.0);
@@ -70,7 +72,7 @@ double pairs_of(std::span<const Node> sources, const Signatures& own, const Sign
 
 class RoleWorker : public Worker {
  public:
-  RoleWorker(const Population& sources, const Population& targets, const Context& context)
+  RoleWorker(const NodeSubset& sources, const NodeSubset& targets, const Context& context)
       : sources_(sources.signatures()), targets_(targets), context_(context) {}
 
   void rows(std::span<const Node> sources, const RowSink& sink) override {
@@ -95,7 +97,7 @@ class RoleWorker : public Worker {
   }
 
   void search(std::span<const Node> sources, Collector& collector) override {
-    if (!nearest_) {
+    if (!knn_) {
       const double pairs = pairs_of(sources, sources_, targets_.signatures());
       const bool scans = targets_.can_scan(pairs, context_);
       targets_.charge(pairs);
@@ -103,10 +105,10 @@ class RoleWorker : public Worker {
         scan(sources, collector);
         return;
       }
-      nearest_.emplace(sources_, targets_.signatures(), targets_.groups(context_),
-                       targets_.index(context_), context_);
+      knn_.emplace(sources_, targets_.signatures(), targets_.groups(context_),
+                   targets_.index(context_), context_);
     }
-    nearest_->search(sources, collector);
+    knn_->search(sources, collector);
   }
 
  private:
@@ -124,16 +126,16 @@ class RoleWorker : public Worker {
   }
 
   const Signatures& sources_;
-  const Population& targets_;
+  const NodeSubset& targets_;
   const Context& context_;
   Buffer<Node> nodes_;
   Buffer<double> row_;
-  std::optional<Nearest> nearest_;
+  std::optional<KnnSearch> knn_;
 };
 
 class RoleScorer : public Scorer {
  public:
-  RoleScorer(std::shared_ptr<const Population> sources, std::shared_ptr<const Population> targets)
+  RoleScorer(std::shared_ptr<const NodeSubset> sources, std::shared_ptr<const NodeSubset> targets)
       : sources_(std::move(sources)), targets_(std::move(targets)) {}
 
   [[nodiscard]] const Signatures& signatures() const { return sources_->signatures(); }
@@ -162,28 +164,29 @@ class RoleScorer : public Scorer {
     const Buffer<Node>& next = sources_->groups(context).next;
     std::vector<std::uint8_t> wanted(signatures().nodes());
     for (const Node source : sources) wanted[source] = 1;
-    auto place =
+    auto position =
         std::ranges::remove_if(sources, [&](Node node) { return signatures().has(node); }).begin();
     const std::span<const Node> order = index->order();
     for (std::size_t rank = 0; rank < order.size(); ++rank) {
       if (rank + 32 < order.size()) __builtin_prefetch(&next[order[rank + 32]]);
       for (Node node = order[rank]; node != no_node; node = next[node]) {
-        if (wanted[node] != 0) *place++ = node;
+        if (wanted[node] != 0) *position++ = node;
       }
     }
   }
 
   [[nodiscard]] std::optional<double> largest_divergence(const Context& context) const override {
     const auto find = [&] {
-      return farthest_pair(signatures(), sources_->groups(context).leaders, targets_->signatures(),
-                           targets_->groups(context).leaders, context);
+      return farthest_pair(signatures(), sources_->groups(context).representatives,
+                           targets_->signatures(), targets_->groups(context).representatives,
+                           context);
     };
     return (context.exhaustive ? largest_of_all_pairs_ : largest_).get(find);
   }
 
  private:
-  std::shared_ptr<const Population> sources_;
-  std::shared_ptr<const Population> targets_;
+  std::shared_ptr<const NodeSubset> sources_;
+  std::shared_ptr<const NodeSubset> targets_;
   Lazy<double> largest_;
   Lazy<double> largest_of_all_pairs_;
 };
@@ -191,7 +194,7 @@ class RoleScorer : public Scorer {
 }  // namespace
 
 std::unique_ptr<Scorer> role_scorer(Signatures signatures) {
-  const auto everyone = std::make_shared<const Population>(
+  const auto everyone = std::make_shared<const NodeSubset>(
       std::make_shared<const Signatures>(std::move(signatures)), std::span<const std::uint8_t>());
   return std::make_unique<RoleScorer>(everyone, everyone);
 }
@@ -200,4 +203,4 @@ const Signatures& signatures_of(const Scorer& scorer) {
   return dynamic_cast<const RoleScorer&>(scorer).signatures();
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::role

@@ -1,4 +1,5 @@
-// The scorer that every role measure returns: its signatures, with the shared search over them.
+// The scorer that every role measure returns: its signatures, and the k-nearest-neighbour search
+// over them.
 #pragma once
 
 #include <memory>
@@ -6,11 +7,11 @@
 #include "kernels/role/signatures.hpp"
 #include "kernels/scorer.hpp"
 
-namespace nodekin {
+namespace nodekin::role {
 
 std::unique_ptr<Scorer> role_scorer(Signatures signatures);
 
 /// The signatures of a scorer that `role_scorer` made.
 const Signatures& signatures_of(const Scorer& scorer);
 
-}  // namespace nodekin
+}  // namespace nodekin::role

@@ -7,23 +7,24 @@
 #include "core/double_double.hpp"
 #include "core/parallel.hpp"
 
-namespace nodekin {
+namespace nodekin::role {
 namespace {
 
 constexpr std::size_t nodes_per_chunk = 512;
 // The widest vector, in doubles.
-constexpr std::size_t lanes = 8;
+constexpr std::size_t widest_vector = 8;
 
 }  // namespace
 
 Signatures::Signatures(Comparison comparison, Node nodes, std::uint32_t length, double noise,
                        const FillFixed& fill, const Context& context)
     : comparison_(comparison), noise_(noise), length_(length), present_(nodes) {
-  // Whole vectors, filled out with dropped positions.
-  const std::size_t width = (std::max<std::size_t>(length, 1) + lanes - 1) / lanes * lanes;
+  // A record is a whole number of SIMD vectors, padded with NaN, which marks a dropped position.
+  const std::size_t width =
+      (std::max<std::size_t>(length, 1) + widest_vector - 1) / widest_vector * widest_vector;
   logs_at_ = comparison == Comparison::euclidean ? 0 : width;
   stride_ = logs_at_ + width;
-  data_.resize((nodes * stride_) + lanes);
+  data_.resize((nodes * stride_) + widest_vector);
   const auto make = [&](Node node) {
     double* record = data_.data() + (node * stride_);
     std::fill_n(record, stride_, std::numeric_limits<double>::quiet_NaN());
@@ -41,8 +42,8 @@ Signatures::Signatures(Comparison comparison, Node nodes,
     present_[node] = entries != 0 ? 1 : 0;
     offsets_[node + 1] = offsets_[node] + header + (2 * entries);
   }
-  data_.resize(offsets_.back() + lanes);
-  std::fill_n(data_.data() + offsets_.back(), lanes, 0.0);
+  data_.resize(offsets_.back() + widest_vector);
+  std::fill_n(data_.data() + offsets_.back(), widest_vector, 0.0);
 
   const auto make = [&](Node node) {
     double* record = data_.data() + offsets_[node];
@@ -72,4 +73,4 @@ Signatures::Signatures(Comparison comparison, Node nodes,
   parallel_each(context, nodes, nodes_per_chunk, make, "making signatures");
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::role

@@ -1,12 +1,16 @@
-// One signature for each node, and how two of them are compared.
+// A signature for each node, and the divergence between two of them. For distributions that is the
+// Jeffreys divergence (1946), the symmetrised Kullback–Leibler divergence, halved and in bits:
 //
-// Each value is stored beside its logarithm. The divergence is then a sum of products of
-// differences, Σ (p − q)(log p − log q), which needs no logarithm and is symmetric bit for bit.
+//     J(p, q) = ½ Σ (p − q)(log₂ p − log₂ q)
+//
+// Each value is stored beside its logarithm, so a pair costs one pass with no logarithm, and J is
+// symmetric bit for bit.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <numbers>
 #include <span>
 #include <string>
@@ -14,7 +18,7 @@
 
 #include "nodekin/graph.hpp"
 
-namespace nodekin {
+namespace nodekin::role {
 
 enum class Comparison : std::uint8_t {
   /// Points with a fixed number of coordinates, under the squared Euclidean distance.
@@ -29,17 +33,20 @@ enum class Comparison : std::uint8_t {
   padded,
 };
 
-/// ½ log₂ in natural logarithms.
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// Converts a natural logarithm to ½ log₂.
 inline constexpr double half_bit = 0.5 / std::numbers::ln2;
 
-/// A view. Reading up to 8 values or logs past the end is safe.
+/// A view of one node's signature. SIMD code may safely read up to 8 values or logs past the end.
 struct Signature {
   const double* values;
   const double* logs;
   std::uint32_t length;
   std::uint32_t support;  ///< The positions from here on are zero, and are not compared.
-  std::uint32_t head;     ///< How many values exceed the filler.
-  double filler;          ///< On the scale of the values; 0 unless padded.
+  std::uint32_t head;     ///< How many values exceed the filler, and so precede the padding.
+  /// The value that pads the list, on the scale of the others; 0 unless padded.
+  double filler;
   double log_filler;
 };
 
@@ -59,12 +66,12 @@ class Signatures {
 
   [[nodiscard]] Comparison comparison() const { return comparison_; }
   [[nodiscard]] bool fixed() const { return offsets_.empty(); }
-  /// Of every signature, if they are `fixed`.
+  /// The length of every signature, if they are `fixed`.
   [[nodiscard]] std::uint32_t length() const { return length_; }
   [[nodiscard]] double noise() const { return noise_; }
   [[nodiscard]] Node nodes() const { return static_cast<Node>(present_.size()); }
   [[nodiscard]] bool has(Node node) const { return present_[node] != 0; }
-  /// From a sum of products of differences to the divergence.
+  /// The factor that turns a sum of products of differences into the divergence.
   [[nodiscard]] double scale() const { return comparison_ == Comparison::euclidean ? 1 : half_bit; }
 
   Signature operator[](Node node) const {
@@ -91,7 +98,7 @@ class Signatures {
     __builtin_prefetch(start(node) + 8);
   }
 
-  /// What each entry of a fixed signature is, unless it is a landmark's.
+  /// The names of a fixed signature's entries. Empty if the entries belong to landmarks.
   std::vector<std::string> entry_names;
 
  private:
@@ -117,4 +124,4 @@ class Signatures {
 void divergences(const Signatures& signatures, const Signature& query, std::span<const Node> nodes,
                  double* results);
 
-}  // namespace nodekin
+}  // namespace nodekin::role

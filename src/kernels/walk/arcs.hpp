@@ -1,4 +1,5 @@
-// The sparse matrix that a walk follows: a graph's rows, with its weights, other weights or none.
+// A view of a graph as a sparse matrix in compressed sparse row (CSR) form, with the graph's
+// weights, other weights or none.
 #pragma once
 
 #include <span>
@@ -10,7 +11,7 @@ namespace nodekin {
 
 struct Arcs {
   const Adjacency* rows;
-  std::span<const double> weights;  ///< Beside the rows' targets, or empty when every weight is 1.
+  std::span<const double> weights;  ///< One for each entry, or empty if every weight is 1.
 
   [[nodiscard]] Node nodes() const { return rows->nodes(); }
   [[nodiscard]] Offset size() const { return rows->targets.size(); }

@@ -1,18 +1,19 @@
-// What an iteration does to its blocks between two steps, each in one pass and lane by lane.
+// The vector updates of the iterative solvers (conjugate gradients, summing a series, and
+// over-relaxation), each fused into one pass over a block of lanes.
 #pragma once
 
 #include <span>
 
-#include "kernels/walk/spread.hpp"
+#include "kernels/walk/spmm.hpp"
 
-namespace nodekin {
+namespace nodekin::walk {
 
-/// residual −= step · image. Returns the residual's squared length.
+/// Conjugate gradients: residual −= step · image. Returns the residual's squared norm.
 PerLane shrink_residual(Node nodes, const PerLane& step, const double* image, double* residual);
 
-/// sum += step · direction, and then direction = residual + turn · direction. Returns a positive
-/// number for a lane whose residual has reached a node that its sum has not.
-PerLane advance_direction(Node nodes, const PerLane& step, const PerLane& turn,
+/// Conjugate gradients: sum += step · direction, and then direction = residual + beta · direction.
+/// Returns a positive number for a lane whose residual has reached a node that its sum has not.
+PerLane advance_direction(Node nodes, const PerLane& step, const PerLane& beta,
                           const double* residual, double* direction, double* sum);
 
 struct TermSizes {
@@ -29,8 +30,8 @@ struct Relaxed {
   PerLane largest;  ///< The largest goal.
 };
 
-/// With goal = scale · product, moves `next` towards the goal by `overshoot` times their distance.
-Relaxed relax(Node nodes, double scale, double overshoot, const double* product,
-              const double* current, double* next);
+/// Over-relaxation: next = omega · goal + (1 − omega) · next, where goal = scale · product.
+Relaxed relax(Node nodes, double scale, double omega, const double* product, const double* current,
+              double* next);
 
-}  // namespace nodekin
+}  // namespace nodekin::walk

@@ -11,11 +11,12 @@ Components strong_components(const Adjacency& rows, const Context& context) {
   constexpr Node finished = std::numeric_limits<Node>::max();
   struct Visit {
     Node node;
-    Node depth;  // The node's place in `open`, from 1.
+    Node depth;  // The node's position in `open`, from 1.
     Offset next;
   };
   Components components{std::vector<Node>(rows.nodes())};
-  // The earliest place in `open` that each node is known to reach; 0 before its visit.
+  // Tarjan's low-link: the earliest position in `open` that each node is known to reach. 0 before
+  // its visit.
   std::vector<Node> earliest(rows.nodes());
   std::vector<Node> open;
   std::vector<Visit> path;

@@ -1,4 +1,5 @@
-// Strongly connected components, by Tarjan's search. Symmetric rows give the connected ones.
+// Strongly connected components, by Tarjan's algorithm (1972), without recursion and in linear
+// time. For an undirected graph they are the connected components.
 #pragma once
 
 #include <span>

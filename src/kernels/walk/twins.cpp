@@ -1,5 +1,5 @@
-// A node's hash is a sum over its arcs. Twins that are apart have equal hashes; adjacent twins do
-// once the arcs between them are taken out.
+// A node's hash is a sum over its arcs. Twins that are not adjacent have equal hashes. Adjacent
+// twins have equal hashes once each is given a loop with the weight of the arcs between them.
 #include "kernels/walk/twins.hpp"
 
 #include <algorithm>
@@ -65,10 +65,10 @@ Twins::Twins(const TwoWayArcs& arcs, const Context& context)
     }
   });
   std::ranges::sort(hashes);
-  parallel_each(serial(context), nodes, rows_per_chunk, [&](Node place) {
-    if (place == 0 || hashes[place].first != hashes[place - 1].first) return;
-    const Node node = hashes[place].second;
-    const Node other = hashes[place - 1].second;
+  parallel_each(serial(context), nodes, rows_per_chunk, [&](Node position) {
+    if (position == 0 || hashes[position].first != hashes[position - 1].first) return;
+    const Node node = hashes[position].second;
+    const Node other = hashes[position - 1].second;
     if (are_twins(node, other)) first_[node] = first_[other];
   });
   for (Node node = nodes; node-- > 0;) {

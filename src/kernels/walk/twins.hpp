@@ -1,7 +1,8 @@
-// Twins: nodes that can trade places without changing the graph, whether adjacent or not.
+// Twins, or structurally equivalent nodes: those that can be swapped without changing the graph,
+// whether they are adjacent or not. They are found by hashing rows, in about linear time.
 //
-// Any other node scores twins alike, but rounding need not, and would then decide their order.
-// Reading each score from one pair that stands for all its equals makes such ties exact.
+// Any other node gives twins the same score in exact arithmetic, but rounding may not, and would
+// then decide their order. Reading each score from one representative pair makes such ties exact.
 #pragma once
 
 #include <vector>
@@ -14,10 +15,10 @@ class Twins {
  public:
   Twins(const TwoWayArcs& arcs, const Context& context);
 
-  /// The lowest of a node and its twins.
+  /// The lowest-numbered of a node and its twins.
   [[nodiscard]] Node first(Node node) const { return first_[node]; }
-  /// The lowest of `target` and its twins that is not `source`.
-  [[nodiscard]] Node stand_in(Node source, Node target) const {
+  /// The lowest-numbered of `target` and its twins that is not `source`.
+  [[nodiscard]] Node representative(Node source, Node target) const {
     return first_[target] == source ? second_[source] : first_[target];
   }
 

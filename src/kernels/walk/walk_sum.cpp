@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "core/parallel.hpp"
-#include "kernels/walk/spread.hpp"
-#include "kernels/walk/walk_search.hpp"
+#include "kernels/walk/spmm.hpp"
+#include "kernels/walk/top_k.hpp"
 
-namespace nodekin {
+namespace nodekin::walk {
 namespace {
 
-// Walking all sources as one bounds every sum that any of them will meet.
+// A walk that starts from all nodes at once bounds every sum of any single source.
 void refuse_overflow(const WalkSum& sum, const Context& context) {
   const Node nodes = sum.arcs.nodes();
   Buffer<double> from(nodes, 0);
@@ -31,7 +31,7 @@ void refuse_overflow(const WalkSum& sum, const Context& context) {
 struct WalkScorer final : Scorer {
   WalkScorer(WalkSum walks, const Context& context)
       : sum(std::move(walks)), growth(sum.arcs, context) {
-    if (!sum.arcs.in.weights.empty()) heaviest = std::ranges::max(sum.arcs.in.weights);
+    if (!sum.arcs.in.weights.empty()) max_weight = std::ranges::max(sum.arcs.in.weights);
   }
 
   [[nodiscard]] std::unique_ptr<Worker> worker(const Context& context) const override;
@@ -40,7 +40,7 @@ struct WalkScorer final : Scorer {
 
   WalkSum sum;
   WalkGrowth growth;
-  double heaviest = 1;
+  double max_weight = 1;
 };
 
 class WalkWorker final : public Worker {
@@ -49,13 +49,14 @@ class WalkWorker final : public Worker {
       : scorer_(scorer),
         sum_(scorer.sum),
         walker_(sum_, context),
-        search_(sum_, scorer.heaviest, walker_, context) {}
+        search_(sum_, scorer.max_weight, walker_, context) {}
 
   void rows(std::span<const Node> sources, const RowSink& sink) override {
-    for (std::size_t first = 0; first < sources.size(); first += wide_lanes) {
-      const auto batch = sources.subspan(first, std::min(wide_lanes, sources.size() - first));
-      const auto fronts = std::span(fronts_).first(batch.size());
-      walker_.finish(batch, fronts, walker_.advance_while_sparse(batch, fronts), sink);
+    for (std::size_t first = 0; first < sources.size(); first += double_double_lanes) {
+      const auto batch =
+          sources.subspan(first, std::min(double_double_lanes, sources.size() - first));
+      const auto frontiers = std::span(frontiers_).first(batch.size());
+      walker_.finish(batch, frontiers, walker_.advance_while_sparse(batch, frontiers), sink);
     }
   }
 
@@ -69,8 +70,8 @@ class WalkWorker final : public Worker {
       std::size_t end = next;
       while (end < pairs.size() && pairs[end].source == source) ++end;
       const std::size_t taken = advance_towards(source, end - next);
-      walker_.hold(fronts_[0]);
-      for (; next < end; ++next) values[next] = walker_.meet(pairs[next], taken);
+      walker_.hold(frontiers_[0]);
+      for (; next < end; ++next) values[next] = walker_.score_pair(pairs[next], taken);
       walker_.release();
     }
   }
@@ -78,19 +79,20 @@ class WalkWorker final : public Worker {
   void search(std::span<const Node> sources, Collector& collector) override {
     for (std::size_t first = 0; first < sources.size(); first += float_lanes) {
       const auto batch = sources.subspan(first, std::min(float_lanes, sources.size() - first));
-      const auto fronts = std::span(fronts_).first(batch.size());
-      const std::size_t taken = walker_.advance_while_sparse(batch, fronts);
+      const auto frontiers = std::span(frontiers_).first(batch.size());
+      const std::size_t taken = walker_.advance_while_sparse(batch, frontiers);
       if (taken + 1 == sum_.steps()) {
-        search_.finish(batch, fronts, collector);
+        search_.finish(batch, frontiers, collector);
       } else {
-        walker_.finish(batch, fronts, taken,
+        walker_.finish(batch, frontiers, taken,
                        [&](Node source, const Row& row) { offer_row(source, row, collector); });
       }
     }
   }
 
  private:
-  // In arcs followed one at a time; a block follows about one for each of its lanes in that time.
+  // Compares costs in arcs of a sparse step. One arc of a block step costs about the same, and
+  // serves every lane.
   [[nodiscard]] bool rows_are_cheaper(std::span<const Pair> pairs) const {
     double sources = 0;
     for (std::size_t index = 0; index < pairs.size(); ++index) {
@@ -100,29 +102,30 @@ class WalkWorker final : public Worker {
     double by_blocks = 0;
     double shared = 0;
     for (std::size_t step = 1; step < sum_.steps(); ++step) {
-      by_blocks += std::min(scorer_.growth.volume(step), pass / wide_lanes);
+      by_blocks += std::min(scorer_.growth.volume(step), pass / double_double_lanes);
       shared += scorer_.growth.volume(step);
     }
     const auto count = static_cast<double>(pairs.size());
     const double from_both_ends = count * scorer_.growth.volume((sum_.steps() + 1) / 2);
     const double from_source = (sources * shared) + (count * scorer_.growth.volume(1));
-    return (sources * by_blocks) + (std::ceil(sources / wide_lanes) * pass) <
+    return (sources * by_blocks) + (std::ceil(sources / double_double_lanes) * pass) <
            std::min(from_both_ends, from_source);
   }
 
-  // Walks halfway, and further while that saves each of the targets more than it costs.
+  // Walks from the source to the halfway point, and further while a step saves the targets more
+  // than it costs. Returns the number of steps taken.
   std::size_t advance_towards(Node source, std::size_t targets) {
     constexpr double lookups_per_addition = 4;
-    Front& front = fronts_[0];
-    walker_.start(source, front);
+    Frontier& frontier = frontiers_[0];
+    walker_.start(source, frontier);
     std::size_t taken = 0;
     for (; taken + 1 < sum_.steps(); ++taken) {
       if (taken >= sum_.steps() / 2) {
-        const auto ahead = static_cast<double>(volume(front, sum_.arcs.out));
+        const auto ahead = static_cast<double>(volume(frontier, sum_.arcs.out));
         const double each = std::min(ahead, scorer_.growth.volume(sum_.steps() - taken));
         if (lookups_per_addition * ahead > static_cast<double>(targets) * each) break;
       }
-      walker_.advance(source, taken, front);
+      walker_.advance(source, taken, frontier);
     }
     return taken;
   }
@@ -130,8 +133,8 @@ class WalkWorker final : public Worker {
   const WalkScorer& scorer_;
   const WalkSum& sum_;
   Walker walker_;
-  WalkSearch search_;
-  std::array<Front, float_lanes> fronts_;
+  TopKSearch search_;
+  std::array<Frontier, float_lanes> frontiers_;
 };
 
 std::unique_ptr<Worker> WalkScorer::worker(const Context& context) const {
@@ -171,4 +174,4 @@ const WalkSum& walk_sum_of(const Scorer& scorer) {
   return dynamic_cast<const WalkScorer&>(scorer).sum;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::walk

@@ -1,12 +1,14 @@
-// Scores that sum over the short walks between two nodes.
+// Scores that sum over the short walks between two nodes, a polynomial in the adjacency matrix:
 //
 //     score = Σ_l c_l · M (D M)^(l-1)
 //
-// M holds the arcs, and the diagonal D a factor for each node that a walk passes through. Sums are
-// kept in DoubleDouble numbers and rounded once, so a score does not depend on the way it was
-// reached. That makes scores symmetric and ties exact, and leaves each query free to take the
-// cheapest way: arc by arc while few nodes are reached, a block of sources at a time once many are,
-// from both ends for a pair, and through cheap upper bounds for the best k.
+// M holds the arcs, and the diagonal D a factor for each node that a walk passes through. A step
+// costs at most one pass over the arcs.
+//
+// Sums are kept as double-double numbers and rounded once, so a score does not depend on the order
+// of its terms. That makes scores symmetric and ties exact, and lets each query use the cheapest
+// method: a sparse frontier while few nodes are reached, SpMM for a block of sources once many are,
+// a bidirectional walk for a pair, and cheap upper bounds for the top k.
 #pragma once
 
 #include <array>
@@ -16,7 +18,7 @@
 #include "kernels/scorer.hpp"
 #include "kernels/walk/arcs.hpp"
 
-namespace nodekin {
+namespace nodekin::walk {
 
 struct WalkSum {
   TwoWayArcs arcs;
@@ -29,7 +31,7 @@ struct WalkSum {
   }
 };
 
-/// How fast the number of walks grows with their length.
+/// Estimates how fast the number of walks grows with their length.
 class WalkGrowth {
  public:
   WalkGrowth(const TwoWayArcs& arcs, const Context& context);
@@ -48,4 +50,4 @@ std::unique_ptr<Scorer> make_walk_scorer(WalkSum sum, const Context& context);
 /// The sum of a scorer that `make_walk_scorer` made.
 const WalkSum& walk_sum_of(const Scorer& scorer);
 
-}  // namespace nodekin
+}  // namespace nodekin::walk

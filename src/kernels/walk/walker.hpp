@@ -1,61 +1,65 @@
-// Takes the steps of a WalkSum: arc by arc, or for a block of sources.
+// Takes the steps of a WalkSum, by pushing a sparse frontier or by pulling a dense block of
+// sources. It switches as direction-optimising breadth-first search does (Beamer, Asanović and
+// Patterson, 2012).
 //
 // By Horner's rule the whole sum is one walk. It starts from the source with the coefficient of the
-// longest walks, and after each step the source is given the next coefficient.
+// longest walks, and after each step the next coefficient is added at the source.
 #pragma once
 
 #include <optional>
 #include <span>
 
-#include "kernels/walk/tally.hpp"
+#include "kernels/walk/frontier.hpp"
 #include "kernels/walk/walk_sum.hpp"
 
-namespace nodekin {
+namespace nodekin::walk {
 
 class Walker {
  public:
   Walker(const WalkSum& sum, const Context& context);
 
-  /// Sets `front` to where a source's walk starts.
-  void start(Node source, Front& front) const;
+  /// Sets `frontier` to the start of a source's walk.
+  void start(Node source, Frontier& frontier) const;
   /// Takes a step that is not the last, after `taken` others.
-  void advance(Node source, std::size_t taken, Front& front);
-  /// Starts each source's front and advances them together, short of the last step, while that is
-  /// cheaper than a block. Returns the number of steps taken.
-  std::size_t advance_while_sparse(std::span<const Node> sources, std::span<Front> fronts);
-  /// Whether a step from the fronts follows more arcs than so many passes over the graph would.
-  [[nodiscard]] bool exceeds(std::span<const Front> fronts, Offset passes) const;
+  void advance(Node source, std::size_t taken, Frontier& frontier);
+  /// Starts each source's frontier, and advances them together while that is cheaper than a block,
+  /// but never takes the last step. Returns the number of steps taken.
+  std::size_t advance_while_sparse(std::span<const Node> sources, std::span<Frontier> frontiers);
+  /// Whether a step from the frontiers follows more arcs than this many passes over the graph.
+  [[nodiscard]] bool exceeds(std::span<const Frontier> frontiers, Offset passes) const;
 
   /// Takes the steps left after `taken`, and gives `sink` the rows.
-  void finish(std::span<const Node> sources, std::span<const Front> fronts, std::size_t taken,
+  void finish(std::span<const Node> sources, std::span<const Frontier> frontiers, std::size_t taken,
               const RowSink& sink);
 
-  /// Makes `front` the one that `meet` uses, until `release`. Nothing may advance meanwhile.
-  void hold(const Front& front);
+  /// Makes `frontier` the one that `score_pair` uses, until `release`. Nothing may advance
+  /// meanwhile.
+  void hold(const Frontier& frontier);
   void release();
-  /// The score of a pair, given the held front of `source` after `taken` steps.
-  double meet(Pair pair, std::size_t taken);
+  /// The score of a pair, given the source's held frontier after `taken` steps. The remaining steps
+  /// are taken backwards from the target.
+  double score_pair(Pair pair, std::size_t taken);
 
  private:
-  [[nodiscard]] bool dense(std::span<const Front> fronts) const;
-  void pass_through(WalkTally& tally, Front& front) const;
+  [[nodiscard]] bool dense(std::span<const Frontier> frontiers) const;
+  void pass_through(SparseAccumulator& accumulator, Frontier& frontier) const;
   DoubleDouble last_step(Node target);
-  void finish_sparse(Node source, const Front& front, const RowSink& sink);
-  void finish_block(std::span<const Node> sources, std::span<const Front> fronts, std::size_t taken,
-                    const RowSink& sink);
+  void finish_sparse(Node source, const Frontier& frontier, const RowSink& sink);
+  void finish_block(std::span<const Node> sources, std::span<const Frontier> frontiers,
+                    std::size_t taken, const RowSink& sink);
 
   const WalkSum& sum_;
   const Context& context_;
-  WalkTally ahead_;
-  WalkTally behind_;
-  const Front* held_ = nullptr;
-  Offset pulled_ = 0;  // Arcs into targets that `last_step` has read for the held front.
-  std::optional<Offset> ahead_volume_;
-  Front returning_;
+  SparseAccumulator forward_;
+  SparseAccumulator backward_;
+  const Frontier* held_ = nullptr;
+  Offset pulled_ = 0;  // Arcs that `last_step` has read for the held frontier.
+  std::optional<Offset> forward_volume_;
+  Frontier backward_frontier_;
   Buffer<double> block_;
   Buffer<double> next_block_;
   Buffer<double> values_;
   Buffer<Node> targets_;
 };
 
-}  // namespace nodekin
+}  // namespace nodekin::walk

@@ -1,15 +1,17 @@
 // The Cannistraci–Hebb index CH2 on paths of length two: resource allocation that rewards a common
-// neighbour for its links to the others.
+// neighbour z for its i_z links to the other common neighbours.
 //
-// Those links all lie among the source's neighbours. So a source lists them once, and a target with
-// several common neighbours counts them there, without reading the graph again.
+//     score(x, y) = Σ_z (1 + i_z) / (k_z − i_z − 1)
+//
+// Those links all lie among the source's neighbours. So they are listed once for a source, and each
+// target with several common neighbours counts them in that list, without reading the graph again.
 #include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "core/parallel.hpp"
-#include "kernels/overlap/lone_hub.hpp"
+#include "kernels/overlap/dominant_hub.hpp"
 #include "measures/explaining.hpp"
 #include "measures/overlap/family.hpp"
 #include "measures/reach.hpp"
@@ -17,35 +19,37 @@
 namespace nodekin::measures {
 namespace {
 
-// The links among one source's neighbours, each named by its place in the source's row. A
-// neighbour's links are found when first needed, so that one pair costs little even at a hub.
-class Community {
+// The subgraph induced by one source's neighbours, each named by its position in the source's row.
+// A neighbour's links are found when first needed, so that one pair costs little even at a hub.
+class LocalCommunity {
  public:
-  explicit Community(const Wedges& wedges) : rows_(wedges.source_rows), intersector_(wedges) {}
+  explicit LocalCommunity(const Wedges& wedges) : rows_(wedges.source_rows), intersector_(wedges) {}
 
-  /// The score of a pair whose common neighbours stand at these places.
-  double score(Node source, std::span<const Node> places) {
-    if (places.size() == 1) return lone_term(rows_.neighbours(source)[places[0]]);
+  /// The score of a pair whose common neighbours are at these positions.
+  double score(Node source, std::span<const Node> positions) {
+    if (positions.size() == 1) return single_neighbour_term(rows_.neighbours(source)[positions[0]]);
     double sum = 0;
-    each_term(source, places, [&](Node /*inside*/, double term) { sum += term; });
+    each_term(source, positions, [&](Node /*inside*/, double term) { sum += term; });
     return sum;
   }
 
   /// Calls `take(i_z, term)` for each of those common neighbours.
   template <class Take>
-  void each_term(Node source, std::span<const Node> places, const Take& take) {
-    const std::span<const Node> middles = rows_.neighbours(source);
+  void each_term(Node source, std::span<const Node> positions, const Take& take) {
+    const std::span<const Node> neighbours = rows_.neighbours(source);
     if (source != source_) start(source);
-    for (const Node place : places) is_common_[place] = 1;
-    for (const Node place : places) {
+    for (const Node position : positions) is_common_[position] = 1;
+    for (const Node position : positions) {
       Node inside = 0;
-      for (const Node other : links(place)) inside += is_common_[other];
-      take(inside, (1.0 + inside) / (rows_.degree(middles[place]) - inside - 1));
+      for (const Node other : links(position)) inside += is_common_[other];
+      take(inside, (1.0 + inside) / (rows_.degree(neighbours[position]) - inside - 1));
     }
-    for (const Node place : places) is_common_[place] = 0;
+    for (const Node position : positions) is_common_[position] = 0;
   }
 
-  [[nodiscard]] double lone_term(Node middle) const { return 1.0 / (rows_.degree(middle) - 1); }
+  [[nodiscard]] double single_neighbour_term(Node neighbour) const {
+    return 1.0 / (rows_.degree(neighbour) - 1);
+  }
 
  private:
   struct Range {
@@ -61,10 +65,10 @@ class Community {
     is_common_.assign(rows_.degree(source), 0);
   }
 
-  std::span<const Node> links(Node place) {
-    Range& range = ranges_[place];
+  std::span<const Node> links(Node position) {
+    Range& range = ranges_[position];
     if (!range.known) {
-      const auto common = intersector_.common({source_, rows_.neighbours(source_)[place]});
+      const auto common = intersector_.common({source_, rows_.neighbours(source_)[position]});
       range = {links_.size(), static_cast<Node>(common.size()), true};
       for (const auto found : common) links_.push_back(found.in_source);
     }
@@ -72,17 +76,17 @@ class Community {
   }
 
   const Adjacency& rows_;
-  Intersector intersector_;
+  overlap::Intersector intersector_;
   Node source_ = rows_.nodes();
   std::vector<Node> links_;
   std::vector<Range> ranges_;
   std::vector<std::uint8_t> is_common_;
 };
 
-class HebbWorker final : public LoneHubWorker {
+class Ch2Worker final : public overlap::DominantHubWorker {
  public:
-  HebbWorker(const Wedges& wedges, const Context& context)
-      : LoneHubWorker(wedges, context), community_(wedges) {}
+  Ch2Worker(const Wedges& wedges, const Context& context)
+      : DominantHubWorker(wedges, context), community_(wedges) {}
 
   void rows(std::span<const Node> sources, const RowSink& sink) override {
     for (const Node source : sources) {
@@ -91,8 +95,8 @@ class HebbWorker final : public LoneHubWorker {
       for (std::size_t index = 0; index < targets.size(); ++index) {
         check_stop(context());
         const Offset end = ends_[targets[index]];
-        const std::span places(places_.data() + begin, end - begin);
-        values[index] = targets[index] == source ? 0 : community_.score(source, places);
+        const std::span positions(positions_.data() + begin, end - begin);
+        values[index] = targets[index] == source ? 0 : community_.score(source, positions);
         begin = end;
       }
       sink(source, {false, values, targets});
@@ -102,65 +106,67 @@ class HebbWorker final : public LoneHubWorker {
   void pairs(std::span<const Pair> pairs, std::span<double> values) override {
     intersector().score_each(pairs, values, [&](Pair pair, auto common) {
       check_stop(context());
-      places_.clear();
-      for (const auto found : common) places_.push_back(found.in_source);
-      return pair.source == pair.target ? 0 : community_.score(pair.source, places_);
+      positions_.clear();
+      for (const auto found : common) positions_.push_back(found.in_source);
+      return pair.source == pair.target ? 0 : community_.score(pair.source, positions_);
     });
   }
 
  private:
-  // Lays out the places of each target's common neighbours, one target after another.
-  Tally::Sums sort_wedges(Node source) {
-    const Adjacency& rows = wedges().lists;
-    const std::span<const Node> middles = wedges().source_rows.neighbours(source);
-    places_.resize(wedges().count(source));
-    tally().begin(places_.size());
-    for (const Node middle : middles) {
-      tally().add(rows.neighbours(middle), [](std::size_t) { return 1.0; });
+  // A counting sort of the source's wedges by target: fills `positions_` with each target's common
+  // neighbours, one target after another.
+  overlap::SparseRow sort_wedges(Node source) {
+    const Adjacency& rows = wedges().posting_lists;
+    const std::span<const Node> neighbours = wedges().source_rows.neighbours(source);
+    positions_.resize(wedges().count(source));
+    accumulator().begin(positions_.size());
+    for (const Node neighbour : neighbours) {
+      accumulator().add(rows.neighbours(neighbour), [](std::size_t) { return 1.0; });
     }
-    const Tally::Sums counts = tally().take();
+    const overlap::SparseRow counts = accumulator().take();
     ends_.resize(rows.nodes());
     Offset start = 0;
     for (std::size_t index = 0; index < counts.targets.size(); ++index) {
       ends_[counts.targets[index]] = start;
       start += static_cast<Offset>(counts.values[index]);
     }
-    for (Node place = 0; place < middles.size(); ++place) {
-      for (const Node target : rows.neighbours(middles[place])) places_[ends_[target]++] = place;
+    for (Node position = 0; position < neighbours.size(); ++position) {
+      for (const Node target : rows.neighbours(neighbours[position]))
+        positions_[ends_[target]++] = position;
     }
     return counts;
   }
 
   [[nodiscard]] Key key(Node /*target*/, double /*weight*/) const override { return {}; }
-  [[nodiscard]] double lone_score(const Spoke& spoke, Key /*key*/) const override {
-    return community_.lone_term(spoke.hub);
+  [[nodiscard]] double hub_only_score(const HubEdge& hub_edge, Key /*key*/) const override {
+    return community_.single_neighbour_term(hub_edge.hub);
   }
 
-  Community community_;
-  Buffer<Node> places_;
+  LocalCommunity community_;
+  Buffer<Node> positions_;
   Buffer<Offset> ends_;
 };
 
-void explain(const Graph& graph, const Settings& /*settings*/, const Scorer& /*scorer*/, Pair pair,
-             Explanation& explanation, const Context& context) {
-  const auto share = [&](const Wedges& wedges, Pair, std::span<Middle> middles, Explanation&,
-                         const Context&) {
-    std::vector<Node> places;
-    for (Intersector intersector(wedges); const auto found : intersector.common(pair)) {
-      places.push_back(found.in_source);
+void explain_ch2(const Graph& graph, const Settings& /*settings*/, const Scorer& /*scorer*/,
+                 Pair pair, Explanation& explanation, const Context& context) {
+  const auto share = [&](const Wedges& wedges, Pair, std::span<CommonNeighbour> neighbours,
+                         Explanation&, const Context&) {
+    std::vector<Node> positions;
+    for (overlap::Intersector intersector(wedges); const auto found : intersector.common(pair)) {
+      positions.push_back(found.in_source);
     }
-    auto middle = middles.begin();
-    Community(wedges).each_term(pair.source, places, [&](Node inside, double term) {
+    auto neighbour = neighbours.begin();
+    LocalCommunity(wedges).each_term(pair.source, positions, [&](Node inside, double term) {
       if (inside != 0) {
         explanation.step({.step = "inner links",
-                          .item = name_of(graph, middle->node),
+                          .item = name_of(graph, neighbour->node),
                           .value = static_cast<double>(inside)});
       }
-      (middle++)->part = term;
+      (neighbour++)->part = term;
     });
   };
-  explain_middles(graph, Wedges::undirected(graph.undirected(context)), pair, Reads::never, share,
-                  explanation, context);
+  explain_common_neighbours(graph, Wedges::undirected(graph.undirected(context)), pair,
+                            Reads::never, share, explanation, context);
 }
 
 }  // namespace
@@ -176,13 +182,13 @@ Definition ch2() {
                      const Context& context) { return estimate_wedges(graph, 2e-8, context); },
       .prepare =
           [](const Graph& graph, const Settings&, const Context& context) {
-            return std::make_unique<LoneHubScorer>(Wedges::undirected(graph.undirected(context)),
-                                                   [](const Wedges& wedges, const Context& query) {
-                                                     return std::make_unique<HebbWorker>(wedges,
-                                                                                         query);
-                                                   });
+            return std::make_unique<overlap::DominantHubScorer>(
+                Wedges::undirected(graph.undirected(context)),
+                [](const Wedges& wedges, const Context& query) {
+                  return std::make_unique<Ch2Worker>(wedges, query);
+                });
           },
-      .explain = explain,
+      .explain = explain_ch2,
       .reach = even_walks};
 }
 

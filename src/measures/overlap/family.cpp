@@ -41,46 +41,49 @@ Estimate estimate_wedges(const Graph& graph, double seconds, const Context& cont
           .pair_seconds = 2 * seconds * entries / nodes};
 }
 
-ShareOut share_out(Term term) {
-  return
-      [term](const Wedges& wedges, Pair, std::span<Middle> middles, Explanation&, const Context&) {
-        for (Middle& middle : middles) middle.part = term(wedges.middle_rows.degree(middle.node));
-      };
-}
-
-ShareOut share_out(Ratio ratio) {
-  return [ratio](const Wedges& wedges, Pair pair, std::span<Middle> middles, Explanation&,
-                 const Context&) {
-    const auto count = static_cast<double>(middles.size());
-    const double score = ratio.one(count, wedges.source_rows.degree(pair.source),
-                                   wedges.target_rows.degree(pair.target));
-    for (Middle& middle : middles) middle.part = score / count;
+Attribution attribution(Term term) {
+  return [term](const Wedges& wedges, Pair, std::span<CommonNeighbour> neighbours, Explanation&,
+                const Context&) {
+    for (CommonNeighbour& neighbour : neighbours)
+      neighbour.part = term(wedges.neighbour_rows.degree(neighbour.node));
   };
 }
 
-void explain_middles(const Graph& graph, const Wedges& wedges, Pair pair, Reads weights,
-                     const ShareOut& share, Explanation& explanation, const Context& context) {
+Attribution attribution(Ratio ratio) {
+  return [ratio](const Wedges& wedges, Pair pair, std::span<CommonNeighbour> neighbours,
+                 Explanation&, const Context&) {
+    const auto count = static_cast<double>(neighbours.size());
+    const double score = ratio.one(count, wedges.source_rows.degree(pair.source),
+                                   wedges.target_rows.degree(pair.target));
+    for (CommonNeighbour& neighbour : neighbours) neighbour.part = score / count;
+  };
+}
+
+void explain_common_neighbours(const Graph& graph, const Wedges& wedges, Pair pair, Reads weights,
+                               const Attribution& share, Explanation& explanation,
+                               const Context& context) {
   const Adjacency& first = wedges.source_rows;
   const Adjacency& second = wedges.target_rows;
   const bool weighted = weights == Reads::always && graph.weighted();
-  std::vector<Middle> middles;
-  for (Intersector intersector(wedges); const auto found : intersector.common(pair)) {
+  std::vector<CommonNeighbour> neighbours;
+  for (overlap::Intersector intersector(wedges); const auto found : intersector.common(pair)) {
     const Offset here = first.offsets[pair.source] + found.in_source;
     const Offset there = second.offsets[pair.target] + found.in_target;
-    middles.push_back({first.targets[here], weighted ? first.weight(here) : Explanation::blank,
-                       weighted ? second.weight(there) : Explanation::blank});
+    neighbours.push_back({first.targets[here], weighted ? first.weight(here) : Explanation::blank,
+                          weighted ? second.weight(there) : Explanation::blank});
   }
   add_degrees(first, second, pair, explanation);
-  explanation.step(
-      {.step = "count", .item = "common neighbours", .value = static_cast<double>(middles.size())});
-  if (!middles.empty()) share(wedges, pair, middles, explanation, context);
-  for (const Middle& middle : middles) {
-    explanation.part(name_of(graph, middle.node), middle.part, middle.source_weight,
-                     middle.target_weight);
+  explanation.step({.step = "count",
+                    .item = "common neighbours",
+                    .value = static_cast<double>(neighbours.size())});
+  if (!neighbours.empty()) share(wedges, pair, neighbours, explanation, context);
+  for (const CommonNeighbour& neighbour : neighbours) {
+    explanation.part(name_of(graph, neighbour.node), neighbour.part, neighbour.source_weight,
+                     neighbour.target_weight);
   }
 }
 
-Definition overlap_measure(MeasureInfo info, MakeOverlap make, ShareOut share) {
+Definition overlap_measure(MeasureInfo info, MakeOverlap make, Attribution share) {
   info.parameters = {{.name = "direction",
                       .meaning = "on a directed graph, z is any common neighbour, a common "
                                  "successor (out) or predecessor (in), or on a path x→z→y",
@@ -100,8 +103,8 @@ Definition overlap_measure(MeasureInfo info, MakeOverlap make, ShareOut share) {
               [weights, share = std::move(share)](
                   const Graph& graph, const Settings& settings, const Scorer&, Pair pair,
                   Explanation& explanation, const Context& context) {
-                explain_middles(graph, wedges_along(graph, settings, context), pair, weights, share,
-                                explanation, context);
+                explain_common_neighbours(graph, wedges_along(graph, settings, context), pair,
+                                          weights, share, explanation, context);
               },
           .reach = even_walks};
 }

@@ -1,4 +1,5 @@
-// What the fourteen overlap measures have in common: their direction, traits and cost.
+// What the overlap measures have in common: the parameter `direction`, their cost and their
+// explanation.
 #pragma once
 
 #include <functional>
@@ -10,31 +11,38 @@
 
 namespace nodekin::measures {
 
+using overlap::Ratio;
+using overlap::Term;
+using overlap::Wedges;
+
 using MakeOverlap = std::function<std::unique_ptr<Scorer>(const Wedges&, const Context&)>;
 
 /// A common neighbour of a pair, and what it adds to the score.
-struct Middle {
+struct CommonNeighbour {
   Node node;
   double source_weight;
   double target_weight;
   double part = 0;
 };
 
-/// Sets the part of each common neighbour, of which there is at least one, and may add steps.
-using ShareOut =
-    std::function<void(const Wedges&, Pair, std::span<Middle>, Explanation&, const Context&)>;
+/// Divides a score among the common neighbours, of which there is at least one, by setting each
+/// one's part. It may also add steps to the explanation.
+using Attribution = std::function<void(const Wedges&, Pair, std::span<CommonNeighbour>,
+                                       Explanation&, const Context&)>;
 
-ShareOut share_out(Term term);
+Attribution attribution(Term term);
 /// Each common neighbour gets an equal share of a ratio.
-ShareOut share_out(Ratio ratio);
+Attribution attribution(Ratio ratio);
 
-/// The degrees, the number of common neighbours, and a part for each, beside its two weights if the
-/// measure reads them.
-void explain_middles(const Graph& graph, const Wedges& wedges, Pair pair, Reads weights,
-                     const ShareOut& share, Explanation& explanation, const Context& context);
+/// Adds the degrees, the number of common neighbours, and a part for each of them, with its two
+/// weights if the measure reads weights.
+void explain_common_neighbours(const Graph& graph, const Wedges& wedges, Pair pair, Reads weights,
+                               const Attribution& share, Explanation& explanation,
+                               const Context& context);
 
-/// Completes `info`, which has the measure's name, title, formula, source and use of weights.
-Definition overlap_measure(MeasureInfo info, MakeOverlap make, ShareOut share);
+/// Defines an overlap measure. `info` needs only its name, title, formula, source and use of
+/// weights.
+Definition overlap_measure(MeasureInfo info, MakeOverlap make, Attribution share);
 
 /// The cost of following every wedge of a typical source, at `seconds` each.
 Estimate estimate_wedges(const Graph& graph, double seconds, const Context& context);

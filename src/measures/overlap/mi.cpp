@@ -1,9 +1,12 @@
-// The mutual information index: what the common neighbours tell about a link, less the surprise of
-// that link given only the degrees of its ends.
+// The mutual information index (Tan, Xia and Zhu, 2014):
 //
-// The surprise depends on two degrees, and m edges allow at most 2√m distinct ones, so it is
-// tabled. Targets with no common neighbour then rank by degree, and a search reads only the first
-// few.
+//     score(x, y) = Σ_z I_z − I(x, y)
+//
+// I(x, y) is the self-information of a link given only the degrees of its ends, and I_z is the
+// information that a common neighbour z gives about a link.
+//
+// A graph of m edges has at most 2√m distinct degrees, so I(x, y) is a table. The targets with no
+// common neighbour then rank by degree, and a search reads only the first few of them.
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -14,8 +17,8 @@
 
 #include "core/parallel.hpp"
 #include "graph/triangles.hpp"
+#include "kernels/overlap/candidate_mask.hpp"
 #include "kernels/overlap/intersector.hpp"
-#include "kernels/overlap/narrowing.hpp"
 #include "measures/overlap/family.hpp"
 
 namespace nodekin::measures {
@@ -24,17 +27,17 @@ namespace {
 constexpr double no_score = std::numeric_limits<double>::quiet_NaN();
 
 // −log₂(1 − eˣ), without cancellation at either end.
-double surprise_from(double log_unlinked) {
+double self_information(double log_unlinked) {
   const double log_linked = log_unlinked > -std::numbers::ln2 ? std::log(-std::expm1(log_unlinked))
                                                               : std::log1p(-std::exp(log_unlinked));
   return -log_linked / std::numbers::ln2;
 }
 
-// I(x, y) for each two distinct degrees. The nodes of one degree are a tier.
-class Surprise {
+// I(x, y) for every two degrees. The nodes of one degree form a degree class.
+class SelfInformation {
  public:
-  Surprise(const Adjacency& rows, const Context& context)
-      : order_(by_rising_degree(rows)), tiers_(rows.nodes()) {
+  SelfInformation(const Adjacency& rows, const Context& context)
+      : order_(overlap::by_rising_degree(rows)), degree_classes_(rows.nodes()) {
     std::vector<Node> degrees;
     for (Node index = 0; index < order_.size(); ++index) {
       const Node degree = rows.degree(order_[index]);
@@ -42,12 +45,12 @@ class Surprise {
         degrees.push_back(degree);
         starts_.push_back(index);
       }
-      tiers_[order_[index]] = degrees.size() - 1;
+      degree_classes_[order_[index]] = degrees.size() - 1;
     }
     starts_.push_back(order_.size());
     table_.resize(degrees.size() * degrees.size());
     const double edges = static_cast<double>(rows.targets.size()) / 2;
-    parallel_each(context, tiers(), 16, [&](Node high) {
+    parallel_each(context, degree_classes(), 16, [&](Node high) {
       // C(m − a, b) / C(m, b) is the product of 1 − a/(m − i) over i below b.
       long double log_unlinked = 0;
       Node factors = 0;
@@ -55,45 +58,50 @@ class Surprise {
         for (; factors < degrees[low]; ++factors) {
           log_unlinked += std::log1p(-std::min(1.0, degrees[high] / (edges - factors)));
         }
-        table_[(std::size_t{low} * tiers()) + high] = table_[(std::size_t{high} * tiers()) + low] =
-            factors == 0 ? no_score : surprise_from(static_cast<double>(log_unlinked));
+        table_[(std::size_t{low} * degree_classes()) + high] =
+            table_[(std::size_t{high} * degree_classes()) + low] =
+                factors == 0 ? no_score : self_information(static_cast<double>(log_unlinked));
       }
     });
   }
 
-  [[nodiscard]] Node tiers() const { return starts_.size() - 1; }
-  [[nodiscard]] Node tier(Node node) const { return tiers_[node]; }
-  /// A row for each tier, of its nodes that have a flag, or of all if there are no flags.
+  [[nodiscard]] Node degree_classes() const { return starts_.size() - 1; }
+  [[nodiscard]] Node degree_class(Node node) const { return degree_classes_[node]; }
+  /// A row for each degree class, with its flagged nodes, or all of them if there are no flags.
   [[nodiscard]] Adjacency members(std::span<const std::uint8_t> flags) const {
     Adjacency rows;
-    for (Node tier = 0; tier < tiers(); ++tier) {
-      for (Node index = starts_[tier]; index < starts_[tier + 1]; ++index) {
+    for (Node degree_class = 0; degree_class < degree_classes(); ++degree_class) {
+      for (Node index = starts_[degree_class]; index < starts_[degree_class + 1]; ++index) {
         if (flags.empty() || flags[order_[index]] != 0) rows.targets.push_back(order_[index]);
       }
       rows.offsets.push_back(rows.targets.size());
     }
     return rows;
   }
-  /// The surprise of a link from this tier to each.
-  [[nodiscard]] const double* from(Node tier) const { return &table_[std::size_t{tier} * tiers()]; }
-  [[nodiscard]] double of(Pair pair) const { return from(tier(pair.source))[tier(pair.target)]; }
+  /// I(x, y) from this degree class to each.
+  [[nodiscard]] const double* from(Node degree_class) const {
+    return &table_[std::size_t{degree_class} * degree_classes()];
+  }
+  [[nodiscard]] double of(Pair pair) const {
+    return from(degree_class(pair.source))[degree_class(pair.target)];
+  }
 
-  /// The mean over all pairs of two or more nodes.
+  /// The mean of I(x, y) over all pairs of `nodes`, of which there are at least two.
   [[nodiscard]] double mean(std::span<const Node> nodes) const {
     std::vector<Node> sorted(nodes.size());
-    std::ranges::transform(nodes, sorted.begin(), [&](Node node) { return tier(node); });
+    std::ranges::transform(nodes, sorted.begin(), [&](Node node) { return degree_class(node); });
     std::ranges::sort(sorted);
     std::vector<std::pair<Node, double>> counts;
-    for (const Node level : sorted) {
-      if (counts.empty() || counts.back().first != level) counts.emplace_back(level, 0);
+    for (const Node own : sorted) {
+      if (counts.empty() || counts.back().first != own) counts.emplace_back(own, 0);
       ++counts.back().second;
     }
     double sum = 0;
     for (std::size_t index = 0; index < counts.size(); ++index) {
-      const auto [level, count] = counts[index];
-      double inner = from(level)[level] * (count - 1) / 2;
+      const auto [own, count] = counts[index];
+      double inner = from(own)[own] * (count - 1) / 2;
       for (const auto& [other, more] : std::span(counts).first(index)) {
-        inner += from(level)[other] * more;
+        inner += from(own)[other] * more;
       }
       sum += count * inner;
     }
@@ -102,34 +110,34 @@ class Surprise {
 
  private:
   Buffer<Node> order_;
-  Buffer<Node> tiers_;
+  Buffer<Node> degree_classes_;
   std::vector<Node> starts_;
   Buffer<double> table_;
 };
 
 // I_z for each node.
-Buffer<double> information(const Adjacency& rows, const Surprise& surprise,
-                           const Context& context) {
+Buffer<double> neighbour_information(const Adjacency& rows, const SelfInformation& prior,
+                                     const Context& context) {
   const Buffer<std::uint64_t> triangles = count_triangles(rows, context);
-  Buffer<double> told(rows.nodes(), 0);
+  Buffer<double> information(rows.nodes(), 0);
   parallel_each(context, rows.nodes(), 256, [&](Node node) {
     if (triangles[node] == 0) return;
     const double degree = rows.degree(node);
-    told[node] = std::log2(2 * triangles[node] / (degree * (degree - 1))) +
-                 surprise.mean(rows.neighbours(node));
+    information[node] = std::log2(2 * triangles[node] / (degree * (degree - 1))) +
+                        prior.mean(rows.neighbours(node));
   });
-  return told;
+  return information;
 }
 
 struct Model {
   Wedges wedges;
-  Surprise surprise;
-  Buffer<double> told;
+  SelfInformation prior;
+  Buffer<double> information;
 
   Model(const Adjacency& rows, const Context& context)
       : wedges(Wedges::undirected(rows)),
-        surprise(rows, context),
-        told(information(rows, surprise, context)) {}
+        prior(rows, context),
+        information(neighbour_information(rows, prior, context)) {}
 };
 
 class InformationWorker final : public Worker {
@@ -156,26 +164,28 @@ class InformationWorker final : public Worker {
   void pairs(std::span<const Pair> pairs, std::span<double> values) override {
     if (!intersector_) intersector_.emplace(model_.wedges);
     intersector_->score_each(pairs, values, [&](Pair pair, auto common) {
-      const std::span<const Node> middles = rows_.neighbours(pair.source);
+      const std::span<const Node> neighbours = rows_.neighbours(pair.source);
       double sum = 0;
-      for (const auto found : common) sum += model_.told[middles[found.in_source]];
+      for (const auto found : common) sum += model_.information[neighbours[found.in_source]];
       return sum;
     });
     for (std::size_t index = 0; index < pairs.size(); ++index) {
-      values[index] -= model_.surprise.of(pairs[index]);
+      values[index] -= model_.prior.of(pairs[index]);
     }
   }
 
   void search(std::span<const Node> sources, Collector& collector) override {
-    const Surprise& surprise = model_.surprise;
+    const SelfInformation& prior = model_.prior;
     for (const Node source : sources) {
       add_common(source);
       collector.begin(source);
+      collector.count_work(reached_.size());
       for (const Node target : reached_) collector.offer(target, score({source, target}));
-      for (Node tier = surprise.tiers(); tier-- > 0;) {
-        const double value = 0 - surprise.from(surprise.tier(source))[tier];
+      for (Node degree_class = prior.degree_classes(); degree_class-- > 0;) {
+        const double value = 0 - prior.from(prior.degree_class(source))[degree_class];
         if (std::isnan(value) || value < collector.threshold()) break;
-        for (const Node target : members_.neighbours(tier)) {
+        for (const Node target : members_.neighbours(degree_class)) {
+          collector.count_work(1);
           if (is_reached_[target] == 0 && !collector.offer(target, value)) break;
         }
       }
@@ -185,19 +195,17 @@ class InformationWorker final : public Worker {
   }
 
  private:
-  [[nodiscard]] double score(Pair pair) const {
-    return sums_[pair.target] - model_.surprise.of(pair);
-  }
+  [[nodiscard]] double score(Pair pair) const { return sums_[pair.target] - model_.prior.of(pair); }
 
-  // Terms can be negative and sums 0, which a Tally cannot hold.
+  // Terms can be negative and sums 0, which the sparse accumulator cannot hold.
   void add_common(Node source) {
     check_stop(context_);
     sums_.resize(rows_.nodes());
     is_reached_.resize(rows_.nodes());
-    for (const Node middle : rows_.neighbours(source)) {
-      const double term = model_.told[middle];
+    for (const Node neighbour : rows_.neighbours(source)) {
+      const double term = model_.information[neighbour];
       if (term == 0) continue;
-      for (const Node target : lists_.neighbours(middle)) {
+      for (const Node target : lists_.neighbours(neighbour)) {
         if (std::exchange(is_reached_[target], 1) == 0) reached_.push_back(target);
         sums_[target] += term;
       }
@@ -214,7 +222,7 @@ class InformationWorker final : public Worker {
   const Adjacency& lists_;
   const Adjacency& members_;
   const Context& context_;
-  std::optional<Intersector> intersector_;
+  std::optional<overlap::Intersector> intersector_;
   std::vector<double> sums_;
   std::vector<std::uint8_t> is_reached_;
   std::vector<Node> reached_;
@@ -226,18 +234,18 @@ class InformationScorer final : public Scorer {
   InformationScorer(std::shared_ptr<const Model> model, const Wedges& wedges)
       : model_(std::move(model)),
         wedges_(wedges),
-        members_(model_->surprise.members(wedges.candidates)) {}
+        members_(model_->prior.members(wedges.candidates)) {}
 
   [[nodiscard]] std::unique_ptr<Worker> worker(const Context& context) const override {
-    return std::make_unique<InformationWorker>(*model_, wedges_.lists, members_, context);
+    return std::make_unique<InformationWorker>(*model_, wedges_.posting_lists, members_, context);
   }
-  // Few wedges do not make the other targets cheap to pass over: the tiers hold them all.
+  // The degree classes hold every node, so a mask saves work even on targets that no wedge reaches.
   [[nodiscard]] std::unique_ptr<Scorer> among(std::span<const std::uint8_t> candidates,
                                               const Context& /*context*/) const override {
-    return narrowing_scorer(*this, wedges_, candidates, Unreached::listed,
-                            [this](const Wedges& narrowed) {
-                              return std::make_unique<InformationScorer>(model_, narrowed);
-                            });
+    return overlap::masked_scorer(*this, wedges_, candidates, overlap::Unreached::listed,
+                                  [this](const Wedges& masked) {
+                                    return std::make_unique<InformationScorer>(model_, masked);
+                                  });
   }
   [[nodiscard]] const Model& model() const { return *model_; }
 
@@ -247,15 +255,16 @@ class InformationScorer final : public Scorer {
   Adjacency members_;
 };
 
-void explain(const Graph& graph, const Settings& /*settings*/, const Scorer& scorer, Pair pair,
-             Explanation& explanation, const Context& context) {
+void explain_mi(const Graph& graph, const Settings& /*settings*/, const Scorer& scorer, Pair pair,
+                Explanation& explanation, const Context& context) {
   const Model& model = dynamic_cast<const InformationScorer&>(scorer).model();
-  const auto share = [&](const Wedges&, Pair, std::span<Middle> middles, Explanation&,
+  const auto share = [&](const Wedges&, Pair, std::span<CommonNeighbour> neighbours, Explanation&,
                          const Context&) {
-    for (Middle& middle : middles) middle.part = model.told[middle.node];
+    for (CommonNeighbour& neighbour : neighbours)
+      neighbour.part = model.information[neighbour.node];
   };
-  explain_middles(graph, model.wedges, pair, Reads::never, share, explanation, context);
-  explanation.part("prior, from the degrees", 0 - model.surprise.of(pair));
+  explain_common_neighbours(graph, model.wedges, pair, Reads::never, share, explanation, context);
+  explanation.part("prior, from the degrees", 0 - model.prior.of(pair));
 }
 
 }  // namespace
@@ -277,7 +286,7 @@ Definition mi() {
             const auto model = std::make_shared<const Model>(graph.undirected(context), context);
             return std::make_unique<InformationScorer>(model, model->wedges);
           },
-          explain};
+          explain_mi};
 }
 
 }  // namespace nodekin::measures

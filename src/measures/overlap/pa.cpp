@@ -12,25 +12,26 @@
 namespace nodekin::measures {
 namespace {
 
-class Attachment final : public Scorer {
+class AttachmentScorer final : public Scorer {
  public:
-  Attachment(const Adjacency& out, const Adjacency& in, std::vector<std::uint8_t> candidates = {})
+  AttachmentScorer(const Adjacency& out, const Adjacency& in,
+                   std::vector<std::uint8_t> candidates = {})
       : out_(out), in_(in), candidates_(std::move(candidates)) {}
 
   [[nodiscard]] std::unique_ptr<Worker> worker(const Context& /*context*/) const override {
-    return std::make_unique<Reader>(*this);
+    return std::make_unique<AttachmentWorker>(*this);
   }
   [[nodiscard]] bool symmetric() const override { return &out_ == &in_; }
   [[nodiscard]] std::unique_ptr<Scorer> among(std::span<const std::uint8_t> candidates,
                                               const Context& /*context*/) const override {
-    return std::make_unique<Attachment>(out_, in_,
-                                        std::vector(candidates.begin(), candidates.end()));
+    return std::make_unique<AttachmentScorer>(out_, in_,
+                                              std::vector(candidates.begin(), candidates.end()));
   }
 
  private:
-  class Reader final : public Worker {
+  class AttachmentWorker final : public Worker {
    public:
-    explicit Reader(const Attachment& scorer) : scorer_(scorer) {}
+    explicit AttachmentWorker(const AttachmentScorer& scorer) : scorer_(scorer) {}
 
     void rows(std::span<const Node> sources, const RowSink& sink) override {
       row_.resize(scorer_.in_.nodes());
@@ -58,7 +59,7 @@ class Attachment final : public Scorer {
     }
 
    private:
-    const Attachment& scorer_;
+    const AttachmentScorer& scorer_;
     Buffer<double> row_;
   };
 
@@ -84,8 +85,8 @@ class Attachment final : public Scorer {
   Lazy<Buffer<Node>> best_first_;
 };
 
-void explain(const Graph& graph, const Settings& /*settings*/, const Scorer& scorer, Pair pair,
-             Explanation& explanation, const Context& context) {
+void explain_pa(const Graph& graph, const Settings& /*settings*/, const Scorer& scorer, Pair pair,
+                Explanation& explanation, const Context& context) {
   add_degrees(graph.out(), graph.in(context), pair, explanation);
   explanation.part("product of the degrees", value_of(scorer, pair, context));
 }
@@ -104,9 +105,9 @@ Definition pa() {
                             .pair_seconds = 1e-8};
           },
           [](const Graph& graph, const Settings&, const Context& context) {
-            return std::make_unique<Attachment>(graph.out(), graph.in(context));
+            return std::make_unique<AttachmentScorer>(graph.out(), graph.in(context));
           },
-          explain,
+          explain_pa,
           /*product_of_degrees=*/true};
 }
 

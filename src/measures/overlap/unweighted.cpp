@@ -11,12 +11,14 @@
 namespace nodekin::measures {
 namespace {
 
-template <class Formula>
-Definition unweighted(MeasureInfo info, Formula formula) {
+template <class TermOrRatio>
+Definition unweighted(MeasureInfo info, TermOrRatio formula) {
   return overlap_measure(
       std::move(info),
-      [formula](const Wedges& wedges, const Context&) { return overlap_scorer(wedges, formula); },
-      share_out(formula));
+      [formula](const Wedges& wedges, const Context&) {
+        return overlap::overlap_scorer(wedges, formula);
+      },
+      attribution(formula));
 }
 
 double jaccard_of(double c, double kx, double ky) { return c / (kx + ky - c); }

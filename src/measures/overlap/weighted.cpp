@@ -13,17 +13,19 @@
 namespace nodekin::measures {
 namespace {
 
-// Strengths, small enough that two can be added.
+// The nodes' strengths. Throws if the sum of two could overflow.
 Buffer<double> safe_strengths(const Adjacency& rows, const Context& context) {
   Buffer<double> sums = strengths(rows, context);
   constexpr double most = std::numeric_limits<double>::max() / 4;
   if (std::ranges::any_of(sums, [](double sum) { return sum > most; })) {
-    throw Error("a node's weights add up to more than 4e307; scale them down, or use --unweighted");
+    throw Error("a node's weights add up to more than 4e307; scale them down, or use " +
+                option("unweighted"));
   }
   return sums;
 }
 
-// Scaled by the row's largest weight, so that no square overflows or vanishes.
+// The Euclidean norm of each row, scaled by its largest weight so that no square overflows or
+// underflows.
 Buffer<double> norms(const Adjacency& rows, const Context& context) {
   Buffer<double> lengths = safe_strengths(rows, context);
   parallel_each(context, rows.nodes(), 4096, [&](Node node) {
@@ -38,31 +40,34 @@ Buffer<double> norms(const Adjacency& rows, const Context& context) {
 }
 
 // Σ (w_xz + w_yz) / divisor(s_z).
-struct WeightSum : WeightPolicy {
+struct WeightSum : overlap::WeightPolicy {
   WeightSum(const Wedges& wedges, double (*divisor)(double strength), const Context& context)
-      : divisors(safe_strengths(wedges.middle_rows, context)) {
+      : divisors(safe_strengths(wedges.neighbour_rows, context)) {
     for (double& value : divisors) value = divisor(value);
   }
-  [[nodiscard]] double term(double side, double other, Node middle) const {
-    return (side + other) / divisors[middle];
+  [[nodiscard]] double term(double side, double other, Node neighbour) const {
+    return (side + other) / divisors[neighbour];
   }
 
   Buffer<double> divisors;
 };
 
 template <Buffer<double> (*totals)(const Adjacency&, const Context&)>
-struct WithTotals : WeightPolicy {
+struct WithTotals : overlap::WeightPolicy {
   WithTotals(const Wedges& wedges, const Context& context)
-      : WeightPolicy{totals(wedges.source_rows, context), totals(wedges.target_rows, context)} {}
+      : overlap::WeightPolicy{totals(wedges.source_rows, context),
+                              totals(wedges.target_rows, context)} {}
   static constexpr bool has_totals = true;
 };
 
-// Σ max is the two strengths less Σ min.
+// Σ min / Σ max, where Σ max is the sum of the two strengths less Σ min.
 struct WeightedJaccard : WithTotals<safe_strengths> {
   using WithTotals::WithTotals;
   static constexpr const char* total_name = "strength";
   static constexpr bool divides = true;
-  static double term(double side, double other, Node /*middle*/) { return std::min(side, other); }
+  static double term(double side, double other, Node /*neighbour*/) {
+    return std::min(side, other);
+  }
   static double score(double sum, double total, double other) {
     return sum / (total + other - sum);
   }
@@ -72,14 +77,14 @@ struct WeightedCosine : WithTotals<norms> {
   using WithTotals::WithTotals;
   static constexpr const char* total_name = "norm of the weights";
   static double side(double weight, double norm) { return weight / norm; }
-  static double term(double side, double other, Node /*middle*/) { return side * other; }
+  static double term(double side, double other, Node /*neighbour*/) { return side * other; }
   static double score(double sum, double /*norm*/, double /*other*/) { return std::min(sum, 1.0); }
 };
 
 // Where the score is not the plain sum of the terms, each gets its proportion of the score.
 template <class Policy>
-void share_weighted(const Policy& policy, Pair pair, std::span<Middle> middles,
-                    Explanation& explanation) {
+void attribute_weighted(const Policy& policy, Pair pair, std::span<CommonNeighbour> neighbours,
+                        Explanation& explanation) {
   double source_total = 0;
   double target_total = 0;
   if constexpr (Policy::has_totals) {
@@ -88,28 +93,30 @@ void share_weighted(const Policy& policy, Pair pair, std::span<Middle> middles,
     explanation.step({"node", Policy::total_name, source_total, target_total});
   }
   double sum = 0;
-  for (Middle& middle : middles) {
-    sum += middle.part = policy.term(Policy::side(middle.source_weight, source_total),
-                                     Policy::side(middle.target_weight, target_total), middle.node);
+  for (CommonNeighbour& neighbour : neighbours) {
+    sum += neighbour.part =
+        policy.term(Policy::side(neighbour.source_weight, source_total),
+                    Policy::side(neighbour.target_weight, target_total), neighbour.node);
   }
   const double score = Policy::score(sum, source_total, target_total);
   if (score == sum) return;
-  for (Middle& middle : middles) middle.part = score * (middle.part / sum);
+  for (CommonNeighbour& neighbour : neighbours) neighbour.part = score * (neighbour.part / sum);
 }
 
-template <class Policy, class Formula, class... Arguments>
-Definition weighted(MeasureInfo info, Formula without_weights, Arguments... arguments) {
+template <class Policy, class TermOrRatio, class... Arguments>
+Definition weighted(MeasureInfo info, TermOrRatio without_weights, Arguments... arguments) {
   info.weights = Reads::always;
   const auto make = [=](const Wedges& wedges, const Context& context) {
-    if (wedges.lists.weights.empty()) return overlap_scorer(wedges, without_weights);
-    return weighted_scorer(wedges, Policy(wedges, arguments..., context));
+    if (wedges.posting_lists.weights.empty())
+      return overlap::overlap_scorer(wedges, without_weights);
+    return overlap::weighted_scorer(wedges, Policy(wedges, arguments..., context));
   };
-  const auto share = [=](const Wedges& wedges, Pair pair, std::span<Middle> middles,
+  const auto share = [=](const Wedges& wedges, Pair pair, std::span<CommonNeighbour> neighbours,
                          Explanation& explanation, const Context& context) {
-    if (wedges.lists.weights.empty()) {
-      share_out(without_weights)(wedges, pair, middles, explanation, context);
+    if (wedges.posting_lists.weights.empty()) {
+      attribution(without_weights)(wedges, pair, neighbours, explanation, context);
     } else {
-      share_weighted(Policy(wedges, arguments..., context), pair, middles, explanation);
+      attribute_weighted(Policy(wedges, arguments..., context), pair, neighbours, explanation);
     }
   };
   return overlap_measure(std::move(info), make, share);

@@ -1,5 +1,5 @@
-// Local relative entropy: the degrees in a node's neighbourhood, itself included, as a
-// distribution.
+// Local relative entropy: a node's signature is the sorted degrees of itself and its neighbours, as
+// a distribution. Two are compared by the Jeffreys divergence over the positions that both have.
 #include "measures/explaining.hpp"
 #include "measures/role/positions.hpp"
 #include "measures/role/role.hpp"
@@ -13,19 +13,20 @@ void write_degrees(const Adjacency& rows, Node node, std::span<double> list) {
   list.back() = rows.degree(node);
 }
 
-std::unique_ptr<Scorer> prepare(const Graph& graph, const Settings& /*settings*/,
-                                const Context& context) {
+std::unique_ptr<Scorer> prepare_lre(const Graph& graph, const Settings& /*settings*/,
+                                    const Context& context) {
   const Adjacency& rows = graph.undirected(context);
   const auto length = [&](Node node) { return rows.degree(node) == 0 ? 0 : rows.degree(node) + 1; };
   const auto fill = [&](Node node, std::span<double> list) {
     write_degrees(rows, node, list);
     return 0.0;
   };
-  return role_scorer({Comparison::prefix, graph.nodes(), length, rounding_noise, fill, context});
+  return role::role_scorer(
+      {role::Comparison::prefix, graph.nodes(), length, rounding_noise, fill, context});
 }
 
-void explain(const Graph& graph, const Settings& /*settings*/, const Scorer& scorer, Pair pair,
-             Explanation& explanation, const Context& context) {
+void explain_lre(const Graph& graph, const Settings& /*settings*/, const Scorer& scorer, Pair pair,
+                 Explanation& explanation, const Context& context) {
   const Adjacency& rows = graph.undirected(context);
   const auto list_of = [&](Node node) {
     std::vector<double> list(rows.degree(node) + 1);
@@ -47,8 +48,8 @@ Definition lre() {
            .family = Family::role,
            .comparable = true},
           list_estimate,
-          prepare,
-          explain};
+          prepare_lre,
+          explain_lre};
 }
 
 }  // namespace nodekin::measures

@@ -1,5 +1,6 @@
-// The two one-way relative entropies are J + A and J − A. Summed as they are defined, their terms
-// cancel to rounding when two signatures are close, as REDD's always are. But with t = log(p/q),
+// The two Kullback–Leibler divergences, from p to q and from q to p, are J + A and J − A. Summed as
+// they are defined, their terms cancel down to rounding error when two signatures are close, as
+// REDD's always are. But with t = log(p/q),
 //
 //     A = Σ (p + q)(t/2 − tanh(t/2)) + Σ (p − q),
 //
@@ -18,26 +19,27 @@ namespace nodekin::measures {
 namespace {
 
 // A value and a log as the divergence reads them. The log is NaN where the position is dropped.
-struct Entry {
+struct ComparedEntry {
   double value = 0;
   double log = Explanation::blank;
   double probability = 0;
 };
 
 // The signature as it is compared with one of `length` positions.
-std::vector<Entry> entries_of(const Signatures& signatures, Node node, std::size_t length) {
-  const Signature signature = signatures[node];
-  std::vector<Entry> entries;
+std::vector<ComparedEntry> entries_of(const role::Signatures& signatures, Node node,
+                                      std::size_t length) {
+  const role::Signature signature = signatures[node];
+  std::vector<ComparedEntry> entries;
   for (std::size_t index = 0; index < signature.support; ++index) {
     const double value = signature.values[index];
     const double log = signature.logs[index];
     entries.push_back({value, log, signatures.fixed() ? std::exp(log) / signature.length : value});
   }
-  if (signatures.comparison() == Comparison::padded && signature.filler > 0) {
+  if (signatures.comparison() == role::Comparison::padded && signature.filler > 0) {
     const std::size_t run = length - signature.length;
     entries.insert(entries.begin() + signature.head, run, {signature.filler, signature.log_filler});
     const double mass = 1 + (static_cast<double>(run) * signature.filler);
-    for (Entry& entry : entries) {
+    for (ComparedEntry& entry : entries) {
       entry.probability = entry.value *= 1 / mass;
       entry.log -= std::log(mass);
     }
@@ -52,27 +54,28 @@ std::string position_name(std::size_t index) { return fmt::format("position {}",
 
 void explain_positions(const Graph& graph, const Scorer& scorer, Pair pair,
                        std::span<const Node> landmarks, Explanation& explanation) {
-  const Signatures& signatures = signatures_of(scorer);
+  const role::Signatures& signatures = role::signatures_of(scorer);
   const std::size_t length =
       std::max(signatures[pair.source].length, signatures[pair.target].length);
-  const std::vector<Entry> source = entries_of(signatures, pair.source, length);
-  const std::vector<Entry> target = entries_of(signatures, pair.target, length);
+  const std::vector<ComparedEntry> source = entries_of(signatures, pair.source, length);
+  const std::vector<ComparedEntry> target = entries_of(signatures, pair.target, length);
   double divergence = 0;
-  divergences(signatures, signatures[pair.source], std::span(&pair.target, 1), &divergence);
+  role::divergences(signatures, signatures[pair.source], std::span(&pair.target, 1), &divergence);
 
   std::size_t compared = 0;
   double asymmetry = 0;
   double excess = 0;
   for (std::size_t index = 0; index < length; ++index) {
-    const Entry& own = source[index];
-    const Entry& other = target[index];
+    const ComparedEntry& own = source[index];
+    const ComparedEntry& other = target[index];
     const double log_ratio = own.log - other.log;
     if (std::isnan(log_ratio)) continue;
     ++compared;
     asymmetry += (own.probability + other.probability) * (log_ratio / 2 - std::tanh(log_ratio / 2));
     excess += own.value - other.value;
     // A divergence within rounding noise counts as 0, and so do its terms.
-    const double term = divergence == 0 ? 0 : half_bit * (own.value - other.value) * log_ratio;
+    const double term =
+        divergence == 0 ? 0 : role::half_bit * (own.value - other.value) * log_ratio;
     explanation.part(landmarks.empty() ? position_name(index) : name_of(graph, landmarks[index]),
                      std::abs(term), own.probability, other.probability);
   }

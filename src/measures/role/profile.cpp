@@ -21,38 +21,39 @@
 namespace nodekin::measures {
 namespace {
 
-constexpr std::size_t nodes_per_chunk = 1024;
-// Entries are rounded to this, so that nodes in one position tie whatever the order of their sums.
+constexpr std::size_t profiles_per_chunk = 1024;
+// Entries are rounded to a multiple of this, so that structurally equivalent nodes tie whatever the
+// order of their sums.
 constexpr double quantum = 0x1p-40;
-constexpr double noise = 1e-22;
+constexpr double profile_noise = 1e-22;
 
-// What a node's own edges tell. Degrees and weights are logarithms.
-struct Own {
+// Statistics of a node's own edges. Degrees and weights are logarithms.
+struct NodeStatistics {
   double degree;
   double clustering;
   double balance;         // (out − in) / (out + in), of the degrees.
-  double mean_weight;     // Of the arithmetic mean.
-  double typical_weight;  // Of the geometric mean.
+  double mean_weight;     // The log of the arithmetic mean.
+  double typical_weight;  // The log of the geometric mean.
   double weight_spread;
   double flow;  // As `balance`, of the strengths.
 };
 
 // Means and a standard deviation over the neighbours.
-struct Around {
+struct NeighbourStatistics {
   double degree;
   double degree_spread;
   double typical_weight;
 };
 
 struct Features {
-  Own own;
-  Around around;
-  Around further;  // The neighbours' `around`, averaged.
-  Own plain;       // The neighbours' `own`, averaged,
-  Own weighted;    // and averaged by the weight of the edge to each.
+  NodeStatistics own;
+  NeighbourStatistics around;
+  NeighbourStatistics further;  // The neighbours' `around`, averaged.
+  NodeStatistics plain;         // The neighbours' `own`, averaged.
+  NodeStatistics weighted;      // The same, weighted by the edge to each neighbour.
 };
 
-struct Entry {
+struct ProfileEntry {
   const char* name;
   const char* words;
   double scale;
@@ -60,7 +61,7 @@ struct Entry {
 };
 
 // The scales are one setting for all graphs; docs/measures/profile.md says how they were chosen.
-constexpr std::array<Entry, 16> entries{{
+constexpr std::array<ProfileEntry, 16> profile_entries{{
     {"degree", "number of neighbours", 1, [](const Features& all) { return all.own.degree; }},
     {"clustering", "share of neighbours linked to each other", 0.5,
      [](const Features& all) { return all.own.clustering; }},
@@ -112,12 +113,12 @@ double imbalance(double out, double in) {
   return (out - in) / (out + in);
 }
 
-Buffer<Own> own_features(const Graph& graph, const Context& context) {
+Buffer<NodeStatistics> own_features(const Graph& graph, const Context& context) {
   const Adjacency& rows = graph.undirected(context);
   const Adjacency& in = graph.in(context);
   const Buffer<std::uint64_t> triangles = count_triangles(rows, context);
-  Buffer<Own> own(rows.nodes(), Own{});
-  parallel_each(context, rows.nodes(), nodes_per_chunk, [&](Node node) {
+  Buffer<NodeStatistics> own(rows.nodes(), NodeStatistics{});
+  parallel_each(context, rows.nodes(), profiles_per_chunk, [&](Node node) {
     const double degree = rows.degree(node);
     if (degree == 0) return;
     Moments logs;
@@ -136,20 +137,21 @@ Buffer<Own> own_features(const Graph& graph, const Context& context) {
   for (Node node = 0; node < rows.nodes(); ++node)
     logs += own[node].typical_weight * rows.degree(node);
   const double unit = logs.rounded() / std::max(1.0, static_cast<double>(rows.targets.size()));
-  for (Own& features : own) {
+  for (NodeStatistics& features : own) {
     features.mean_weight -= unit;
     features.typical_weight -= unit;
   }
   return own;
 }
 
-Buffer<Around> around_features(const Adjacency& rows, const Buffer<Own>& own,
-                               const Context& context) {
-  Buffer<Around> around(rows.nodes());
-  parallel_each(context, rows.nodes(), nodes_per_chunk, [&](Node node) {
+Buffer<NeighbourStatistics> around_features(const Adjacency& rows,
+                                            const Buffer<NodeStatistics>& own,
+                                            const Context& context) {
+  Buffer<NeighbourStatistics> around(rows.nodes());
+  parallel_each(context, rows.nodes(), profiles_per_chunk, [&](Node node) {
     Moments degrees;
     double weights = 0;
-    each_neighbour(rows, node, own, [&](const Own& other, Offset) {
+    each_neighbour(rows, node, own, [&](const NodeStatistics& other, Offset) {
       degrees.add(other.degree);
       weights += other.typical_weight;
     });
@@ -158,53 +160,57 @@ Buffer<Around> around_features(const Adjacency& rows, const Buffer<Own>& own,
   return around;
 }
 
-void add(Own& sum, const Own& other, double share) {
+void add(NodeStatistics& sum, const NodeStatistics& other, double share) {
   for (const auto member :
-       {&Own::degree, &Own::clustering, &Own::balance, &Own::mean_weight, &Own::weight_spread}) {
+       {&NodeStatistics::degree, &NodeStatistics::clustering, &NodeStatistics::balance,
+        &NodeStatistics::mean_weight, &NodeStatistics::weight_spread}) {
     sum.*member += share * other.*member;
   }
 }
 
-Features features_of(Node node, const Adjacency& rows, const Buffer<Own>& own,
-                     const Buffer<Around>& around) {
+Features features_of(Node node, const Adjacency& rows, const Buffer<NodeStatistics>& own,
+                     const Buffer<NeighbourStatistics>& around) {
   Features all{own[node], around[node], {}, {}, {}};
   const double equal = 1.0 / rows.degree(node);
   const double strength = rows.strength(node);
-  each_neighbour(rows, node, own, [&](const Own& other, Offset entry) {
+  each_neighbour(rows, node, own, [&](const NodeStatistics& other, Offset entry) {
     add(all.plain, other, equal);
     add(all.weighted, other, rows.weight(entry) / strength);
   });
-  each_neighbour(rows, node, around, [&](const Around& other, Offset) {
-    for (const auto member : {&Around::degree, &Around::degree_spread, &Around::typical_weight}) {
+  each_neighbour(rows, node, around, [&](const NeighbourStatistics& other, Offset) {
+    for (const auto member : {&NeighbourStatistics::degree, &NeighbourStatistics::degree_spread,
+                              &NeighbourStatistics::typical_weight}) {
       all.further.*member += equal * other.*member;
     }
   });
   return all;
 }
 
-std::unique_ptr<Scorer> prepare(const Graph& graph, const Settings& /*settings*/,
-                                const Context& context) {
+std::unique_ptr<Scorer> prepare_profile(const Graph& graph, const Settings& /*settings*/,
+                                        const Context& context) {
   const Adjacency& rows = graph.undirected(context);
-  const Buffer<Own> own = own_features(graph, context);
-  const Buffer<Around> around = around_features(rows, own, context);
+  const Buffer<NodeStatistics> own = own_features(graph, context);
+  const Buffer<NeighbourStatistics> around = around_features(rows, own, context);
   const auto fill = [&](Node node, std::span<double> values, std::span<double> /*logs*/) {
     if (rows.degree(node) == 0) return false;
     const Features all = features_of(node, rows, own, around);
-    std::ranges::transform(entries, values.begin(), [&](const Entry& entry) {
+    std::ranges::transform(profile_entries, values.begin(), [&](const ProfileEntry& entry) {
       // Adding 0 turns −0 into 0.
       return (std::round(entry.scale * entry.value(all) / quantum) * quantum) + 0.0;
     });
     return true;
   };
-  Signatures signatures(Comparison::euclidean, graph.nodes(), entries.size(), noise, fill, context);
-  for (const Entry& entry : entries) signatures.entry_names.emplace_back(entry.name);
-  return role_scorer(std::move(signatures));
+  role::Signatures signatures(role::Comparison::euclidean, graph.nodes(), profile_entries.size(),
+                              profile_noise, fill, context);
+  for (const ProfileEntry& entry : profile_entries) signatures.entry_names.emplace_back(entry.name);
+  return role::role_scorer(std::move(signatures));
 }
 
-// A phrase, and how much it deserves to be said.
+// A phrase for a note, after its priority.
 using Remark = std::pair<double, std::string>;
 
-void note_foremost(const Context& context, std::string_view opening, std::vector<Remark> remarks) {
+void note_top_remarks(const Context& context, std::string_view opening,
+                      std::vector<Remark> remarks) {
   if (remarks.empty()) return;
   std::ranges::stable_sort(remarks, std::greater(), &Remark::first);
   std::vector<std::string> phrases(std::min<std::size_t>(remarks.size(), 3));
@@ -214,54 +220,55 @@ void note_foremost(const Context& context, std::string_view opening, std::vector
   note(context, fmt::format("{} {}", opening, fmt::join(phrases, "; ")));
 }
 
-// A small part says little, since most nodes may agree there. Sharing an extreme says more.
-std::vector<Remark> shared_extremes(const Signatures& signatures, Node nodes, Pair pair) {
+// The entries in which both nodes are among the highest or lowest quarter. That says more than a
+// small difference does, since most nodes may agree in an entry.
+std::vector<Remark> shared_extremes(const role::Signatures& signatures, Node nodes, Pair pair) {
   const double* source = signatures[pair.source].values;
   const double* target = signatures[pair.target].values;
-  std::array<Node, entries.size()> as_high{};
-  std::array<Node, entries.size()> as_low{};
+  std::array<Node, profile_entries.size()> as_high{};
+  std::array<Node, profile_entries.size()> as_low{};
   double all = 0;
   for (Node node = 0; node < nodes; ++node) {
     if (!signatures.has(node)) continue;
     ++all;
     const double* values = signatures[node].values;
-    for (std::size_t index = 0; index < entries.size(); ++index) {
+    for (std::size_t index = 0; index < profile_entries.size(); ++index) {
       as_high.at(index) += values[index] >= std::min(source[index], target[index]) ? 1 : 0;
       as_low.at(index) += values[index] <= std::max(source[index], target[index]) ? 1 : 0;
     }
   }
   std::vector<Remark> remarks;
-  for (std::size_t index = 0; index < entries.size(); ++index) {
+  for (std::size_t index = 0; index < profile_entries.size(); ++index) {
     const double percent = 100.0 * std::min(as_high.at(index), as_low.at(index)) / all;
     if (percent > 25) continue;
     remarks.emplace_back(
         -percent,
         fmt::format("the {} {:.0f}% by {}", as_high.at(index) < as_low.at(index) ? "top" : "bottom",
-                    std::ceil(percent), entries.at(index).words));
+                    std::ceil(percent), profile_entries.at(index).words));
   }
   return remarks;
 }
 
-void explain(const Graph& graph, const Settings& /*settings*/, const Scorer& scorer, Pair pair,
-             Explanation& explanation, const Context& context) {
+void explain_profile(const Graph& graph, const Settings& /*settings*/, const Scorer& scorer,
+                     Pair pair, Explanation& explanation, const Context& context) {
   add_degrees_and_strengths(graph.undirected(context), pair, explanation);
-  const Signatures& signatures = signatures_of(scorer);
+  const role::Signatures& signatures = role::signatures_of(scorer);
   std::vector<Remark> gaps;
   double divergence = 0;
-  for (std::size_t index = 0; index < entries.size(); ++index) {
+  for (std::size_t index = 0; index < profile_entries.size(); ++index) {
     const double source = signatures[pair.source].values[index];
     const double target = signatures[pair.target].values[index];
     const double part = (source - target) * (source - target);
-    explanation.part(entries.at(index).name, part, source, target);
+    explanation.part(profile_entries.at(index).name, part, source, target);
     divergence += part;
     gaps.emplace_back(
-        part, fmt::format("{}, higher for {}", entries.at(index).words,
+        part, fmt::format("{}, higher for {}", profile_entries.at(index).words,
                           in_quotes(graph.names()[source > target ? pair.source : pair.target])));
   }
   std::erase_if(gaps, [&](const Remark& gap) { return gap.first <= divergence / 10; });
-  note_foremost(context, "of all nodes, both are in",
-                shared_extremes(signatures, graph.nodes(), pair));
-  note_foremost(context, "they differ most in", std::move(gaps));
+  note_top_remarks(context, "of all nodes, both are in",
+                   shared_extremes(signatures, graph.nodes(), pair));
+  note_top_remarks(context, "they differ most in", std::move(gaps));
   note(context,
        "each part is the squared difference of two scaled entries; degrees and weights enter as "
        "logarithms");
@@ -279,10 +286,11 @@ Definition profile() {
            .direction = Reads::always,
            .comparable = true},
           [](const Graph& graph, const Settings&, const Context&) {
-            return role_estimate(graph, static_cast<double>(entries.size()) * graph.nodes());
+            return role_estimate(graph,
+                                 static_cast<double>(profile_entries.size()) * graph.nodes());
           },
-          prepare,
-          explain};
+          prepare_profile,
+          explain_profile};
 }
 
 }  // namespace nodekin::measures

@@ -1,8 +1,10 @@
-// REDD: a node's distances to a few landmarks, each as a share of its distances to all nodes.
+// REDD, the relative entropy of distance distributions (Liu, Liu, Yang and Deng, 2022). Each node
+// is a point in three dimensions. Its signature is 1 − D/R at each of d landmarks, normalised,
+// where D is its distance to the landmark and R the sum of its distances to all nodes.
 //
 // Every entry of a signature is 1/d plus a term of order 1/n, and the divergence is the square of
 // those terms' differences, so the paper's equations lose most of their digits on a large graph.
-// The entry is kept as its deviation instead: (1 + δ)/d, with
+// Each entry is kept as its deviation instead: (1 + δ)/d, with
 //
 //     δ_z = Σ_w (D_w − D_z) / Σ_w (R − D_w),   w over the landmarks.
 #include <fmt/format.h>
@@ -19,12 +21,12 @@
 namespace nodekin::measures {
 namespace {
 
-using Place = std::array<double, 3>;
+using Position = std::array<double, 3>;
 
 // An entry 1 − D/R below this is dropped from the divergence.
-constexpr double least_entry = 1e-6;
+constexpr double min_entry = 1e-6;
 
-double distance(const Place& first, const Place& second) {
+double euclidean_distance(const Position& first, const Position& second) {
   double sum = 0;
   for (std::size_t axis = 0; axis < 3; ++axis)
     sum += (first[axis] - second[axis]) * (first[axis] - second[axis]);
@@ -32,7 +34,7 @@ double distance(const Place& first, const Place& second) {
 }
 
 // D(own, first)² − D(own, second)², without the cancellation.
-double difference_of_squares(const Place& own, const Place& first, const Place& second) {
+double difference_of_squares(const Position& own, const Position& first, const Position& second) {
   double sum = 0;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     sum += (first[axis] - second[axis]) * ((first[axis] - own[axis]) + (second[axis] - own[axis]));
@@ -40,14 +42,14 @@ double difference_of_squares(const Place& own, const Place& first, const Place& 
   return sum;
 }
 
-void write_signature(const Place& own, double rest, std::span<const Place> landmarks,
+void write_signature(const Position& own, double rest, std::span<const Position> landmarks,
                      std::span<double> values, std::span<double> logs) {
   const auto count = static_cast<double>(landmarks.size());
   // For now `logs` holds each distance D, and `values` its excess over the first.
   double distances = 0;
   double excesses = 0;
   for (std::size_t index = 0; index < landmarks.size(); ++index) {
-    distances += logs[index] = distance(own, landmarks[index]);
+    distances += logs[index] = euclidean_distance(own, landmarks[index]);
     const double both = logs[index] + logs[0];
     excesses += values[index] =
         both == 0 ? 0 : difference_of_squares(own, landmarks[index], landmarks[0]) / both;
@@ -63,7 +65,7 @@ void write_signature(const Place& own, double rest, std::span<const Place> landm
     const double others = all_but_farthest + (largest - logs[index]);
     const double deviation = total == 0 ? 0 : (excesses - (count * values[index])) / total;
     values[index] = deviation / count;
-    if (others < least_entry * (rest + distances)) {
+    if (others < min_entry * (rest + distances)) {
       logs[index] = std::numeric_limits<double>::quiet_NaN();
     } else {
       logs[index] = deviation > -0.5 ? std::log1p(deviation) : std::log(count * others / total);
@@ -71,41 +73,42 @@ void write_signature(const Place& own, double rest, std::span<const Place> landm
   }
 }
 
-std::unique_ptr<Scorer> prepare(const Graph& graph, const Settings& settings,
-                                const Context& context) {
+std::unique_ptr<Scorer> prepare_redd(const Graph& graph, const Settings& settings,
+                                     const Context& context) {
   const Adjacency& rows = graph.undirected(context);
   const ReddPoints redd = redd_points(rows, settings.get<std::int64_t>("d"), context);
   if (!graph.weighted()) note(context, "without weights, redd sees only each node's degree");
   if (redd.tied != 0) {
-    note(context, fmt::format("node order picked some of redd's landmarks, from a tie of {}",
-                              counted(redd.tied, "node")));
+    note(context,
+         fmt::format("{} tie for the last of redd's landmarks, so node order chose among them",
+                     counted(redd.tied, "node")));
   }
-  std::vector<Place> landmarks;
+  std::vector<Position> landmarks;
   for (const Node node : redd.landmarks)
-    landmarks.push_back(redd.points[redd.point_of[node]].place);
+    landmarks.push_back(redd.points[redd.point_of[node]].position);
   const auto fill = [&](Node node, std::span<double> values, std::span<double> logs) {
     if (rows.degree(node) == 0) return false;
     const Node ahead = redd.point_of[std::min(node + 8, graph.nodes() - 1)];
     __builtin_prefetch(&redd.points[ahead]);
     __builtin_prefetch(&redd.rest[ahead]);
     const Node point = redd.point_of[node];
-    write_signature(redd.points[point].place, redd.rest[point], landmarks, values, logs);
+    write_signature(redd.points[point].position, redd.rest[point], landmarks, values, logs);
     return true;
   };
-  return role_scorer({Comparison::aligned, graph.nodes(),
-                      static_cast<std::uint32_t>(landmarks.size()), 0, fill, context});
+  return role::role_scorer({role::Comparison::aligned, graph.nodes(),
+                            static_cast<std::uint32_t>(landmarks.size()), 0, fill, context});
 }
 
-void explain(const Graph& graph, const Settings& settings, const Scorer& scorer, Pair pair,
-             Explanation& explanation, const Context& context) {
+void explain_redd(const Graph& graph, const Settings& settings, const Scorer& scorer, Pair pair,
+                  Explanation& explanation, const Context& context) {
   const Adjacency& rows = graph.undirected(context);
   const ReddPoints redd = redd_points(rows, settings.get<std::int64_t>("d"), context);
-  const auto place_of = [&](Node node) { return redd.points[redd.point_of[node]].place; };
+  const auto position_of = [&](Node node) { return redd.points[redd.point_of[node]].position; };
   const auto add_scaled = [&](const char* step, std::string item, double source, double target) {
     explanation.step({step, std::move(item), redd.unit * source, redd.unit * target});
   };
-  const Place source = place_of(pair.source);
-  const Place target = place_of(pair.target);
+  const Position source = position_of(pair.source);
+  const Position target = position_of(pair.target);
   add_degrees_and_strengths(rows, pair, explanation);
   constexpr std::array axes{"unit weight", "degree weight", "strength weight"};
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
@@ -114,8 +117,8 @@ void explain(const Graph& graph, const Settings& settings, const Scorer& scorer,
   double source_sum = redd.rest[redd.point_of[pair.source]];
   double target_sum = redd.rest[redd.point_of[pair.target]];
   for (const Node landmark : redd.landmarks) {
-    const double from_source = distance(source, place_of(landmark));
-    const double from_target = distance(target, place_of(landmark));
+    const double from_source = euclidean_distance(source, position_of(landmark));
+    const double from_target = euclidean_distance(target, position_of(landmark));
     add_scaled("distance to landmark", name_of(graph, landmark), from_source, from_target);
     source_sum += from_source;
     target_sum += from_target;
@@ -135,8 +138,8 @@ Definition redd() {
            .family = Family::role,
            .weights = Reads::always},
           landmark_estimate,
-          prepare,
-          explain};
+          prepare_redd,
+          explain_redd};
 }
 
 }  // namespace nodekin::measures

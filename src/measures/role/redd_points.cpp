@@ -1,5 +1,5 @@
-// Rounding must decide nothing here: strengths that agree to twelve digits are one strength, and
-// mean weights that agree as well tie for a landmark's place.
+// Rounding must not decide ties: strengths that agree to twelve digits count as equal, and so do
+// the mean weights by which landmarks are chosen.
 #include "measures/role/redd_points.hpp"
 
 #include <algorithm>
@@ -9,9 +9,10 @@
 
 #include "core/double_double.hpp"
 #include "core/parallel.hpp"
+#include "kernels/walk/arcs.hpp"
 #include "measures/role/role.hpp"
 
-namespace nodekin {
+namespace nodekin::measures {
 namespace {
 
 constexpr double same_within = 1e-12;
@@ -33,8 +34,9 @@ Buffer<Member> sorted_members(const Adjacency& rows, const Context& context) {
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
   Buffer<Member> members(ends.back());
   Buffer<double> strengths(rows.nodes());
-  parallel_each(context, rows.nodes(), nodes_per_chunk,
-                [&](Node node) { strengths[node] = wide_strength(rows, node).rounded(); });
+  parallel_each(context, rows.nodes(), nodes_per_chunk, [&](Node node) {
+    strengths[node] = Arcs{&rows, rows.weights}.strength(node).rounded();
+  });
   for (Node node = 0; node < rows.nodes(); ++node) {
     if (const Node degree = rows.degree(node))
       members[ends[degree]++] = {strengths[node], degree, node};
@@ -47,7 +49,7 @@ Buffer<Member> sorted_members(const Adjacency& rows, const Context& context) {
   return members;
 }
 
-void place_points(ReddPoints& redd, std::span<const Member> members, double degrees) {
+void compute_points(ReddPoints& redd, std::span<const Member> members, double degrees) {
   DoubleDouble strengths;
   for (const Member& member : members) strengths += member.strength;
   check_finite(strengths.rounded());
@@ -70,17 +72,19 @@ void place_points(ReddPoints& redd, std::span<const Member> members, double degr
 // the squares of the distances in range.
 void rescale(ReddPoints& redd) {
   double largest = 0;
-  for (const Mass& point : redd.points) largest = std::max(largest, std::ranges::max(point.place));
+  for (const distance::WeightedPoint& point : redd.points)
+    largest = std::max(largest, std::ranges::max(point.position));
   check_finite(largest);
   redd.unit = std::ldexp(1.0, std::ilogb(largest));
-  for (Mass& point : redd.points) {
-    for (double& coordinate : point.place) coordinate /= redd.unit;
+  for (distance::WeightedPoint& point : redd.points) {
+    for (double& coordinate : point.position) coordinate /= redd.unit;
   }
 }
 
 void choose_landmarks(ReddPoints& redd, std::span<const Member> members, std::size_t count) {
-  const auto mean_of = [&](Node node) { return redd.points[redd.point_of[node]].place[0]; };
-  // A member's own mean is near enough to its point's to pass over nearly all without a look-up.
+  const auto mean_of = [&](Node node) { return redd.points[redd.point_of[node]].position[0]; };
+  // A node's own mean weight is close to that of its point, so it filters out nearly all nodes
+  // without a look-up of the point.
   const auto own_mean = [](const Member& member) { return member.strength / member.degree; };
   std::vector<Member> highest(count);
   std::ranges::partial_sort_copy(members, highest, std::greater(), own_mean, own_mean);
@@ -89,9 +93,9 @@ void choose_landmarks(ReddPoints& redd, std::span<const Member> members, std::si
   for (const Member& member : members) {
     if (own_mean(member) >= least) high.push_back(member.node);
   }
-  const auto last_place = high.begin() + static_cast<std::ptrdiff_t>(count - 1);
-  std::ranges::nth_element(high, last_place, std::greater(), mean_of);
-  const double last = mean_of(*last_place);
+  const auto last_landmark = high.begin() + static_cast<std::ptrdiff_t>(count - 1);
+  std::ranges::nth_element(high, last_landmark, std::greater(), mean_of);
+  const double last = mean_of(*last_landmark);
   std::vector<Node> tied;
   for (const Node node : high) {
     if (std::abs(mean_of(node) - last) <= same_within * last) {
@@ -101,10 +105,10 @@ void choose_landmarks(ReddPoints& redd, std::span<const Member> members, std::si
     }
   }
   std::ranges::sort(redd.landmarks, {}, [&](Node node) { return std::pair(-mean_of(node), node); });
-  const std::size_t places = count - redd.landmarks.size();
-  if (tied.size() > places) redd.tied = tied.size();
+  const std::size_t vacancies = count - redd.landmarks.size();
+  if (tied.size() > vacancies) redd.tied = tied.size();
   redd.landmarks.resize(count);
-  std::ranges::partial_sort_copy(tied, std::span(redd.landmarks).last(places));
+  std::ranges::partial_sort_copy(tied, std::span(redd.landmarks).last(vacancies));
   for (const Node landmark : redd.landmarks) --redd.points[redd.point_of[landmark]].weight;
 }
 
@@ -115,11 +119,11 @@ ReddPoints redd_points(const Adjacency& rows, std::size_t landmarks, const Conte
   redd.point_of.assign(rows.nodes(), 0);
   const Buffer<Member> members = sorted_members(rows, context);
   if (members.empty()) return redd;
-  place_points(redd, members, static_cast<double>(rows.targets.size()));
+  compute_points(redd, members, static_cast<double>(rows.targets.size()));
   choose_landmarks(redd, members, std::min(landmarks, members.size()));
   rescale(redd);
-  redd.rest = distance_sums(redd.points, context);
+  redd.rest = distance::distance_sums(redd.points, context);
   return redd;
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::measures

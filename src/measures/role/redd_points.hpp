@@ -7,12 +7,12 @@
 #include "kernels/distance/distance_sums.hpp"
 #include "nodekin/graph.hpp"
 
-namespace nodekin {
+namespace nodekin::measures {
 
 struct ReddPoints {
   /// One for each distinct degree and strength, divided by `unit`. Its weight is how many of its
   /// nodes are not landmarks.
-  Buffer<Mass> points;
+  Buffer<distance::WeightedPoint> points;
   double unit = 1;
   /// For each point, the sum of its distances to the nodes that are not landmarks.
   Buffer<double> rest;
@@ -24,4 +24,4 @@ struct ReddPoints {
 
 ReddPoints redd_points(const Adjacency& rows, std::size_t landmarks, const Context& context);
 
-}  // namespace nodekin
+}  // namespace nodekin::measures

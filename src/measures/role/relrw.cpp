@@ -1,12 +1,15 @@
-// Relative entropy of local random walks: where among the hubs a short walk from a node ends.
+// Relative entropy of local random walks: a node's signature is the probability that a short walk
+// from it ends at each landmark, normalised. The landmarks are the d nodes of highest degree.
 //
-// The walks run backwards from the landmarks, as one sparse product a step with a column for each.
+// The walks run backwards from the landmarks. A step is one sparse matrix product, with a column
+// for each landmark.
 #include <array>
 #include <cmath>
 #include <numeric>
 
 #include "core/parallel.hpp"
 #include "measures/explaining.hpp"
+#include "measures/reach.hpp"
 #include "measures/role/positions.hpp"
 #include "measures/role/role.hpp"
 
@@ -23,10 +26,10 @@ std::vector<Node> hubs(const Adjacency& rows, std::size_t count) {
   return highest;
 }
 
-// For each node, the chance that a walk of so many steps ends at each landmark.
-class Arrivals {
+// For each node, the probability that a walk of `steps` steps ends at each landmark.
+class LandingProbabilities {
  public:
-  Arrivals(const Adjacency& rows, const Settings& settings, const Context& context)
+  LandingProbabilities(const Adjacency& rows, const Settings& settings, const Context& context)
       : landmarks_(hubs(rows, settings.get<std::int64_t>("d"))) {
     for (std::size_t first = 0; first < landmarks_.size(); first += block_size) {
       check_stop(context);
@@ -36,7 +39,7 @@ class Arrivals {
   }
 
   [[nodiscard]] std::span<const Node> landmarks() const { return landmarks_; }
-  [[nodiscard]] double chance(Node node, std::size_t landmark) const {
+  [[nodiscard]] double probability(Node node, std::size_t landmark) const {
     return blocks_[landmark / block_size][node][landmark % block_size];
   }
 
@@ -47,16 +50,16 @@ class Arrivals {
 
   static Buffer<Block> walk(const Adjacency& rows, std::span<const Node> landmarks,
                             std::int64_t steps, const Context& context) {
-    Buffer<Block> chances(rows.nodes(), Block{});
+    Buffer<Block> probabilities(rows.nodes(), Block{});
     for (std::size_t column = 0; column < std::min(block_size, landmarks.size()); ++column) {
       for (const Node node : rows.neighbours(landmarks[column]))
-        chances[node][column] = 1.0 / rows.degree(node);
+        probabilities[node][column] = 1.0 / rows.degree(node);
     }
-    Buffer<Block> next(chances.size());
-    for (std::int64_t step = 1; step < steps; ++step, chances.swap(next)) {
+    Buffer<Block> next(probabilities.size());
+    for (std::int64_t step = 1; step < steps; ++step, probabilities.swap(next)) {
       parallel_each(context, rows.nodes(), 1024, [&](Node node) {
         Block sums{};
-        each_neighbour(rows, node, chances, [&](const Block& onward, Offset) {
+        each_neighbour(rows, node, probabilities, [&](const Block& onward, Offset) {
           for (std::size_t column = 0; column < block_size; ++column)
             sums[column] += onward[column];
         });
@@ -64,39 +67,42 @@ class Arrivals {
         next[node] = sums;
       });
     }
-    return chances;
+    return probabilities;
   }
 
   std::vector<Node> landmarks_;
   std::vector<Buffer<Block>> blocks_;
 };
 
-std::unique_ptr<Scorer> prepare(const Graph& graph, const Settings& settings,
-                                const Context& context) {
-  const Arrivals arrivals(graph.undirected(context), settings, context);
+std::unique_ptr<Scorer> prepare_relrw(const Graph& graph, const Settings& settings,
+                                      const Context& context) {
+  const LandingProbabilities arrivals(graph.undirected(context), settings, context);
   const auto width = static_cast<std::uint32_t>(arrivals.landmarks().size());
   const auto fill = [&](Node node, std::span<double> values, std::span<double> logs) {
     double total = 0;
-    for (std::size_t column = 0; column < width; ++column) total += arrivals.chance(node, column);
+    for (std::size_t column = 0; column < width; ++column)
+      total += arrivals.probability(node, column);
     for (std::size_t column = 0; column < width; ++column) {
-      if (arrivals.chance(node, column) == 0) continue;
-      values[column] = arrivals.chance(node, column) / total;
+      if (arrivals.probability(node, column) == 0) continue;
+      values[column] = arrivals.probability(node, column) / total;
       logs[column] = std::log(values[column] * width);
     }
     return total > 0;
   };
-  return role_scorer({Comparison::aligned, graph.nodes(), width, rounding_noise, fill, context});
+  return role::role_scorer(
+      {role::Comparison::aligned, graph.nodes(), width, rounding_noise, fill, context});
 }
 
-void explain(const Graph& graph, const Settings& settings, const Scorer& scorer, Pair pair,
-             Explanation& explanation, const Context& context) {
+void explain_relrw(const Graph& graph, const Settings& settings, const Scorer& scorer, Pair pair,
+                   Explanation& explanation, const Context& context) {
   const Adjacency& rows = graph.undirected(context);
-  const Arrivals arrivals(rows, settings, context);
+  const LandingProbabilities arrivals(rows, settings, context);
   const std::span<const Node> landmarks = arrivals.landmarks();
   add_degrees(rows, rows, pair, explanation);
   for (std::size_t column = 0; column < landmarks.size(); ++column) {
     explanation.step({"chance of landmark", name_of(graph, landmarks[column]),
-                      arrivals.chance(pair.source, column), arrivals.chance(pair.target, column)});
+                      arrivals.probability(pair.source, column),
+                      arrivals.probability(pair.target, column)});
   }
   explain_positions(graph, scorer, pair, landmarks, explanation);
 }
@@ -105,16 +111,19 @@ void explain(const Graph& graph, const Settings& settings, const Scorer& scorer,
 
 Definition relrw() {
   return {
-      {.name = "relrw",
-       .title = "Relative entropy of local random walks",
-       .formula = "J of the chances that a short walk ends at each of the d highest-degree nodes",
-       .source = "Zheng and others, as used by Liu and others (2022)",
-       .parameters = {landmarks_parameter(),
-                      {"steps", "the length of the walk", std::int64_t{3}, 1, 1000}},
-       .family = Family::role},
-      landmark_estimate,
-      prepare,
-      explain};
+      .info = {.name = "relrw",
+               .title = "Relative entropy of local random walks",
+               .formula =
+                   "J of the chances that a short walk ends at each of the d highest-degree nodes",
+               .source = "Zheng and others, as used by Liu and others (2022)",
+               .parameters = {landmarks_parameter(),
+                              {"steps", "the length of the walk", std::int64_t{3}, 1, 1000}},
+               .family = Family::role},
+      .estimate = landmark_estimate,
+      .prepare = prepare_relrw,
+      .explain = explain_relrw,
+      // Walks of one length from opposite sides end on opposite sides, so they share no landmark.
+      .reach = even_walks};
 }
 
 }  // namespace nodekin::measures

@@ -1,12 +1,15 @@
-// RESG, reconstructed from its paper's prose: how a node's share of its neighbourhood's degree and
-// strength differs from each neighbour's share.
+// RESG, reconstructed from its paper's prose. A node's strength vector is its share of the degree
+// and strength of its closed neighbourhood, and its signature is the sorted distances from that
+// vector to its neighbours' vectors.
 //
-// Two shares can agree to twelve digits and their difference still count, so they are kept wide.
+// Two shares can agree to twelve digits and their difference still count, so they are kept as
+// double-double numbers.
 #include <array>
 #include <cmath>
 
 #include "core/double_double.hpp"
 #include "core/parallel.hpp"
+#include "kernels/walk/arcs.hpp"
 #include "measures/explaining.hpp"
 #include "measures/role/positions.hpp"
 #include "measures/role/role.hpp"
@@ -14,8 +17,8 @@
 namespace nodekin::measures {
 namespace {
 
-constexpr std::size_t nodes_per_chunk = 2048;
-constexpr double least_distance = 1e-12;
+constexpr std::size_t vectors_per_chunk = 2048;
+constexpr double min_distance = 1e-12;
 
 // Degree and strength for each of `Sides` directions. An undirected graph's two are equal, and are
 // kept once.
@@ -27,7 +30,7 @@ double length_of(const Vector<Sides>& vector, double scale) {
   double sum = 0;
   for (const DoubleDouble entry : vector) sum += entry.rounded() * entry.rounded();
   const double length = scale * std::sqrt(sum * 2 / Sides);
-  return length < least_distance ? 0 : length;
+  return length < min_distance ? 0 : length;
 }
 
 // The paper's strength vectors, u.
@@ -35,16 +38,16 @@ template <std::size_t Sides>
 Buffer<Vector<Sides>> shares_of(const Graph& graph, const Context& context) {
   const std::array sides{&graph.out(), &graph.in(context)};
   Buffer<Vector<Sides>> own(graph.nodes());
-  parallel_each(context, graph.nodes(), nodes_per_chunk, [&](Node node) {
+  parallel_each(context, graph.nodes(), vectors_per_chunk, [&](Node node) {
     for (std::size_t side = 0; side < Sides; ++side) {
       const Adjacency& rows = *sides.at(side);
       own[node][side] += rows.degree(node);
-      own[node][Sides + side] = wide_strength(rows, node);
+      own[node][Sides + side] = Arcs{&rows, rows.weights}.strength(node);
     }
   });
   const Adjacency& rows = graph.undirected(context);
   Buffer<Vector<Sides>> shares(graph.nodes());
-  parallel_each(context, graph.nodes(), nodes_per_chunk, [&](Node node) {
+  parallel_each(context, graph.nodes(), vectors_per_chunk, [&](Node node) {
     Vector<Sides> total = own[node];
     each_neighbour(rows, node, own, [&](const Vector<Sides>& other, Offset) {
       for (std::size_t entry = 0; entry < total.size(); ++entry) total[entry] += other[entry];
@@ -62,32 +65,32 @@ template <std::size_t Sides>
 double write_list(const Adjacency& rows, const Buffer<Vector<Sides>>& shares, Node node,
                   std::span<double> list) {
   Vector<Sides> total{};
-  auto place = list.begin();
+  auto position = list.begin();
   each_neighbour(rows, node, shares, [&](const Vector<Sides>& other, Offset) {
     Vector<Sides> difference;
     for (std::size_t entry = 0; entry < total.size(); ++entry) {
       total[entry] += difference[entry] = shares[node][entry] - other[entry];
     }
-    *place++ = length_of<Sides>(difference, 1);
+    *position++ = length_of<Sides>(difference, 1);
   });
   return length_of<Sides>(total, 1 / static_cast<double>(list.size()));
 }
 
 template <std::size_t Sides>
-Signatures signatures(const Graph& graph, const Context& context) {
+role::Signatures resg_signatures(const Graph& graph, const Context& context) {
   const Adjacency& rows = graph.undirected(context);
   const Buffer<Vector<Sides>> shares = shares_of<Sides>(graph, context);
   const auto fill = [&](Node node, std::span<double> list) {
     return write_list<Sides>(rows, shares, node, list);
   };
-  return {Comparison::padded, graph.nodes(), [&](Node node) { return rows.degree(node); },
-          rounding_noise,     fill,          context};
+  return {role::Comparison::padded, graph.nodes(), [&](Node node) { return rows.degree(node); },
+          rounding_noise,           fill,          context};
 }
 
-std::unique_ptr<Scorer> prepare(const Graph& graph, const Settings& /*settings*/,
-                                const Context& context) {
-  return role_scorer(graph.directed() ? signatures<2>(graph, context)
-                                      : signatures<1>(graph, context));
+std::unique_ptr<Scorer> prepare_resg(const Graph& graph, const Settings& /*settings*/,
+                                     const Context& context) {
+  return role::role_scorer(graph.directed() ? resg_signatures<2>(graph, context)
+                                            : resg_signatures<1>(graph, context));
 }
 
 template <std::size_t Sides>
@@ -116,8 +119,8 @@ void add_steps(const Graph& graph, Pair pair, Explanation& explanation, const Co
   add_lists("list", std::move(source_list), std::move(target_list), explanation);
 }
 
-void explain(const Graph& graph, const Settings& /*settings*/, const Scorer& scorer, Pair pair,
-             Explanation& explanation, const Context& context) {
+void explain_resg(const Graph& graph, const Settings& /*settings*/, const Scorer& scorer, Pair pair,
+                  Explanation& explanation, const Context& context) {
   (graph.directed() ? add_steps<2> : add_steps<1>)(graph, pair, explanation, context);
   explain_positions(graph, scorer, pair, {}, explanation);
 }
@@ -134,8 +137,8 @@ Definition resg() {
            .direction = Reads::always,
            .comparable = true},
           list_estimate,
-          prepare,
-          explain};
+          prepare_resg,
+          explain_resg};
 }
 
 }  // namespace nodekin::measures

@@ -5,14 +5,13 @@
 #include <cmath>
 #include <cstdint>
 
-#include "core/double_double.hpp"
 #include "kernels/role/role_scorer.hpp"
 #include "measures/definition.hpp"
 #include "nodekin/error.hpp"
 
-namespace nodekin {
+namespace nodekin::measures {
 
-/// A divergence below this is rounding in probabilities that are exact to sixteen digits.
+/// A divergence below this is only the rounding error of probabilities with sixteen digits.
 inline constexpr double rounding_noise = 1e-28;
 
 inline Parameter landmarks_parameter() {
@@ -25,15 +24,7 @@ inline void check_finite(double from_weights) {
   }
 }
 
-/// The same in whatever order the node's edges are.
-inline DoubleDouble wide_strength(const Adjacency& rows, Node node) {
-  DoubleDouble strength;
-  for (Offset entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry)
-    strength += rows.weight(entry);
-  return strength;
-}
-
-/// Calls `visit(record, entry)` with each neighbour's record, which is fetched well ahead.
+/// Calls `visit(record, entry)` with each neighbour's record, and prefetches later ones.
 template <class Records, class Visit>
 void each_neighbour(const Adjacency& rows, Node node, const Records& records, const Visit& visit) {
   for (Offset entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry) {
@@ -42,7 +33,7 @@ void each_neighbour(const Adjacency& rows, Node node, const Records& records, co
   }
 }
 
-/// For signatures with this many entries in all.
+/// The cost of signatures with this many entries in all.
 inline Estimate role_estimate(const Graph& graph, double entries) {
   const double nodes = graph.nodes();
   const double row = (5e-9 * nodes) + (5e-10 * entries);
@@ -64,4 +55,4 @@ inline Estimate landmark_estimate(const Graph& graph, const Settings& settings,
       graph, 2 * nodes * std::min(nodes, static_cast<double>(settings.get<std::int64_t>("d"))));
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::measures

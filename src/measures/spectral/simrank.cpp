@@ -12,7 +12,7 @@
 #include "core/parallel.hpp"
 #include "kernels/dense/matrix_scorer.hpp"
 #include "kernels/walk/block_updates.hpp"
-#include "kernels/walk/series.hpp"
+#include "kernels/walk/neumann_series.hpp"
 #include "measures/explaining.hpp"
 #include "measures/reach.hpp"
 #include "measures/spectral/dense.hpp"
@@ -20,7 +20,7 @@
 namespace nodekin::measures {
 namespace {
 
-constexpr std::size_t lanes = double_lanes;
+constexpr std::size_t lanes = walk::double_lanes;
 
 class Iteration {
  public:
@@ -91,7 +91,7 @@ class Iteration {
     parallel_for(context_, blocks.size(), 1, [&](Chunk chunk) {
       Buffer<double>& product = scratch_[chunk.worker];
       product.resize(nodes_ * lanes);
-      spread(average_, blocks[chunk.begin].data(), product.data(), context_);
+      walk::spmm(average_, blocks[chunk.begin].data(), product.data(), context_);
       take(chunk.begin, product.data());
     });
   }
@@ -120,7 +120,7 @@ class Iteration {
     double* next = previous_[block].data();
     set_diagonal(product, 0);
     set_diagonal(current, 0);
-    const auto [change, largest] = relax(nodes_, decay_, overshoot_, product, current, next);
+    const auto [change, largest] = walk::relax(nodes_, decay_, overshoot_, product, current, next);
     changes_[block] = change;
     largest_[block] = largest;
     set_diagonal(current, 1);
@@ -134,8 +134,8 @@ class Iteration {
   Buffer<double> shares_;
   Arcs average_;
   Blocks scratch_;
-  std::vector<PerLane> changes_;
-  std::vector<PerLane> largest_;
+  std::vector<walk::PerLane> changes_;
+  std::vector<walk::PerLane> largest_;
   Blocks current_;
   Blocks previous_;
   Blocks halfway_;
@@ -178,7 +178,7 @@ Definition simrank() {
             const double pass = static_cast<double>(graph.out().targets.size()) + (10 * nodes);
             estimate.prepare_seconds =
                 3e-10 * pass * nodes *
-                series_passes(settings.get<double>("decay"), !graph.directed());
+                walk::series_passes(settings.get<double>("decay"), !graph.directed());
             return estimate;
           },
       .prepare =

@@ -1,19 +1,21 @@
 // Local path: common neighbours, with walks of three steps to break their many ties.
-#include "measures/walk/arrivals.hpp"
+#include "measures/walk/explain_walks.hpp"
 #include "measures/walk/walk.hpp"
 
 namespace nodekin::measures {
 namespace {
 
-std::unique_ptr<Scorer> prepare(const Graph& graph, const Settings& settings,
-                                const Context& context) {
-  return make_walk_scorer(
+std::unique_ptr<Scorer> prepare_lp(const Graph& graph, const Settings& settings,
+                                   const Context& context) {
+  return walk::make_walk_scorer(
       {chosen_arcs(graph, settings, context),
        {DoubleDouble{0}, DoubleDouble{1}, DoubleDouble{settings.get<double>("epsilon")}}},
       context);
 }
 
-Reach reach(const Settings& settings) { return {.across = settings.get<double>("epsilon") > 0}; }
+Reach reach_of_lp(const Settings& settings) {
+  return {.across = settings.get<double>("epsilon") > 0};
+}
 
 }  // namespace
 
@@ -28,9 +30,9 @@ Definition lp() {
                                                  .default_value = 0.01,
                                                  .closed = true}}}),
       .estimate = estimate_three_steps,
-      .prepare = prepare,
+      .prepare = prepare_lp,
       .explain = explain_walks,
-      .reach = reach};
+      .reach = reach_of_lp};
 }
 
 }  // namespace nodekin::measures

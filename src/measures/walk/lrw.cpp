@@ -1,4 +1,5 @@
-// Local random walk: the chance that a short walk, started in proportion to degree, joins the pair.
+// Local random walk: the probability that a short walk joins the pair, if it starts at a node drawn
+// in proportion to its degree.
 #include "measures/walk/walk.hpp"
 
 namespace nodekin::measures {

@@ -4,15 +4,15 @@
 #include <utility>
 
 #include "core/parallel.hpp"
-#include "kernels/walk/series.hpp"
-#include "measures/walk/arrivals.hpp"
+#include "kernels/walk/neumann_series.hpp"
+#include "measures/walk/explain_walks.hpp"
 #include "measures/walk/walk.hpp"
 
 namespace nodekin::measures {
 namespace {
 
-std::unique_ptr<Scorer> prepare(const Graph& graph, const Settings& settings,
-                                const Context& context) {
+std::unique_ptr<Scorer> prepare_ppr(const Graph& graph, const Settings& settings,
+                                    const Context& context) {
   const TwoWayArcs arcs = chosen_arcs(graph, settings, context);
   const double alpha = settings.get<double>("alpha");
   Buffer<double> damping(arcs.nodes());
@@ -21,12 +21,12 @@ std::unique_ptr<Scorer> prepare(const Graph& graph, const Settings& settings,
     if (arcs.out.rows->degree(node) == 0 || std::isnormal(damping[node])) return;
     throw Error("ppr: the weights are too large or too small to divide by; rescale them");
   });
-  return make_series_scorer({.arcs = arcs,
-                             .damping = std::move(damping),
-                             .radius = alpha,
-                             .scale = 1 - alpha,
-                             .both_ways = arcs.symmetric()},
-                            context);
+  return walk::make_series_scorer({.arcs = arcs,
+                                   .damping = std::move(damping),
+                                   .radius = alpha,
+                                   .scale = 1 - alpha,
+                                   .both_ways = arcs.symmetric()},
+                                  context);
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ Definition ppr() {
             return estimate_series(chosen_arcs(graph, settings, context),
                                    settings.get<double>("alpha"), context);
           },
-          prepare, explain_series};
+          prepare_ppr, explain_series};
 }
 
 }  // namespace nodekin::measures

@@ -5,30 +5,30 @@
 #include <utility>
 
 #include "core/parallel.hpp"
-#include "kernels/walk/series.hpp"
-#include "kernels/walk/spread.hpp"
-#include "kernels/walk/tally.hpp"
-#include "measures/walk/arrivals.hpp"
+#include "kernels/walk/frontier.hpp"
+#include "kernels/walk/neumann_series.hpp"
+#include "kernels/walk/spmm.hpp"
+#include "measures/walk/explain_walks.hpp"
 
 namespace nodekin::measures {
 namespace {
 
-constexpr double block_bytes = double_lanes * sizeof(double);
+constexpr double block_bytes = walk::double_lanes * sizeof(double);
 
 // Reading a node at random takes several times longer once the nodes no longer fit in cache.
 double seconds_per_arc(const TwoWayArcs& arcs) { return arcs.nodes() < 100'000 ? 3e-9 : 1e-8; }
 
 Estimate estimate_walks(const TwoWayArcs& arcs, std::size_t steps, const Context& context) {
-  const WalkGrowth growth(arcs, context);
+  const walk::WalkGrowth growth(arcs, context);
   const double nodes = arcs.nodes();
   const double pass = static_cast<double>(arcs.out.size()) + (4 * nodes);
   double followed = 0;
   for (std::size_t step = 1; step <= steps; ++step) {
-    followed += std::min(growth.volume(step), pass / wide_lanes);
+    followed += std::min(growth.volume(step), pass / walk::double_double_lanes);
   }
-  const double front = std::min(nodes, growth.volume(std::max<std::size_t>(steps - 1, 1)));
-  const double worker =
-      (nodes * (64 + (4 * block_bytes))) + (front * float_lanes * sizeof(Reached));
+  const double frontier = std::min(nodes, growth.volume(std::max<std::size_t>(steps - 1, 1)));
+  const double worker = (nodes * (64 + (4 * block_bytes))) +
+                        (frontier * walk::float_lanes * sizeof(walk::FrontierEntry));
   return {.bytes = (nodes * sizeof(DoubleDouble)) + (worker * thread_count(context)),
           .prepare_seconds = pass * static_cast<double>(steps) * 1e-9,
           .source_seconds = followed * seconds_per_arc(arcs),
@@ -83,13 +83,13 @@ Estimate estimate_three_steps(const Graph& graph, const Settings& settings,
 Estimate estimate_series(const TwoWayArcs& arcs, double radius, const Context& context) {
   const double nodes = arcs.nodes();
   const auto entries = static_cast<double>(arcs.out.size());
-  const double block_seconds =
-      (entries + (4 * nodes)) * seconds_per_arc(arcs) *
-      std::max(series_passes(radius, arcs.symmetric()), reach_passes(arcs.out, context));
+  const double block_seconds = (entries + (4 * nodes)) * seconds_per_arc(arcs) *
+                               std::max(walk::series_passes(radius, arcs.symmetric()),
+                                        walk::reach_passes(arcs.out, context));
   return {.bytes = (entries * sizeof(double)) +
                    (nodes * (64 + (4 * block_bytes * thread_count(context)))),
           .prepare_seconds = (entries * 1e-7) + (arcs.symmetric() ? 0 : block_seconds / 50),
-          .source_seconds = block_seconds / double_lanes};
+          .source_seconds = block_seconds / walk::double_lanes};
 }
 
 Buffer<DoubleDouble> from_strengths(const Arcs& arcs,
@@ -127,8 +127,8 @@ Definition random_walk(MeasureInfo info, bool superposed) {
                 std::vector coefficients(settings.get<std::int64_t>("steps"),
                                          superposed ? share : DoubleDouble{});
                 coefficients.back() = share;
-                return make_walk_scorer({arcs, std::move(coefficients), std::move(factors)},
-                                        context);
+                return walk::make_walk_scorer({arcs, std::move(coefficients), std::move(factors)},
+                                              context);
               },
           .explain = explain_walks,
           .reach = superposed ? reach_of_every_step : reach_of_last_step};

@@ -18,10 +18,10 @@ TwoWayArcs chosen_arcs(const Graph& graph, const Settings& settings, const Conte
 /// The undirected view, without its weights.
 TwoWayArcs plain_edges(const Graph& graph, const Context& context);
 
-/// Of a WalkSum along the chosen arcs.
+/// The cost of a WalkSum of three steps along the chosen arcs.
 Estimate estimate_three_steps(const Graph& graph, const Settings& settings, const Context& context);
 
-/// Of a Series.
+/// The cost of a Neumann series with this spectral radius.
 Estimate estimate_series(const TwoWayArcs& arcs, double radius, const Context& context);
 
 /// A value for each node, worked out from its strength along `arcs`.
