@@ -6,9 +6,57 @@
 #include <cmath>
 #include <map>
 
-#include "kernels/scorer.hpp"
+#include "measures/definition.hpp"
 
 namespace nodekin::test {
+namespace {
+
+// Keeps the edges that join a multiple of 3 to another node.
+Graph random_two_mode(std::uint64_t seed, Node nodes, std::size_t draws, bool directed,
+                      Weights kind) {
+  const auto weights = dense_weights(random_graph(seed, nodes, draws, directed, kind));
+  std::vector<std::uint8_t> sides(nodes);
+  for (Node node = 0; node < nodes; ++node) sides[node] = node % 3 == 0 ? 1 : 0;
+  std::vector<Edge> edges;
+  for (const auto [x, y] : all_pairs(nodes)) {
+    if (sides[x] == sides[y] || weights[x][y] == 0 || (!directed && x > y)) continue;
+    edges.push_back({x, y, weights[x][y]});
+  }
+  return with_sides(make_graph(nodes, edges, directed), sides);
+}
+
+}  // namespace
+
+const std::vector<NamedGraph>& two_mode_graphs() {
+  static const std::vector<NamedGraph> graphs{
+      {"two-mode star", with_sides(make_graph(5, {{0, 1}, {0, 2}, {0, 3}}), {0, 1, 1, 1, 1})},
+      {"two-mode twins",
+       with_sides(make_graph(7, {{0, 3, 2}, {1, 3, 2}, {0, 4}, {1, 4}, {2, 4, 5}, {2, 5}, {2, 6}}),
+                  {0, 0, 0, 1, 1, 1, 1})},
+      {"two-mode, sparse", random_two_mode(1, 30, 90, false, Weights::unit)},
+      {"directed two-mode", random_two_mode(3, 24, 200, true, Weights::small_integers)},
+      {"two-mode, dense", random_two_mode(2, 24, 200, false, Weights::log_normal)}};
+  return graphs;
+}
+
+const std::vector<NamedGraph>& conformance_graphs() {
+  static const std::vector<NamedGraph> graphs = [] {
+    std::vector<NamedGraph> all = awkward_graphs();
+    all.insert(all.end(), two_mode_graphs().begin(), two_mode_graphs().end());
+    return all;
+  }();
+  return graphs;
+}
+
+bool is_refused(const Prepared& prepared, bool links) {
+  const Reach reach = prepared.measure().definition->reach(prepared.measure().settings);
+  return prepared.graph().two_mode() && !(links ? reach.across : reach.same_side);
+}
+
+Ranking ranking_of(const Prepared& prepared, const Selection& selection, bool links,
+                   const Context& context) {
+  return links ? prepared.predict(selection, context) : prepared.similar(selection, context);
+}
 
 std::vector<std::string> measure_variants() {
   std::vector<std::string> variants;
@@ -63,6 +111,8 @@ std::vector<Result> naive_ranking(const Prepared& prepared, const Buffer<double>
     const bool listed = info.family == Family::role || info.lists_every_pair || value > 0;
     if (std::isnan(value) || !listed || !chosen(source, target)) continue;
     if (links && graph.out().contains(source, target)) continue;
+    const auto& sides = graph.node_set().sides;
+    if (graph.two_mode() && (sides[source] != sides[target]) != links) continue;
     if (once && target < source && chosen(target, source)) continue;
     lists[selection.overall ? 0 : source].push_back({source, target, value});
   }

@@ -15,6 +15,18 @@ std::vector<std::string> measure_variants();
 /// One of those as GoogleTest allows it in a test's name.
 std::string test_name(std::string variant);
 
+/// Two-mode graphs of each kind, with their sides apart or mixed in node order. The last is dense,
+/// weighted and undirected.
+const std::vector<NamedGraph>& two_mode_graphs();
+/// The awkward graphs and those.
+const std::vector<NamedGraph>& conformance_graphs();
+
+/// Whether `predict` (if `links`) or `similar` must refuse, since the measure is 0 for every pair
+/// that it could list on a two-mode graph.
+bool is_refused(const Prepared& prepared, bool links);
+Ranking ranking_of(const Prepared& prepared, const Selection& selection, bool links,
+                   const Context& context = one_thread);
+
 /// Per node and overall, small and past the number of nodes, with and without node filters.
 std::vector<Selection> selections(Node nodes);
 

@@ -23,7 +23,7 @@ class Conformance : public testing::TestWithParam<std::string> {
 
   template <class Check>
   static void on_each_graph(const Check& check) {
-    for (const auto& [name, graph] : awkward_graphs()) {
+    for (const auto& [name, graph] : conformance_graphs()) {
       SCOPED_TRACE(name);
       check(Prepared(graph, measure(), one_thread));
       if (HasFailure()) return;
@@ -59,12 +59,11 @@ TEST_P(Conformance, RankingsAreTheBestOfAllPairs) {
     const Buffer<double> values = value_matrix(prepared);
     for (const Selection& selection : selections(prepared.graph().nodes())) {
       for (const bool links : {false, true}) {
+        if (is_refused(prepared, links)) continue;
         const std::vector<Result> expected = naive_ranking(prepared, values, selection, links);
         for (const bool exhaustive : {false, true}) {
           const Context context{.threads = 1, .exhaustive = exhaustive};
-          ASSERT_EQ(results_of(links ? prepared.predict(selection, context)
-                                     : prepared.similar(selection, context)),
-                    expected)
+          ASSERT_EQ(results_of(ranking_of(prepared, selection, links, context)), expected)
               << "count " << selection.count << ", overall " << selection.overall << ", predict "
               << links << ", exhaustive " << exhaustive;
         }
@@ -73,18 +72,42 @@ TEST_P(Conformance, RankingsAreTheBestOfAllPairs) {
   });
 }
 
+// A measure declares which pairs of a two-mode graph it reaches. Its scores must bear that out.
+TEST_P(Conformance, TwoModeQueriesAreRefusedExactlyWhereEveryScoreIsZero) {
+  const Graph& graph = two_mode_graphs().back().graph;
+  const Prepared prepared(graph, measure(), one_thread);
+  const Buffer<double> values = value_matrix(prepared);
+  const auto& sides = graph.node_set().sides;
+  for (const bool across : {false, true}) {
+    SCOPED_TRACE(across ? "across the sides" : "on one side");
+    const bool all_zero = std::ranges::none_of(all_pairs(graph.nodes()), [&](Pair pair) {
+      const auto [x, y] = pair;
+      return (sides[x] != sides[y]) == across && std::abs(values[(x * graph.nodes()) + y]) > 1e-12;
+    });
+    ASSERT_EQ(is_refused(prepared, across), all_zero);
+    if (all_zero) {
+      EXPECT_THROW(ranking_of(prepared, {}, across), Error);
+    } else {
+      EXPECT_FALSE(ranking_of(prepared, {}, across).targets.empty());
+    }
+  }
+}
+
 TEST_P(Conformance, AListedScoreAsTheMinimumKeepsItsResult) {
-  on_each_graph([](const Prepared& prepared) {
+  int graphs_with_results = 0;
+  on_each_graph([&](const Prepared& prepared) {
     const auto scores = [&](const Selection& selection) {
       return std::get<Buffer<double>>(
-          to_table(prepared.similar(selection, one_thread)).columns[3].cells);
+          to_table(ranking_of(prepared, selection, is_refused(prepared, false))).columns[3].cells);
     };
     Buffer<double> expected = scores({.count = 4});
     if (expected.empty()) return;
+    ++graphs_with_results;
     const double minimum = expected[expected.size() / 2];
     std::erase_if(expected, [&](double score) { return score < minimum; });
     EXPECT_EQ(scores({.count = 4, .min_score = minimum}), expected);
   });
+  EXPECT_GT(graphs_with_results, 20);
 }
 
 TEST_P(Conformance, SymmetryIsExact) {
@@ -147,7 +170,6 @@ TEST_P(Conformance, AStopRequestInterrupts) {
 
 INSTANTIATE_TEST_SUITE_P(Table, Conformance, testing::ValuesIn(measure_variants()),
                          [](const auto& test) { return test_name(test.param); });
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Conformance);
 
 }  // namespace
 }  // namespace nodekin::test

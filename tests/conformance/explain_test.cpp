@@ -76,7 +76,7 @@ class Explaining : public testing::TestWithParam<std::string> {};
 TEST_P(Explaining, ThePartsAddUpToTheValue) {
   const Measure measure = parse_measure(GetParam());
   ASSERT_TRUE(measure.definition->explain);
-  for (const auto& [name, graph] : awkward_graphs()) {
+  for (const auto& [name, graph] : conformance_graphs()) {
     SCOPED_TRACE(name);
     const Prepared prepared(graph, measure, one_thread);
     const Buffer<double> values = value_matrix(prepared);

@@ -29,24 +29,32 @@ std::vector<Result> in_parts(const Prepared& prepared, const Selection& selectio
   Table rows;
   for (const Ranking* part : {&last, &first, &middle}) append_rows(rows, to_table(*part));
   keep_best(rows, selection.count);
-  const auto ends = [&](int place) { return std::get<NodeColumn>(rows.columns[place].cells).nodes; };
-  Ranking merged{prepared.graph(), prepared.graph(), true, ends(0), Buffer<Offset>(rows.rows() + 1), ends(1),
-                 std::get<Buffer<double>>(rows.columns.back().cells), outer.largest_divergence()};
+  const auto ends = [&](int place) {
+    return std::get<NodeColumn>(rows.columns[place].cells).nodes;
+  };
+  Ranking merged{prepared.graph(),
+                 prepared.graph(),
+                 true,
+                 ends(0),
+                 Buffer<Offset>(rows.rows() + 1),
+                 ends(1),
+                 std::get<Buffer<double>>(rows.columns.back().cells),
+                 outer.largest_divergence()};
   std::iota(merged.offsets.begin(), merged.offsets.end(), 0);
   return results_of(merged);
 }
 
 TEST(Parts, MakeUpTheWhole) {
   for (const Measure& measure : all_measures()) {
-    for (const auto& [name, graph] : awkward_graphs()) {
+    for (const auto& [name, graph] : conformance_graphs()) {
       SCOPED_TRACE(measure.label + " on " + name);
       const Prepared prepared(graph, measure, one_thread);
       for (const Selection& selection : selections(graph.nodes())) {
-        ASSERT_EQ(in_parts(prepared, selection, false),
-                  results_of(prepared.similar(selection, one_thread)));
-        if (graph.two_mode() && !measure.info().crosses_sides) continue;
-        ASSERT_EQ(in_parts(prepared, selection, true),
-                  results_of(prepared.predict(selection, one_thread)));
+        for (const bool links : {false, true}) {
+          if (is_refused(prepared, links)) continue;
+          ASSERT_EQ(in_parts(prepared, selection, links),
+                    results_of(ranking_of(prepared, selection, links)));
+        }
       }
     }
   }
@@ -54,7 +62,7 @@ TEST(Parts, MakeUpTheWhole) {
 
 TEST(Parts, WorkHasAMeanOfOne) {
   for (const Measure& measure : all_measures()) {
-    for (const auto& [name, graph] : awkward_graphs()) {
+    for (const auto& [name, graph] : conformance_graphs()) {
       const Buffer<double> work = source_work(graph, measure, one_thread);
       EXPECT_NEAR(std::accumulate(work.begin(), work.end(), 0.0), graph.nodes(), 1e-9) << name;
     }

@@ -10,6 +10,7 @@
 #include "nodekin/query.hpp"
 #include "overlap/reference.hpp"
 #include "support/graphs.hpp"
+#include "support/work.hpp"
 
 namespace nodekin::test {
 namespace {
@@ -33,7 +34,7 @@ Graph hub_graph(Node nodes, Node hubs, double extra, bool directed, double (*wei
 
 double unit(Random& /*random*/) { return 1; }
 double tenths(Random& random) { return 0.1 * static_cast<double>(1 + random.below(3)); }
-double spread(Random& random) { return std::exp(random.normal()); }
+double log_normal(Random& random) { return std::exp(random.normal()); }
 
 struct Outcome {
   Buffer<Node> sources;
@@ -114,7 +115,7 @@ TEST(OverlapSearch, IsExactOnADenseGraph) {
   expect_exact_always(make_graph(150, edges));
 }
 
-// Its rows of bits span several blocks, and its sources have many groups of middles.
+// Its rows of bits span several blocks, and its sources have many groups of neighbours.
 TEST(OverlapSearch, IsExactOnALargerDenseGraph) {
   const Graph graph = random_graph(2, 600, 30'000, false, Weights::unit);
   for (const char* measure : {"aa", "ra", "wcn", "jaccard"}) {
@@ -136,7 +137,7 @@ TEST(OverlapSearch, IsExactWhenAllBoundsTie) {
 }
 
 TEST(OverlapSearch, IsExactBesideOneHub) {
-  for (const auto weight : {unit, tenths, spread}) {
+  for (const auto weight : {unit, tenths, log_normal}) {
     expect_exact_always(hub_graph(260, 1, 0.4, false, weight));
   }
 }
@@ -160,7 +161,7 @@ TEST(OverlapSearch, IsExactOnARegularGraph) {
   expect_exact_always(make_graph(nodes, edges));
 }
 
-// Enough lists for the stamps to wrap around several times.
+// Enough lists for the epochs to wrap around several times.
 TEST(OverlapSearch, IsExactOnALargerGraph) {
   const Graph graph = to_graph(generate(PowerLaw{.nodes = 9000, .edges_per_node = 6, .spread = 0}));
   for (const char* measure : {"aa", "jaccard"}) {
@@ -174,48 +175,78 @@ TEST(OverlapSearch, IsExactWhenManyTargetsComeClose) {
   expect_exact(graph, "cn", {{.count = 5, .min_score = 12}, {.count = 5000, .overall = true}});
 }
 
-// Following every wedge would take 10¹⁰ steps for each measure.
-TEST(OverlapSearch, SettlesTheTiesOfALargeStarByNodeOrder) {
-  constexpr Node leaves = 100'000;
+std::vector<Node> targets_of(const CountedRanking& ranking) {
+  std::vector<Node> targets;
+  for (const Result& result : ranking.results) targets.push_back(result.target);
+  return targets;
+}
+
+// The hub's posting list is longer than epoch marks can take. Following every wedge of this many
+// leaves would read 40,000 entries for each, and the tests below allow 20.
+constexpr Node leaves = 40'000;
+constexpr std::uint64_t linear_work = std::uint64_t{20} * leaves;
+
+Graph large_star(double weight) {
+  std::vector<Edge> edges;
+  for (Node leaf = 1; leaf <= leaves; ++leaf) edges.push_back({0, leaf, weight});
+  return make_graph(leaves + 1, edges);
+}
+
+TEST(OverlapSearch, SettlesTheTiesOfALargeStarInLinearWork) {
   for (const double weight : {1.0, 0.1}) {
-    std::vector<Edge> edges;
-    for (Node leaf = 1; leaf <= leaves; ++leaf) edges.push_back({0, leaf, weight});
-    const Graph star = make_graph(leaves + 1, edges);
+    const Graph star = large_star(weight);
     for (const char* measure : {"waa", "wjaccard", "ch2", "mi", "pa"}) {
+      SCOPED_TRACE(measure);
       const Prepared prepared(star, parse_measure(measure));
-      const Ranking each = prepared.predict({.count = 2});
-      ASSERT_EQ(each.targets.size(), 2 * leaves) << measure;
-      EXPECT_EQ(each.targets[0], 2U) << measure;
-      EXPECT_EQ(each.targets.back(), 2U) << measure;
-      EXPECT_EQ(prepared.predict({.count = 3, .overall = true}).targets, (Buffer<Node>{2, 3, 4}));
+      const CountedRanking each = counted_predict(prepared, {.count = 2});
+      ASSERT_LT(each.work, linear_work);
+      ASSERT_EQ(each.results.size(), 2 * leaves);
+      EXPECT_EQ(each.results.front().target, 2U);
+      EXPECT_EQ(each.results.back().target, 2U);
+      const CountedRanking best = counted_predict(prepared, {.count = 3, .overall = true});
+      ASSERT_LT(best.work, linear_work);
+      EXPECT_EQ(targets_of(best), (std::vector<Node>{2, 3, 4}));
     }
   }
 }
 
-// Passing over the twins that take a pair themselves would take 10¹⁰ steps.
-TEST(OverlapSearch, SettlesTheTiesOfManyTwinsByNodeOrder) {
-  constexpr Node twins = 150'000;
+// Each pair is taken from one end, and the other end must not read its way past it.
+TEST(OverlapSearch, SettlesTheTiesOfManyTwinsInLinearWork) {
   for (const Node hubs : {1, 2}) {
     std::vector<Edge> edges;
-    for (Node twin = 0; twin < twins; ++twin) {
-      for (Node hub = 0; hub < hubs; ++hub) edges.push_back({twin, twins + hub});
+    for (Node twin = 0; twin < leaves; ++twin) {
+      for (Node hub = 0; hub < hubs; ++hub) edges.push_back({twin, leaves + hub});
     }
-    const Prepared prepared(make_graph(twins + hubs, edges), parse_measure("jaccard"));
-    EXPECT_EQ(prepared.predict({.count = 3, .overall = true}).targets, (Buffer<Node>{1, 2, 3}));
+    const Prepared prepared(make_graph(leaves + hubs, edges), parse_measure("jaccard"));
+    const CountedRanking best = counted_predict(prepared, {.count = 3, .overall = true});
+    ASSERT_LT(best.work, linear_work) << hubs;
+    EXPECT_EQ(targets_of(best), (std::vector<Node>{1, 2, 3}));
   }
 }
 
-// The candidates come last in the hub's list, so passing over the rest would take 10¹⁰ steps.
+// The candidates come last in the hub's posting list.
 TEST(OverlapSearch, FollowsOnlyTheWedgesThatEndAtCandidates) {
-  constexpr Node leaves = 100'000;
-  std::vector<Edge> edges;
-  for (Node leaf = 1; leaf <= leaves; ++leaf) edges.push_back({0, leaf, 0.1});
-  const Graph star = make_graph(leaves + 1, edges);
-  for (const char* measure : {"aa", "jaccard", "waa", "ch2", "mi"}) {
-    const Ranking each = Prepared(star, parse_measure(measure))
-                             .predict({.count = 1, .candidates = {{leaves - 1, leaves}}});
-    ASSERT_EQ(each.targets.size(), leaves) << measure;
-    EXPECT_EQ(std::ranges::count(each.targets, leaves - 1), leaves - 1) << measure;
+  const Graph star = large_star(0.1);
+  for (const char* measure : {"aa", "jaccard", "waa", "ch2", "mi", "pa"}) {
+    const CountedRanking each = counted_predict(Prepared(star, parse_measure(measure)),
+                                                {.count = 1, .candidates = {{leaves - 1, leaves}}});
+    ASSERT_LT(each.work, linear_work) << measure;
+    ASSERT_EQ(each.results.size(), leaves) << measure;
+    EXPECT_EQ(std::ranges::count(targets_of(each), leaves - 1), leaves - 1) << measure;
+  }
+}
+
+// The tests of exactness above would also pass if the search pruned nothing.
+TEST(OverlapSearch, AThresholdOverAllSourcesSkipsMostWedges) {
+  const Graph graph = to_graph(generate(PowerLaw{.nodes = 9000, .edges_per_node = 6, .spread = 0}));
+  std::uint64_t wedges = 0;
+  for (Node node = 0; node < graph.nodes(); ++node) {
+    wedges += std::uint64_t{graph.out().degree(node)} * graph.out().degree(node);
+  }
+  for (const char* measure : {"cn", "aa"}) {
+    const Prepared prepared(graph, parse_measure(measure));
+    EXPECT_LT(counted_predict(prepared, {.count = 20, .overall = true}).work, wedges / 10)
+        << measure;
   }
 }
 

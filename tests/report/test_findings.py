@@ -177,7 +177,7 @@ def test_a_food_web_link_is_explained_by_the_nodes_that_feed_alike(flipped):
     assert plain(reasons.reason(link, directed=True)).startswith(
         f"Of the 5 nodes linked most like {link.source}, 5 have an arc to {link.target}: "
     )
-    assert all(network.has_edge(node, link.target) for node in link.lookalikes.linked)
+    assert {network.has_edge(node, link.target) for node in link.lookalikes.linked} == {True}
     assert "nodes like them" in reasons.parts(link)
 
 
@@ -210,7 +210,7 @@ def test_a_tight_budget_samples_and_says_so(monkeypatch):
     found = gather(nodekin.generate.powerlaw(1500), measures=[], runs=0)
     assert found.links.ranked == ["pa", "chance"]
     assert sum(len(role.members) for role in found.kinds.typical) == 100
-    assert all(scatter.mutual is None for scatter in found.scatters[2:])
+    assert {scatter.mutual for scatter in found.scatters[2:]} == {None}
     assert not found.sweeps
     for gap in ("auto, cn", "all but 100 random nodes", "redd over d", "look-up", "A drawing"):
         assert gap in left_out(found)
