@@ -50,6 +50,13 @@ foreach(need TBB:libtbb-dev hwy:libhwy-dev fmt:libfmt-dev ZLIB:zlib1g-dev LibArc
     string(APPEND missing " ${need}")
   endif()
 endforeach()
+# OpenBLAS is not linked, but loaded by this name at first use. A wheel names its own copy.
+find_library(OPENBLAS_LIBRARY NAMES libopenblas.so.0 libopenblas.0.dylib)
+if(NOT OPENBLAS_LIBRARY)
+  string(APPEND missing " libopenblas0-pthread")
+elseif(NOT NODEKIN_OPENBLAS)
+  cmake_path(GET OPENBLAS_LIBRARY FILENAME NODEKIN_OPENBLAS)
+endif()
 if(missing)
   message(FATAL_ERROR "Libraries are missing. On Debian or Ubuntu:\n  sudo apt-get install${missing}\n"
                       "Elsewhere, or without root, build in the environment of:\n"
@@ -70,8 +77,10 @@ target_compile_features(nodekin PUBLIC cxx_std_20)
 target_include_directories(nodekin PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 # A project that links the installed library has no need of the header-only ones.
 target_link_libraries(nodekin PRIVATE TBB::tbb hwy::hwy fmt::fmt
-                      ZLIB::ZLIB LibArchive::LibArchive Iconv::Iconv pugixml::pugixml
+                      ZLIB::ZLIB LibArchive::LibArchive Iconv::Iconv pugixml::pugixml ${CMAKE_DL_LIBS}
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+set_source_files_properties(src/kernels/dense/openblas.cpp PROPERTIES
+                            COMPILE_DEFINITIONS NODEKIN_OPENBLAS="${NODEKIN_OPENBLAS}")
 target_precompile_headers(nodekin PRIVATE ${common_headers})
 # Each SIMD level costs build time. SSE4, AVX2 and AVX-512 cover x86.
 target_compile_definitions(nodekin PRIVATE NODEKIN_VERSION="${PROJECT_VERSION}"

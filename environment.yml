@@ -13,6 +13,7 @@ dependencies:
   - fmt
   - libarchive
   - libhwy
+  - libopenblas
   - nlohmann_json
   - pugixml
   - tbb-devel

@@ -13,6 +13,7 @@ USE = """
 import importlib.resources, sys, nodekin
 assert nodekin.__file__.startswith(sys.prefix)
 assert all((importlib.resources.files(nodekin) / n).is_file() for n in ("py.typed", "_core.pyi"))
+assert len(nodekin.read(sys.argv[1]).predict("lo", top=1)) == 1  # This loads OpenBLAS.
 print(*nodekin.read(sys.argv[1]).predict("cn", top=1)["target"])
 """
 
@@ -56,7 +57,7 @@ def test_the_wheel_carries_its_libraries_and_their_notices():
         names = wheel.namelist()
     libraries = " ".join(name for name in names if name.startswith("nodekin.libs/"))
     notices = " ".join(name for name in names if "/licenses/third-party/" in name)
-    for library in ("libtbb", "libhwy", "libfmt", "libpugixml", "libzstd"):
+    for library in ("libtbb", "libhwy", "libfmt", "libpugixml", "libzstd", "libopenblas"):
         assert library in libraries
         assert library in notices
     assert "libicu" not in libraries

@@ -18,7 +18,7 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "kernels/dense/matrix_loops.hpp"
+#include "kernels/dense/vectors.hpp"
 #include "learned/pool.hpp"
 #include "learned/training.hpp"
 
@@ -52,7 +52,7 @@ class LearnedScorer final : public Scorer {
       : features_(graph, plan, context),
         model_(fit.model),
         intercept_(model_.baseline -
-                   dot(model_.weights.data(), model_.means.data(), model_.weights.size())),
+                   dense::dot(model_.weights.data(), model_.means.data(), model_.weights.size())),
         edges_(graph.undirected(context)),
         symmetric_(!graph.directed()),
         closes_triangles_(static_cast<double>(fit.closing) >
@@ -242,7 +242,7 @@ class LearnedWorker final : public Worker {
     check_stop(context_);
     scorer_.features_.describe(pair, walks, values_);
     const std::vector<double>& weights = scorer_.model_.weights;
-    return scorer_.intercept_ + dot(weights.data(), values_.data(), weights.size());
+    return scorer_.intercept_ + dense::dot(weights.data(), values_.data(), weights.size());
   }
 
   const LearnedScorer& scorer_;

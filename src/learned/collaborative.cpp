@@ -6,11 +6,15 @@
 #include <vector>
 
 #include "core/parallel.hpp"
-#include "kernels/dense/matrix_loops.hpp"
+#include "kernels/dense/backend.hpp"
+#include "kernels/dense/vectors.hpp"
 #include "learned/walk_counts.hpp"
 
 namespace nodekin::learned {
 namespace {
+
+using dense::Matrix;
+using dense::Triangles;
 
 // glibc returns a large freed block to the system, so each fold would fault its pages in again.
 // Once it has freed one block of a size up to 32 MB, it keeps such blocks; see M_MMAP_THRESHOLD in
@@ -55,7 +59,7 @@ Matrix gram(const Arcs& out, const Arcs& in, const Context& context) {
       }
     }
   });
-  mirror_lower(products, context);
+  dense::mirror_lower(products, context);
   return products;
 }
 
@@ -93,10 +97,10 @@ void find_gaussians(const Matrix& shared, const Adjacency& out, double variance,
 // The leave-one-out ridge regression. It reads the lower triangle of `kernel`, and overwrites it.
 Matrix regress(Matrix& kernel, double ridge, const Adjacency& in, const Context& context) {
   for (Node node = 0; node < in.nodes(); ++node) kernel[node][node] += ridge;
-  invert(kernel, context);
+  dense::backend().invert(kernel, context);
   std::vector<double> factors(in.nodes());
   for (Node node = 0; node < in.nodes(); ++node) factors[node] = -1 / kernel[node][node];
-  Matrix fit = scaled_columns(sparse_product({&in, {}}, kernel, context), factors, context);
+  Matrix fit = scaled_columns(dense::sparse_product({&in, {}}, kernel, context), factors, context);
   for (Node target = 0; target < in.nodes(); ++target) {
     for (const Node source : in.neighbours(target)) fit[target][source] += 1;
   }
@@ -109,10 +113,10 @@ Matrix vote(Matrix& similarities, const Adjacency& in, const Context& context) {
   std::vector<double> factors(in.nodes(), 1e-3);
   for (Node node = 0; node < in.nodes(); ++node) {
     similarities[node][node] = 0;
-    add_multiple(1, similarities[node], factors.data(), in.nodes());
+    dense::add_multiple(1, similarities[node], factors.data(), in.nodes());
   }
   for (double& factor : factors) factor = 1 / factor;
-  return scaled_columns(sparse_product({&in, {}}, similarities, context), factors, context);
+  return scaled_columns(dense::sparse_product({&in, {}}, similarities, context), factors, context);
 }
 
 }  // namespace

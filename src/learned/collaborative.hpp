@@ -23,9 +23,9 @@ struct CollaborativeFeatures {
 
   /// The predicted link from x to y, at [y][x]: by the linear, cubed cosine and Gaussian kernels,
   /// and by the vote.
-  std::array<Matrix, kinds> links;
+  std::array<dense::Matrix, kinds> links;
   /// The cosine similarities of the rows of tempered weights; empty without weights.
-  Matrix cosines;
+  dense::Matrix cosines;
 };
 
 }  // namespace nodekin::learned

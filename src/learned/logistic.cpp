@@ -6,8 +6,9 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "kernels/dense/backend.hpp"
 #include "kernels/dense/matrix.hpp"
-#include "kernels/dense/matrix_loops.hpp"
+#include "kernels/dense/vectors.hpp"
 
 namespace nodekin::learned {
 namespace {
@@ -37,9 +38,9 @@ struct Problem {
   [[nodiscard]] Trial trial(Vector weights) const {
     Vector odds(labels.size());
     for (std::size_t index = 0; index < columns.size(); ++index) {
-      add_multiple(weights[index], columns[index].data(), odds.data(), odds.size());
+      dense::add_multiple(weights[index], columns[index].data(), odds.data(), odds.size());
     }
-    double loss = ridge / 2 * dot(weights.data(), weights.data(), weights.size() - 1);
+    double loss = ridge / 2 * dense::dot(weights.data(), weights.data(), weights.size() - 1);
     for (std::size_t example = 0; example < odds.size(); ++example) {
       const double wrong = labels[example] != 0 ? -odds[example] : odds[example];
       loss += std::max(wrong, 0.0) + std::log(1 + std::exp(-std::abs(wrong)));
@@ -48,7 +49,7 @@ struct Problem {
   }
 
   // Adds the examples' share of the gradient and of the lower triangle of the Hessian.
-  void add_derivatives(const Vector& odds, Chunk examples, Vector& gradient, Matrix& hessian,
+  void add_derivatives(const Vector& odds, Chunk examples, Vector& gradient, dense::Matrix& hessian,
                        const Context& context) const {
     const std::size_t count = examples.end - examples.begin;
     Vector errors(count);
@@ -62,13 +63,14 @@ struct Problem {
     Buffer<double> scaled(size * count);
     for (std::size_t row = 0; row < size; ++row) {
       const double* values = columns[row].data() + examples.begin;
-      gradient[row] += dot(values, errors.data(), count);
+      gradient[row] += dense::dot(values, errors.data(), count);
       std::transform(values, values + count, roots.begin(), &scaled[row * count],
                      std::multiplies());
     }
-    const Strided factor{scaled.data(), count};
-    add_product({size, size, count, factor, factor.transposed(), 1, Triangles::lower}, hessian[0],
-                hessian.stride(), context);
+    const dense::View factor{scaled.data(), count};
+    dense::backend().add_product(
+        {size, size, count, factor, factor.transposed(), 1, dense::Triangles::lower}, hessian[0],
+        hessian.stride(), context);
   }
 
   // Sets Newton's step, which is to be subtracted, and returns the squared Newton decrement: twice
@@ -76,7 +78,7 @@ struct Problem {
   double newton_step(const Trial& from, Vector& step, const Context& context) const {
     const std::size_t size = from.weights.size();
     Vector gradient(size);
-    Matrix hessian(size, context);
+    dense::Matrix hessian(size, context);
     parallel_for(context, labels.size(), examples_per_block, [&](Chunk examples) {
       add_derivatives(from.odds, examples, gradient, hessian, context);
     });
@@ -84,11 +86,11 @@ struct Problem {
       gradient[row] += ridge * from.weights[row];
       hessian[row][row] += ridge;
     }
-    invert(hessian, context);
+    dense::backend().invert(hessian, context);
     for (std::size_t row = 0; row < size; ++row) {
-      step[row] = dot(hessian[row], gradient.data(), size);
+      step[row] = dense::dot(hessian[row], gradient.data(), size);
     }
-    return dot(step.data(), gradient.data(), size);
+    return dense::dot(step.data(), gradient.data(), size);
   }
 };
 
@@ -100,7 +102,7 @@ Vector minimise(const Problem& problem, const Context& context) {
   Trial best = problem.trial(std::move(weights));
   const auto moved = [&](double length) {
     Vector next = best.weights;
-    add_multiple(-length, step.data(), next.data(), next.size());
+    dense::add_multiple(-length, step.data(), next.data(), next.size());
     return next;
   };
   for (int round = 0; round < max_steps; ++round) {
@@ -128,7 +130,7 @@ LogisticModel fit_logistic(std::vector<Buffer<double>> columns,
     const double mean = std::accumulate(column.begin(), column.end(), 0.0) / count;
     for (double& value : column) value -= mean;
     const double deviation = std::max(
-        min_deviation, std::sqrt(dot(column.data(), column.data(), column.size()) / count));
+        min_deviation, std::sqrt(dense::dot(column.data(), column.data(), column.size()) / count));
     for (double& value : column) value /= deviation;
     model.means.push_back(mean);
     deviations.push_back(deviation);

@@ -75,7 +75,7 @@ LearningPlan::LearningPlan(const Graph& graph, const Context& context)
     }
   }
 
-  parallel_folds = graph.nodes() < Matrix::least_for_threads;
+  parallel_folds = graph.nodes() < dense::Matrix::least_for_threads;
 
   const double gather = feature_seconds + (entries / nodes * gather_seconds);
   estimate.source_seconds = expand_seconds + (nodes * gather);

@@ -2,30 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <numeric>
-#include <utility>
 
 #include "core/parallel.hpp"
-#include "kernels/dense/matrix_loops.hpp"
+#include "kernels/dense/vectors.hpp"
 
-namespace nodekin {
-namespace {
-
-// Gauss–Jordan elimination. A positive definite matrix needs no pivoting.
-void invert_small(Matrix& matrix) {
-  for (std::size_t pivot = 0; pivot < matrix.size(); ++pivot) {
-    const double inverse = 1 / std::exchange(matrix[pivot][pivot], 1);
-    for (std::size_t column = 0; column < matrix.size(); ++column) matrix[pivot][column] *= inverse;
-    for (std::size_t row = 0; row < matrix.size(); ++row) {
-      if (row == pivot) continue;
-      add_multiple(-std::exchange(matrix[row][pivot], 0), matrix[pivot], matrix[row],
-                   matrix.size());
-    }
-  }
-}
-
-}  // namespace
+namespace nodekin::dense {
 
 Matrix::Matrix(std::size_t size, const Context& context) : size_(size), values_(size * stride()) {
   parallel_for(context, values_.size(), std::size_t{1} << 20U, [&](Chunk chunk) {
@@ -42,7 +24,7 @@ Matrix::Matrix(const Arcs& arcs, const Context& context) : Matrix(arcs.nodes(), 
 }
 
 double Matrix::largest() const {
-  // Unlike a loop, this may take them in any order, and need not wait for each comparison.
+  // Unlike a loop, transform_reduce may reorder the comparisons, and so overlap them.
   return std::transform_reduce(
       values_.begin(), values_.end(), 0.0,
       [](double one, double other) { return std::max(one, other); },
@@ -85,48 +67,4 @@ void mirror_lower(Matrix& matrix, const Context& context) {
   });
 }
 
-// The same elimination with blocks for entries, so that nearly all of it is matrix products. With
-// the sign of the finished part turned, the matrix stays symmetric, which halves the work.
-void invert(Matrix& matrix, const Context& context) {
-  constexpr std::size_t block = 48;
-  const std::size_t size = matrix.size();
-  Buffer<double> columns(size * block);
-  Buffer<double> multipliers;
-  for (std::size_t first = 0; first < size; first += block) {
-    const std::size_t width = std::min(block, size - first);
-    const auto each_entry = [&](const auto& visit) {
-      for (std::size_t row = 0; row < size; ++row) {
-        for (std::size_t place = 0; place < width; ++place) {
-          const std::size_t column = first + place;
-          visit(matrix[std::max(row, column)][std::min(row, column)], (row * width) + place);
-        }
-      }
-    };
-    each_entry([&](double entry, std::size_t index) { columns[index] = entry; });
-    Matrix pivot(width, context);
-    for (std::size_t row = 0; row < width; ++row) {
-      std::copy_n(&columns[(first + row) * width], width, pivot[row]);
-    }
-    invert_small(pivot);
-    const Strided crossing{columns.data(), width};
-    multipliers.assign(size * width, 0);
-    add_product({size, width, width, crossing, pivot.view()}, multipliers.data(), width, context);
-    add_product({size,
-                 size,
-                 width,
-                 {multipliers.data(), width},
-                 crossing.transposed(),
-                 -1,
-                 Triangles::lower},
-                matrix[0], matrix.stride(), context);
-    for (std::size_t row = 0; row < width; ++row) {
-      std::transform(pivot[row], pivot[row] + width, &multipliers[(first + row) * width],
-                     std::negate());
-    }
-    each_entry([&](double& entry, std::size_t index) { entry = multipliers[index]; });
-  }
-  mirror_lower(matrix, context);
-  matrix.scale(-1);
-}
-
-}  // namespace nodekin
+}  // namespace nodekin::dense

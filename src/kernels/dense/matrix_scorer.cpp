@@ -6,7 +6,7 @@
 #include "core/parallel.hpp"
 #include "kernels/walk/twins.hpp"
 
-namespace nodekin {
+namespace nodekin::dense {
 namespace {
 
 class MatrixWorker final : public Worker {
@@ -35,7 +35,8 @@ class MatrixScorer final : public Scorer {
   bool symmetric_;
 };
 
-// An entry that stands in for others stands for itself too, so it is never written.
+// Copies each pair's score from the first pair of the same twins. That one is never written, so
+// the rows can be done in parallel.
 void tie_twins(Matrix& scores, const TwoWayArcs& arcs, const Context& context) {
   const Twins twins(arcs, context);
   parallel_each(scores.context_for(context), arcs.nodes(), 64, [&](Node source) {
@@ -58,4 +59,4 @@ std::unique_ptr<Scorer> make_matrix_scorer(Matrix scores, bool symmetric, const 
   return std::make_unique<MatrixScorer>(std::move(scores), symmetric);
 }
 
-}  // namespace nodekin
+}  // namespace nodekin::dense

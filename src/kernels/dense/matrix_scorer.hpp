@@ -6,11 +6,11 @@
 #include "kernels/dense/matrix.hpp"
 #include "kernels/scorer.hpp"
 
-namespace nodekin {
+namespace nodekin::dense {
 
-/// If `symmetric`, the lower triangle stands for both. If the scores depend on nothing but some
-/// arcs, pass those, and their twins will tie exactly.
+/// If `symmetric`, only the lower triangle is read. If the scores depend on nothing but some arcs,
+/// pass those: twins, which are nodes with the same neighbours, then tie exactly despite rounding.
 std::unique_ptr<Scorer> make_matrix_scorer(Matrix scores, bool symmetric, const TwoWayArcs* arcs,
                                            const Context& context);
 
-}  // namespace nodekin
+}  // namespace nodekin::dense

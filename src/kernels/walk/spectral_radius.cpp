@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/parallel.hpp"
-#include "kernels/dense/matrix_loops.hpp"
+#include "kernels/dense/vectors.hpp"
 #include "kernels/walk/components.hpp"
 
 namespace nodekin::walk {
@@ -62,16 +62,16 @@ Interval lanczos(const Arcs& arcs, Buffer<double> vector, double unit, const Con
   Buffer<double> other(vector.size(), 0);
   std::vector<double> diagonal;
   std::vector<double> off_diagonal;
-  double length = std::sqrt(dot(vector.data(), vector.data(), vector.size()));
+  double length = std::sqrt(dense::dot(vector.data(), vector.data(), vector.size()));
   for (double before = 0;; vector.swap(other)) {
     off_diagonal.push_back(diagonal.empty() ? 0 : length);
     for (double& value : vector) value /= length;
     parallel_each(context, arcs.nodes(), product_rows_per_chunk, [&](Node node) {
       other[node] = (arcs.dot(node, vector) / unit) - (off_diagonal.back() * other[node]);
     });
-    diagonal.push_back(dot(other.data(), vector.data(), vector.size()));
-    add_multiple(-diagonal.back(), vector.data(), other.data(), vector.size());
-    length = std::sqrt(dot(other.data(), other.data(), other.size()));
+    diagonal.push_back(dense::dot(other.data(), vector.data(), vector.size()));
+    dense::add_multiple(-diagonal.back(), vector.data(), other.data(), vector.size());
+    length = std::sqrt(dense::dot(other.data(), other.data(), other.size()));
     if (length > settled && !std::has_single_bit(diagonal.size())) continue;
     const double value = largest_eigenvalue(diagonal, off_diagonal);
     if (length <= settled || (diagonal.size() >= 64 && value - before <= settled * value)) {

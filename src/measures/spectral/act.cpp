@@ -1,14 +1,16 @@
-// Average commute time, inverted: the conductance between two nodes if each edge is a unit
-// resistor.
+// Average commute time, inverted: the effective conductance between two nodes if each edge is a
+// unit resistor, 1/(L⁺_xx + L⁺_yy − 2·L⁺_xy) for the Laplacian L.
 //
-// Grounding one node of each component makes the Laplacian invertible, and that inverse gives the
-// same resistances as the pseudoinverse.
+// Grounding one node of each component makes L invertible, and that inverse gives the same
+// resistances as the pseudoinverse L⁺. It costs one Cholesky inverse, n³ operations.
+// Source: Fouss and others (2007).
 #include <algorithm>
 #include <limits>
 #include <utility>
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "kernels/dense/backend.hpp"
 #include "kernels/dense/matrix_scorer.hpp"
 #include "kernels/walk/components.hpp"
 #include "measures/explaining.hpp"
@@ -23,19 +25,19 @@ std::unique_ptr<Scorer> prepare(const Graph& graph, const Settings& /*settings*/
   const TwoWayArcs edges = plain_edges(graph, context);
   const Adjacency& rows = *edges.out.rows;
   const Components components = strong_components(rows, context);
-  Matrix matrix(graph.nodes(), context);
+  dense::Matrix matrix(graph.nodes(), context);
   for (Node node = 0; node < graph.nodes(); ++node) {
     matrix[node][node] = rows.degree(node);
     for (const Node neighbour : rows.neighbours(node)) matrix[node][neighbour] = -1;
   }
-  // A resistor to earth carries none of a current between two nodes. At a hub it keeps the inverse
-  // small, and with it what the subtraction below loses.
+  // A single resistor to ground carries none of the current between two nodes, so it changes no
+  // score. Putting it at a hub keeps the inverse small, so the subtraction below loses few digits.
   for (Node component = 0; component < components.count(); ++component) {
     const Node hub = std::ranges::max(components.members(component), {},
                                       [&](Node node) { return rows.degree(node); });
     matrix[hub][hub] += rows.degree(hub) + 1;
   }
-  invert(matrix, context);
+  dense::backend().invert(matrix, context);
   parallel_each(matrix.context_for(context), graph.nodes(), 64, [&](Node source) {
     for (Node target = 0; target < source; ++target) {
       double& entry = matrix[source][target];
@@ -44,7 +46,7 @@ std::unique_ptr<Scorer> prepare(const Graph& graph, const Settings& /*settings*/
                   : std::numeric_limits<double>::quiet_NaN();
     }
   });
-  return make_matrix_scorer(std::move(matrix), true, &edges, context);
+  return dense::make_matrix_scorer(std::move(matrix), true, &edges, context);
 }
 
 // With one volt across the pair, the score is the current, and a part is what reaches the target
@@ -62,7 +64,7 @@ void explain(const Graph& graph, const Settings& /*settings*/, const Scorer& sco
     const double to_source = neighbours[place] == pair.source ? 0 : 1 / from_source[place];
     const double to_target = 1 / from_target[place];
     const double current = (resistance + to_target - to_source) / (2 * resistance);
-    // A dead end carries only rounding.
+    // A dead end carries no current, so what is computed for it is rounding error.
     if (current < 1e-12) continue;
     explanation.part(name_of(graph, neighbours[place]), current, to_source, to_target);
   }

@@ -1,15 +1,17 @@
-// Linear optimisation: writes each node's links as the best ridge combination of the others'.
+// Linear optimisation: ridge regression of each node's links on the others', αA(αAᵀA + I)⁻¹AᵀA.
 //
-// The score is A with each singular value σ scaled by ασ²/(1 + ασ²). An inverse of αAᵀA + I gives
-// that quickly, but loses as many digits as ασ² has, so large weights go through eigenvectors.
+// The score is A with each singular value σ scaled by ασ²/(1 + ασ²). A Cholesky inverse of
+// αAᵀA + I gives that in n³ operations, but loses as many digits as ασ² has. So large weights go
+// through an eigendecomposition, which costs about five times as much.
+// Source: Pech and others (2019).
 #include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
 
-#include "kernels/dense/eigenpairs.hpp"
-#include "kernels/dense/matrix_loops.hpp"
 #include "kernels/dense/matrix_scorer.hpp"
+#include "kernels/dense/spectrum.hpp"
+#include "kernels/dense/vectors.hpp"
 #include "measures/explaining.hpp"
 #include "measures/reach.hpp"
 #include "measures/spectral/dense.hpp"
@@ -17,6 +19,9 @@
 
 namespace nodekin::measures {
 namespace {
+
+using dense::Eigenpairs;
+using dense::Matrix;
 
 // The largest row sum of AᵀA is at least the largest σ².
 bool well_conditioned(const TwoWayArcs& arcs, double alpha) {
@@ -30,16 +35,17 @@ bool well_conditioned(const TwoWayArcs& arcs, double alpha) {
 
 // The coefficients of the combinations, α(αAᵀA + I)⁻¹AᵀA. The scores are A times these.
 Matrix fit_by_inverse(const TwoWayArcs& arcs, double alpha, const Context& context) {
-  Matrix gram = sparse_product(arcs.in, Matrix(arcs.out, context), context);
+  Matrix gram = dense::sparse_product(arcs.in, Matrix(arcs.out, context), context);
   gram.scale(alpha);
   Matrix fit = gram;
   for (Node node = 0; node < arcs.nodes(); ++node) fit[node][node] += 1;
-  invert(fit, context);
+  dense::backend().invert(fit, context);
   fit.scale(-1);
-  // They are I less the inverse. Where that difference would cancel, the product is taken instead.
+  // The coefficients equal I minus the inverse. Where that subtraction would lose digits on the
+  // diagonal, they are taken from the product of the inverse and αAᵀA instead.
   for (Node node = 0; node < arcs.nodes(); ++node) {
     double& own = fit[node][node];
-    own = own > -0.5 ? 1 + own : -dot(fit[node], gram[node], arcs.nodes());
+    own = own > -0.5 ? 1 + own : -dense::dot(fit[node], gram[node], arcs.nodes());
   }
   return fit;
 }
@@ -47,12 +53,12 @@ Matrix fit_by_inverse(const TwoWayArcs& arcs, double alpha, const Context& conte
 double damping(double value, double alpha) { return 1 + (1 / (alpha * value * value)); }
 
 Matrix filter_spectrum(Matrix symmetric, double alpha, const Context& context) {
-  Eigenpairs pairs = eigenpairs(std::move(symmetric), context);
+  Eigenpairs pairs = dense::backend().eigenpairs(std::move(symmetric), context);
   for (double& value : pairs.values) value /= damping(value, alpha);
   Matrix scores(pairs.values.size(), context);
-  add_outer_products(pairs, scores, context);
-  mirror_lower(scores, context);
-  drop_noise(scores);
+  dense::add_outer_products(pairs, scores, context);
+  dense::mirror_lower(scores, context);
+  dense::drop_noise(scores);
   return scores;
 }
 
@@ -80,7 +86,7 @@ Matrix by_singular_values(const Arcs& arcs, double alpha, const Context& context
 
 Matrix all_scores(const TwoWayArcs& arcs, double alpha, const Context& context) {
   if (well_conditioned(arcs, alpha)) {
-    return sparse_product(arcs.out, fit_by_inverse(arcs, alpha, context), context);
+    return dense::sparse_product(arcs.out, fit_by_inverse(arcs, alpha, context), context);
   }
   if (arcs.symmetric()) return filter_spectrum(Matrix(arcs.out, context), alpha, context);
   return by_singular_values(arcs.out, alpha, context);
@@ -105,7 +111,7 @@ std::vector<double> fit_of(Node target, const TwoWayArcs& arcs, double alpha,
     for (Node node = 0; node < arcs.nodes(); ++node) fit[node] = all[node][target];
     return fit;
   }
-  const Eigenpairs pairs = eigenpairs(
+  const Eigenpairs pairs = dense::backend().eigenpairs(
       arcs.symmetric() ? Matrix(arcs.out, context) : doubled_matrix(arcs.out, context), context);
   for (std::size_t index = 0; index < pairs.values.size(); ++index) {
     const double* vector = pairs.vectors[index] + (pairs.values.size() - arcs.nodes());
@@ -144,8 +150,9 @@ Definition lo() {
           .prepare =
               [](const Graph& graph, const Settings& settings, const Context& context) {
                 const TwoWayArcs arcs = chosen_arcs(graph, settings, context);
-                return make_matrix_scorer(all_scores(arcs, settings.get<double>("alpha"), context),
-                                          arcs.symmetric(), &arcs, context);
+                return dense::make_matrix_scorer(
+                    all_scores(arcs, settings.get<double>("alpha"), context), arcs.symmetric(),
+                    &arcs, context);
               },
           .explain = explain,
           .reach = odd_walks};

@@ -3,7 +3,8 @@
 // The scores are the fixed point of S → c·P S Pᵀ with its diagonal reset to 1. A round takes two
 // sparse products, a block of columns at a time. The map contracts by c, so the change that it
 // makes bounds the error. On an undirected graph its spectrum is real, and overshooting each round
-// by the right amount (second-order Richardson iteration) takes a third as many.
+// by the right amount (second-order Richardson iteration) takes a third as many rounds.
+// A round costs O(n·m). Source: Jeh and Widom (2002).
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -25,7 +26,7 @@ constexpr std::size_t lanes = walk::double_lanes;
 class Iteration {
  public:
   Iteration(const TwoWayArcs& arcs, double decay, const Context& context)
-      : context_(arcs.nodes() < Matrix::least_for_threads ? serial(context) : context),
+      : context_(arcs.nodes() < dense::Matrix::least_for_threads ? serial(context) : context),
         nodes_(arcs.nodes()),
         decay_(decay),
         overshoot_(arcs.symmetric() ? 2 / (1 + std::sqrt(1 - (decay * decay))) : 1),
@@ -47,12 +48,13 @@ class Iteration {
       at(current_, node, node) = at(previous_, node, node) = 1;
   }
 
-  Matrix run() {
-    // What is left of the error at worst, for when rounding keeps the change from falling.
+  dense::Matrix run() {
+    // The error's bound from the number of rounds alone, in case rounding stops the change falling.
     double left = decay_;
     while (true) {
-      each_product(current_, [&](std::size_t block, double* product) { turn(block, product); });
-      each_product(halfway_, [&](std::size_t block, double* product) { blend(block, product); });
+      each_product(current_,
+                   [&](std::size_t block, double* product) { store_transposed(block, product); });
+      each_product(halfway_, [&](std::size_t block, double* product) { update(block, product); });
       double change = 0;
       double least = 1;
       for (Node node = 0; node < nodes_; ++node) {
@@ -66,7 +68,7 @@ class Iteration {
     }
     previous_.clear();
     halfway_.clear();
-    Matrix scores(nodes_, context_);
+    dense::Matrix scores(nodes_, context_);
     parallel_each(context_, nodes_, 64, [&](Node row) {
       for (Node column = 0; column < row; ++column) {
         scores[row][column] = std::max(at(current_, column, row), 0.0);
@@ -97,7 +99,7 @@ class Iteration {
   }
 
   // Stores a block of columns as rows.
-  void turn(std::size_t block, const double* product) {
+  void store_transposed(std::size_t block, const double* product) {
     for (std::size_t other = 0; other < halfway_.size(); ++other, product += lanes * lanes) {
       double* tile = &halfway_[other][block * lanes * lanes];
       for (std::size_t row = 0; row < width(block); ++row) {
@@ -109,7 +111,7 @@ class Iteration {
   }
 
   // Puts the next round's scores where the previous round's were.
-  void blend(std::size_t block, double* product) {
+  void update(std::size_t block, double* product) {
     // Zeros on the diagonal keep it out of both maxima.
     const auto set_diagonal = [&](double* values, double value) {
       for (std::size_t lane = 0; lane < width(block); ++lane) {
@@ -184,8 +186,9 @@ Definition simrank() {
       .prepare =
           [](const Graph& graph, const Settings& settings, const Context& context) {
             const TwoWayArcs arcs{{&graph.out(), {}}, {&graph.in(context), {}}};
-            return make_matrix_scorer(Iteration(arcs, settings.get<double>("decay"), context).run(),
-                                      true, &arcs, context);
+            return dense::make_matrix_scorer(
+                Iteration(arcs, settings.get<double>("decay"), context).run(), true, &arcs,
+                context);
           },
       .explain = explain,
       .reach = even_walks};
