@@ -55,10 +55,16 @@ std::string printable(std::string_view text) {
         lead < 0x20 || lead == 0x7f ||
         (length == 2 && lead == 0xc2 && static_cast<unsigned char>(text[1]) < 0xa0);
     const bool escaped = length == 0 || control;
+    // U+2028 to U+202E break the line or reorder the text after them, as do U+2066 to U+2069.
+    const std::string_view letter = text.substr(0, length);
+    const bool reorders = (letter >= "\xe2\x80\xa8" && letter <= "\xe2\x80\xae") ||
+                          (letter >= "\xe2\x81\xa6" && letter <= "\xe2\x81\xa9");
     if (escaped) {
       shown += fmt::format("\\x{:02x}", lead);
+    } else if (reorders) {
+      shown += fmt::format("\\u20{:02x}", ((letter[1] & 1) << 6) | (letter[2] & 0x3f));
     } else {
-      shown += text.substr(0, length);
+      shown += letter;
     }
     text.remove_prefix(escaped ? 1 : length);
   }
