@@ -239,3 +239,10 @@ def test_one_seed_gives_the_same_bytes_at_any_thread_count(tmp_path, monkeypatch
     with figures.matplotlib.rc_context({"lines.linewidth": 9, "text.usetex": True}):
         assert page(threads=2) == first
     assert page(seed=2).partition(b"<footer>")[0] != first.partition(b"<footer>")[0]
+
+
+def test_the_last_row_of_a_cut_list_is_not_taken_for_a_neighbour():
+    graph = nodekin.Graph(nx.complete_bipartite_graph(2, 104), two_mode=False)
+    assert "55 more rows" in graph.explain(0, 1, "ra")["item"]
+    link = missing.evidence(Study(graph, {}), "ra", 0, 1, 52.0)
+    assert link.via == link.parts == ["2", "3", "4"]

@@ -9,6 +9,8 @@ from nodekin.table import Table
 LINKS = 8
 NAMED = 3
 LOOKALIKES = 5
+# `explain` gives this many rows of a step singly. The row after them may stand for all the rest.
+SINGLE_ROWS = 49
 # The groups of a learned score that owe more to who links like an end than to shared neighbours.
 GROUPS_OF_LOOKALIKES = ("the links of similar nodes", "direction")
 
@@ -102,8 +104,9 @@ def evidence(study: Study, measure: str, source: int, target: int, score: float)
 
 
 def largest(explanation: Table, wanted: str) -> list[str]:
-    rows = [row for row in explanation if row[0] == wanted and row[-1] > 0]
-    return [item for _, item, *_ in sorted(rows, key=lambda row: -row[-1])[:NAMED]]
+    rows = [row for row in explanation if row[0] == wanted][:SINGLE_ROWS]
+    positive = [row for row in rows if row[-1] > 0]
+    return [item for _, item, *_ in sorted(positive, key=lambda row: -row[-1])[:NAMED]]
 
 
 def lookalikes(study: Study, source: int, target: int) -> Lookalikes | None:
