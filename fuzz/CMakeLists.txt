@@ -10,6 +10,7 @@ find_package(fmt REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_compile_options(-O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
                     -D_GLIBCXX_ASSERTIONS)
@@ -20,4 +21,4 @@ list(FILTER sources EXCLUDE REGEX "/io/writers/|/(version|generators|statistics|
 add_executable(fuzz_reader reader.cpp ${sources})
 target_include_directories(fuzz_reader PRIVATE ../include ../src)
 target_link_libraries(fuzz_reader PRIVATE TBB::tbb fmt::fmt ZLIB::ZLIB LibArchive::LibArchive
-                      pugixml::pugixml)
+                      pugixml::pugixml nlohmann_json::nlohmann_json)

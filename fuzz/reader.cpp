@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <set>
@@ -62,6 +63,14 @@ void check_graph(const Graph& graph) {
       require(sides.empty() || sides[node] != sides[target], "an edge stays on one side");
     }
   }
+  for (const Attribute& attribute : graph.node_set().attributes) {
+    const auto size = [](const auto& values) { return values.size(); };
+    require(std::visit(size, attribute.values) == graph.nodes(), "an attribute has a wrong length");
+    const auto* texts = std::get_if<Names>(&attribute.values);
+    for (Node node = 0; texts != nullptr && node < graph.nodes(); ++node) {
+      require(io::is_utf8((*texts)[node]), "an attribute is not UTF-8");
+    }
+  }
   for (const double weight : rows.weights) {
     require(std::isfinite(weight) && weight != 0, "a weight is zero or not finite");
   }
@@ -85,6 +94,11 @@ void fuzz_graph(std::string_view bytes, const std::string& target) {
   options.build.unweighted = sometimes();
   options.skip_missing_weights = sometimes();
   const char* name = sometimes() ? "in.graph" : "in";
+  // SIF is checked more closely if only the file's name says that it is SIF.
+  if (target == "sif" && random.below(2) == 0) {
+    name = "in.sif";
+    options.format.clear();
+  }
   attempt([&] { check_graph(io::read_graph_from_memory(bytes, name, options, context)); });
 }
 
@@ -118,11 +132,13 @@ void fuzz_tables(std::string_view bytes) {
 }
 
 std::string chosen_target() {
+  // JSON has several layouts, each with a reader and seeds of its own.
+  constexpr std::array other_targets{"detect", "tables", "cyjs", "cx"};
   // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets variables
   const char* variable = std::getenv("NODEKIN_FUZZ_TARGET");
   std::string target = variable == nullptr ? "detect" : variable;
   require(
-      target == "detect" || target == "tables" || std::ranges::count(graph_formats(), target) == 1,
+      std::ranges::count(other_targets, target) + std::ranges::count(graph_formats(), target) == 1,
       "NODEKIN_FUZZ_TARGET names no target");
   return target;
 }

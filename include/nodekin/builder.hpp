@@ -30,7 +30,8 @@ struct Records {
 };
 
 struct BuildOptions {
-  Direction direction = Direction::unstated;  ///< Overrides what the records state.
+  /// Overrides what the records state. `directed` turns each undirected record into two arcs.
+  Direction direction = Direction::unstated;
   bool unweighted = false;
   Duplicates duplicates = Duplicates::automatic;
   Negative negative = Negative::keep;  ///< Applied before repeats are merged.
@@ -46,7 +47,8 @@ struct BuildReport {
   /// Negative records that were kept. A measure that reads weights refuses the graph.
   std::uint64_t negative_weights = 0;
   std::string negative_example;  ///< One of them, described for a message.
-  /// The pairs that `min_weight` dropped, which `predict` does not propose. No rows if none.
+  /// The pairs that `min_weight` or `Negative::skip` dropped, which `predict` does not propose. No
+  /// rows if there are none.
   Adjacency too_light;
   /// The unmerged records, if they have times. A temporal split builds its training graph from the
   /// older ones, with `options`.

@@ -21,6 +21,7 @@
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "core/wording.hpp"
+#include "graph/adjacency.hpp"
 #include "graph/assemble.hpp"
 
 namespace nodekin {
@@ -157,14 +158,40 @@ Adjacency remove_below(Adjacency& rows, double minimum, const Context& context) 
   return removed.targets.empty() ? Adjacency{} : std::move(removed);
 }
 
+// The negative records, without their weights.
+Records negative_records(const Records& records) {
+  Records negative;
+  for (std::size_t index = 0; index < records.weights.size(); ++index) {
+    if (records.weights[index] >= 0) continue;
+    negative.sources.push_back(records.sources[index]);
+    negative.targets.push_back(records.targets[index]);
+  }
+  return negative;
+}
+
+// Makes undirected events directed. Unless they are `mirrored` already, each gains its reverse.
+void direct_events(Records& events, bool mirrored) {
+  events.direction = Direction::directed;
+  if (mirrored) return;
+  const Records copy = events;
+  const auto append = [](auto& to, const auto& more) {
+    to.insert(to.end(), more.begin(), more.end());
+  };
+  append(events.sources, copy.targets);
+  append(events.targets, copy.sources);
+  append(events.weights, copy.weights);
+  append(events.times, copy.times);
+}
+
 // What was decided and found on the way, for the summary.
 struct BuildFacts {
-  bool directed = false;
+  bool symmetric = false;
   bool assumed_undirected = false;
   bool both_ways = false;
   Duplicates rule = Duplicates::automatic;
   std::uint64_t mirrored_pairs = 0;
   std::uint64_t negatives = 0;
+  std::uint64_t below_minimum = 0;
 };
 
 std::string_view merged_by(Duplicates rule) {
@@ -200,6 +227,8 @@ std::string size_and_kind(const Graph& graph, const BuildFacts& facts) {
 
 std::string changes(const BuildReport& report, const BuildFacts& facts) {
   std::string text = facts.both_ways ? "; each edge is listed both ways and counts once" : "";
+  if (facts.symmetric && report.options.direction == Direction::directed)
+    text += "; each undirected edge is read as an arc each way";
   const auto mention = [&](std::uint64_t count, std::string_view what, std::string_view action) {
     if (count != 0) text += fmt::format("; {} {}", counted(count, what), action);
   };
@@ -214,8 +243,7 @@ std::string changes(const BuildReport& report, const BuildFacts& facts) {
             fmt::format("listed both ways (see {} or {})", option("directed"),
                         option("duplicates", "max")));
   }
-  mention(report.too_light.targets.size() / (facts.directed ? 1 : 2), "edge",
-          fmt::format("below {} dropped", option("min-weight")));
+  mention(facts.below_minimum, "edge", fmt::format("below {} dropped", option("min-weight")));
   return text;
 }
 
@@ -247,6 +275,7 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
   }
 
   const auto node_count = static_cast<Node>(nodes.names.size());
+  Records skipped = options.negative == Negative::skip ? negative_records(records) : Records();
   const RecordCounts counts = filter_records(records, node_count, options.negative, context);
   report->self_loops = counts.loops;
   if (counts.negatives != 0 && options.negative == Negative::keep) {
@@ -258,23 +287,28 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
 
   const bool overridden = options.direction != Direction::unstated;
   const Direction stated = overridden ? options.direction : records.direction;
-  const bool firmly_directed =
-      stated == Direction::directed && (overridden || !records.undirected_if_mirrored);
+  // An edge that the input declares undirected has no first end, so it is an arc each way.
+  const bool arcs_both_ways =
+      stated == Direction::directed && records.direction == Direction::undirected;
+  const bool firmly_directed = stated == Direction::directed && !arcs_both_ways &&
+                               (overridden || !records.undirected_if_mirrored);
   BuildFacts facts{.assumed_undirected = stated == Direction::unstated && nodes.sides.empty(),
                    .both_ways = !firmly_directed && written_both_ways(records, counts, context),
                    .rule = merging_rule(records, options),
                    .negatives = counts.negatives};
-  facts.directed = stated == Direction::directed && !facts.both_ways;
+  facts.symmetric = stated != Direction::directed || facts.both_ways || arcs_both_ways;
+  const bool directed = !facts.symmetric || arcs_both_ways;
+  if (arcs_both_ways) direct_events(report->events, facts.both_ways);
   report->options = options;
-  report->options.direction = facts.directed ? Direction::directed : Direction::undirected;
+  report->options.direction = directed ? Direction::directed : Direction::undirected;
 
   // A list written both ways is already symmetric. It is symmetrised again only under `first` and
   // `last`, which could otherwise give u→v and v→u different weights.
   const bool ordered = facts.rule == Duplicates::first || facts.rule == Duplicates::last;
-  const bool symmetrise = !facts.directed && (!facts.both_ways || ordered);
+  const bool symmetrise = facts.symmetric && (!facts.both_ways || ordered);
   if (facts.rule == Duplicates::count) records.weights = Buffer<double>();
   Assembly assembly = assemble(node_count, std::move(records), symmetrise, facts.rule, context);
-  const unsigned entries_per_edge = facts.directed ? 1 : 2;
+  const unsigned entries_per_edge = facts.symmetric ? 2 : 1;
   const std::uint64_t distinct =
       (assembly.rows.targets.size() + assembly.cancelled) / entries_per_edge;
   report->duplicates = (counts.kept / (facts.both_ways ? 2 : 1)) - distinct;
@@ -282,9 +316,17 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
   facts.mirrored_pairs = assembly.mirrored / 2;
   if (options.min_weight) {
     report->too_light = remove_below(assembly.rows, *options.min_weight, context);
+    facts.below_minimum = report->too_light.targets.size() / entries_per_edge;
+  }
+  if (!skipped.sources.empty()) {
+    Adjacency distrusted =
+        assemble(node_count, std::move(skipped), facts.symmetric, Duplicates::automatic, context)
+            .rows;
+    Adjacency& dropped = report->too_light;
+    dropped = dropped.nodes() == 0 ? std::move(distrusted) : unite(dropped, distrusted, context);
   }
 
-  Graph graph(std::move(assembly.rows), facts.directed, std::make_shared<NodeSet>(std::move(nodes)),
+  Graph graph(std::move(assembly.rows), directed, std::make_shared<NodeSet>(std::move(nodes)),
               report);
   report->summary.markup = std::string(preface) + size_and_kind(graph, facts);
   for (const std::string& remark : remarks) report->summary.markup += "; " + remark;

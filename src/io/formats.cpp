@@ -12,6 +12,11 @@ std::span<const Format> formats() {
       // Formats that announce themselves come first.
       {"graphml", sniff_graphml, parse_graphml, true},
       {"gexf", sniff_gexf, parse_gexf, true},
+      {"xgmml", sniff_xgmml, parse_xgmml, true},
+      {"json", sniff_json, parse_json, true},
+      {"dot", sniff_dot, parse_dot, true},
+      {"dl", sniff_dl, parse_dl},
+      {"sif", sniff_sif, parse_sif},
       {"pajek", sniff_pajek, parse_pajek},
       {"matrixmarket", sniff_matrix_market, parse_matrix_market},
       {"gml", sniff_gml, parse_gml, true},

@@ -73,6 +73,7 @@ std::string normalised(std::string_view name) {
 bool all_arcs_leave_one_side(const Records& records, Direction asked, const NodeSet& nodes) {
   const Direction direction = asked == Direction::unstated ? records.direction : asked;
   if (nodes.sides.empty() || direction != Direction::directed) return false;
+  if (records.direction == Direction::undirected) return false;  // Each edge becomes two arcs.
   const auto side = [&](Node node) { return nodes.sides[node]; };
   return std::ranges::adjacent_find(records.sources, std::not_equal_to(), side) ==
          records.sources.end();
@@ -152,7 +153,8 @@ NodeSet name_nodes(Parsed& parsed, const Input& input) {
   const Context& context = input.context;
   const Naming naming = input.options.naming;
   if (input.options.two_mode == true && parsed.sides.empty()) split_sides(parsed, context);
-  NodeSet nodes{std::move(parsed.ids), std::move(parsed.labels), std::move(parsed.sides)};
+  NodeSet nodes{std::move(parsed.ids), std::move(parsed.labels), std::move(parsed.sides),
+                std::move(parsed.attributes)};
   Names& ids = nodes.names;
   Names& labels = nodes.aliases;
   if (labels.bytes.empty()) labels = {};

@@ -8,6 +8,7 @@
 #include "core/wording.hpp"
 #include "io/bytes.hpp"
 #include "io/formats.hpp"
+#include "io/graph_formats/parsers.hpp"
 #include "io/naming.hpp"
 #include "nodekin/error.hpp"
 
@@ -19,39 +20,12 @@ const Format* named_format(const std::string& name) {
   std::string key = lower_case(name);
   constexpr std::array<std::string_view, 5> edge_lists{"csv", "tsv", "snap", "konect", "ncol"};
   if (std::ranges::count(edge_lists, key) != 0) key = "edgelist";
+  constexpr std::array<std::string_view, 4> json_layouts{"node-link", "cyjs", "cx", "cx2"};
+  if (std::ranges::count(json_layouts, key) != 0) key = "json";
   const auto found = std::ranges::find(formats(), key, &Format::name);
   if (found != formats().end()) return &*found;
   throw UsageError(fmt::format("unknown format {}; {} takes {}", in_quotes(name), option("from"),
                                fmt::join(graph_formats(), ", ")));
-}
-
-// Text in a format that is not read, which might otherwise pass for an edge list.
-void refuse_foreign_text(const Input& input) {
-  std::string start = lower_case(input.text.substr(0, 200));
-  std::erase_if(start, [](char letter) { return static_cast<unsigned char>(letter) <= ' '; });
-  const auto starts = [&](std::initializer_list<std::string_view> openings) {
-    return std::ranges::any_of(openings, [&](auto opening) { return start.starts_with(opening); });
-  };
-  const std::string extension = input.extension();
-  std::string_view kind;
-  if (starts({"{\"", "[{", "[["})) kind = "JSON";
-  if (starts({"<?xml"})) kind = "XML, but neither GraphML nor GEXF";
-  if (starts({"<!doctypehtml", "<html"})) kind = "a web page, perhaps from a failed download";
-  if (extension == "dot" || extension == "gv" ||
-      (starts({"digraph", "graph", "strict"}) &&
-       input.text.substr(0, 200).find("{\n") != std::string::npos)) {
-    kind = "Graphviz DOT";
-  }
-  if (starts({"nodedef>", "dln=", "dl,n="})) kind = "GDF or UCINET DL";
-  if (extension == "lgl" || extension == "tgf" || starts({"leda.graph"})) kind = "LGL, TGF or LEDA";
-  const std::string lines = fmt::format("\n{}", input.text.substr(0, 2000));
-  if (starts({"c", "p"}) && (lines.find("\np sp ") != std::string::npos ||
-                             lines.find("\np edge ") != std::string::npos)) {
-    kind = "DIMACS";
-  }
-  if (kind.empty()) return;
-  input.fail(fmt::format("this is {}; the formats that can be read are {}", kind,
-                         fmt::join(graph_formats(), ", ")));
 }
 
 const Format& choose_format(const Input& input) {

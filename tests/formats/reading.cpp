@@ -39,4 +39,34 @@ std::string outcome(std::string_view text, const ReadOptions& options, const std
   }
 }
 
+std::string attributes_of(const Graph& graph) {
+  std::string text;
+  for (const Attribute& attribute : graph.node_set().attributes) {
+    text += (text.empty() ? "" : "; ") + attribute.name + ":";
+    const auto* numbers = std::get_if<Buffer<double>>(&attribute.values);
+    EXPECT_EQ(std::visit([](const auto& values) { return values.size(); }, attribute.values),
+              graph.nodes());
+    for (Node node = 0; node < graph.nodes(); ++node) {
+      text += numbers != nullptr ? fmt::format(" {}", (*numbers)[node])
+                                 : fmt::format(" '{}'", std::get<Names>(attribute.values)[node]);
+    }
+  }
+  return text;
+}
+
+std::string summary_of(const Graph& graph) { return graph.build_report().summary.text(); }
+
+void expect_graphs(const Cases& cases, const std::string& name) {
+  for (const auto& [text, graph] : cases) EXPECT_EQ(outcome(text, {}, name), graph) << text;
+}
+
+void expect_errors(const Cases& cases, const std::string& name) {
+  for (const auto& each : cases) {
+    const std::string& text = each.first;
+    EXPECT_THAT([&] { from_text(text, {}, name); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr(each.second)))
+        << text.substr(0, 200);
+  }
+}
+
 }  // namespace nodekin::test

@@ -5,6 +5,8 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "nodekin/read.hpp"
 
@@ -20,5 +22,17 @@ std::string described(const Graph& graph);
 /// The described graph, or the message of the error that reading it throws.
 std::string outcome(std::string_view text, const ReadOptions& options = {},
                     const std::string& name = "in");
+
+/// The nodes' attributes, with text in quotes and a missing number as nan: "age: 3 nan; city: 'a'
+/// ''".
+std::string attributes_of(const Graph& graph);
+
+/// The summary of how the graph was read.
+std::string summary_of(const Graph& graph);
+
+/// Expects each text to give the described graph, or an error whose message has the given part.
+using Cases = std::vector<std::pair<std::string, std::string>>;
+void expect_graphs(const Cases& cases, const std::string& name = "in");
+void expect_errors(const Cases& cases, const std::string& name = "in");
 
 }  // namespace nodekin::test

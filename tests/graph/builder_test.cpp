@@ -191,5 +191,36 @@ TEST(Builder, RefusesBadRecordsAndWorkThatCannotFit) {
   EXPECT_EQ(build(0, {}).nodes(), 0U);
 }
 
+TEST(Builder, DirectedMakesTwoArcsOfAnEdgeThatIsDeclaredUndirected) {
+  const BuildOptions directed{.direction = Direction::directed};
+  const Weights both{{{0, 1}, 2}, {{1, 0}, 2}, {{1, 2}, 3}, {{2, 1}, 3}};
+  for (const auto& edges : {std::vector<Edge>{{0, 1, 2}, {2, 1, 3}},
+                            std::vector<Edge>{{0, 1, 2}, {1, 0, 2}, {2, 1, 3}, {1, 2, 3}}}) {
+    Records records = records_of(edges, true, Direction::undirected);
+    records.times = records.weights;
+    const Graph graph = build(3, records, directed);
+    EXPECT_TRUE(graph.directed());
+    EXPECT_EQ(weights_of(graph.out()), both);
+    const BuildReport& report = graph.build_report();
+    EXPECT_EQ(report.duplicates, 0);
+    EXPECT_EQ(report.events.times.size(), 4);
+    EXPECT_EQ(weights_of(build(3, report.events, report.options).out()), both);
+  }
+  EXPECT_EQ(weights_of(build(2, records_of({{0, 1, 2}}), directed).out()), (Weights{{{0, 1}, 2}}));
+}
+
+TEST(Builder, RemembersTheNegativePairsThatItSkips) {
+  const std::vector<Edge> edges{{0, 1, 1}, {1, 2, 3}, {0, 2, -5}};
+  const BuildOptions skip{.negative = Negative::skip};
+  EXPECT_EQ(
+      weights_of(
+          build(3, records_of(edges, true, Direction::directed), skip).build_report().too_light),
+      (Weights{{{0, 2}, 1}}));
+  const Graph graph = build(3, records_of(edges), {.negative = Negative::skip, .min_weight = 2});
+  EXPECT_EQ(weights_of(graph.build_report().too_light),
+            (Weights{{{0, 1}, 1}, {{0, 2}, 1}, {{1, 0}, 1}, {{2, 0}, 1}}));
+  EXPECT_THAT(graph.build_report().summary.text(), HasSubstr("1 edge below --min-weight"));
+}
+
 }  // namespace
 }  // namespace nodekin

@@ -59,8 +59,9 @@ TEST(Triangles, MatchTheDefinition) {
       ++eligible;
     }
     const Clustering mean = mean_clustering(rows, {});
-    EXPECT_NEAR(mean.plain * eligible, sum.plain, 1e-12 * sum.plain);
-    EXPECT_NEAR(mean.weighted * eligible, sum.weighted, 1e-12 * sum.weighted);
+    eligible = std::max(eligible, 1.0);
+    EXPECT_NEAR(mean.plain, sum.plain / eligible, 1e-12 * mean.plain);
+    EXPECT_NEAR(mean.weighted, sum.weighted / eligible, 1e-12 * mean.weighted);
   }
 }
 

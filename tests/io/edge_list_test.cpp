@@ -126,7 +126,7 @@ TEST(EdgeList, TakesNoRowNumberForAnEndOrAWeight) {
                  {"id,u,v\n1,a,b\n2,b,c", "--columns u,v"},
                  {"w,who,whom\n2.5,a,b\n2,b,c", "--columns who,whom"}});
   expect_errors({{"from to\n1 5 6\n2 6 7", "R's row names"}}, {.columns = {"from", "to"}});
-  EXPECT_THROW(io::read_graph_from_memory("1 pp 2\n2 pp 3", "net.sif", {}, {}), Error);
+  EXPECT_EQ(io::read_graph_from_memory("1 pp 2\n2 pp 3", "net.sif", {}, {}).nodes(), 3);
   EXPECT_THAT(graph_from("0,1\n5,6").build_report().summary.text(),
               HasSubstr("no header: '0 1' is an edge"));
 }
@@ -269,8 +269,8 @@ TEST(EdgeList, SaysWhatIsWrongAndWhere) {
       {"from,to,amount,count\na,b,1,2", "--columns from,to,amount"},
       {"from,to,sender,receiver\na,b,c,d", "which columns are the ends"},
       {"1 2 3 4 5\n2 3\n3 4 5", "--from adjlist"},
-      {R"({"nodes": [], "links": []})", "this is JSON"},
-      {"digraph g {\na -> b\n}", "Graphviz"},
+      {R"({"rows": []})", "this JSON is not node-link"},
+      {"nodedef>name VARCHAR\na", "GDF"},
       {{"MATLAB 5.0 MAT-file\0", 20}, "scipy.io.mmwrite"},
   });
   std::string with_counts = "31 30\n";

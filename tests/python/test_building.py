@@ -265,3 +265,9 @@ def test_a_diet_matrix_may_lack_some_rows_and_columns():
     assert sorted(arcs) == [("grass", "hare", 3), ("hare", "fox", 2)]
     with pytest.raises(nk.Error, match=r"set_index\('species'\)"):
         nk.Graph(pd.DataFrame({"species": ["a", "b"], "a": [0, 1], "b": [2, 0]}))
+
+
+def test_directed_makes_two_arcs_of_an_undirected_graphs_edge():
+    graph = nk.Graph(nx.path_graph(3), directed=True)
+    assert graph.directed
+    assert graph.info()["edges"] == 4

@@ -3,7 +3,6 @@
 // A dynamic edge has a weight for each period, and is read as that many repeats. A mutual edge is
 // undirected.
 #include <array>
-#include <unordered_map>
 #include <utility>
 
 #include "core/parallel.hpp"
@@ -40,16 +39,18 @@ class GexfReader {
   }
 
  private:
-  using Titles = std::unordered_map<std::string_view, std::string_view>;
-
   void read_attribute(pugi::xml_node attribute, bool of_edges) {
     const std::string_view id = attribute_of(attribute, "id").value_or("");
-    const std::string_view title = attribute_of(attribute, "title").value_or(id);
-    (of_edges ? edge_titles_ : node_titles_)[id] = title;
-    if (!of_edges) return;
+    const AttributeKey key{attribute_of(attribute, "title").value_or(id),
+                           declared_type(attribute_of(attribute, "type").value_or(""))};
+    (of_edges ? edge_keys_ : node_keys_)[id] = key;
     for (const pugi::xml_node child : attribute) {
-      if (is_element(child, "default"))
-        graph_.set_default(xml_.place(child), title, text_of(child));
+      if (!is_element(child, "default")) continue;
+      if (of_edges) {
+        graph_.set_edge_default(xml_.place(child), key.name, text_of(child));
+      } else {
+        graph_.node_attributes().set_default(key.name, text_of(child), key.type);
+      }
     }
   }
 
@@ -68,53 +69,53 @@ class GexfReader {
     }
   }
 
-  // Calls `visit(title, cell, element)` for each value that `owner` has.
+  // Calls `visit(key, cell, element)` for each value that `owner` has.
   template <class Visit>
-  static void for_each_value(pugi::xml_node owner, const Titles& titles, const Visit& visit) {
+  static void for_each_value(pugi::xml_node owner, const AttributeKeys& keys, const Visit& visit) {
     for (const pugi::xml_node values : owner) {
       if (!is_element(values, "attvalues")) continue;
       for (const pugi::xml_node value : values) {
         // Before version 1.1, `for` was `id`.
         const std::string_view id =
             attribute_of(value, "for").value_or(attribute_of(value, "id").value_or(""));
-        const auto found = titles.find(id);
-        visit(found == titles.end() ? id : found->second, attribute_of(value, "value").value_or(""),
-              value);
+        visit(find_key(keys, id), attribute_of(value, "value").value_or(""), value);
       }
     }
   }
 
-  void read_node(pugi::xml_node node) {
-    graph_.describe_node("label", attribute_of(node, "label").value_or(""));
-    for_each_value(node, node_titles_, [&](auto title, auto cell, pugi::xml_node /*value*/) {
-      graph_.describe_node(title, cell);
+  void read_node(pugi::xml_node element) {
+    const Node node = graph_.add_node(xml_.place(element), attribute_of(element, "id"));
+    AttributeColumns& attributes = graph_.node_attributes();
+    const std::string_view label = attribute_of(element, "label").value_or("");
+    attributes.set(node, "label", label, CellType::text);
+    for_each_value(element, node_keys_, [&](AttributeKey key, auto cell, pugi::xml_node /*value*/) {
+      if (key.name != "label" || label.empty()) attributes.set(node, key.name, cell, key.type);
     });
-    graph_.add_node(xml_.place(node), attribute_of(node, "id"));
   }
 
-  void read_edge(pugi::xml_node edge) {
-    const std::string_view place = xml_.place(edge);
-    const auto source = attribute_of(edge, "source");
-    const auto target = attribute_of(edge, "target");
-    const Direction direction = xml_.direction(edge, "type", gexf_edge_types);
-    if (const auto weight = attribute_of(edge, "weight")) {
-      graph_.describe_edge(place, "weight", *weight);
+  void read_edge(pugi::xml_node element) {
+    const std::string_view place = xml_.place(element);
+    const auto source = attribute_of(element, "source");
+    const auto target = attribute_of(element, "target");
+    const Direction direction = xml_.direction(element, "type", gexf_edge_types);
+    std::size_t edge = graph_.add_edge(place, source, target, direction);
+    if (const auto weight = attribute_of(element, "weight")) {
+      graph_.describe_edge(edge, place, "weight", *weight);
     }
     bool weighed = false;
-    for_each_value(edge, edge_titles_, [&](auto title, auto cell, pugi::xml_node value) {
-      if (graph_.prefers(title) && std::exchange(weighed, true)) {
-        graph_.add_edge(place, source, target, direction);
+    for_each_value(element, edge_keys_, [&](AttributeKey key, auto cell, pugi::xml_node value) {
+      if (graph_.prefers(key.name) && std::exchange(weighed, true)) {
+        edge = graph_.add_edge(place, source, target, direction);
       }
-      graph_.describe_edge(xml_.place(value), title, cell);
+      graph_.describe_edge(edge, xml_.place(value), key.name, cell);
     });
-    graph_.add_edge(place, source, target, direction);
   }
 
   const Input* input_;
   Xml xml_;
   PropertyGraph graph_;
-  Titles node_titles_;
-  Titles edge_titles_;
+  AttributeKeys node_keys_;
+  AttributeKeys edge_keys_;
 };
 
 }  // namespace

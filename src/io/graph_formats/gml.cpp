@@ -51,7 +51,10 @@ struct GmlEntry {
 
   [[nodiscard]] bool is_list() const { return value == "["; }
   [[nodiscard]] std::string_view unquoted() const {
-    return value[0] == '"' ? value.substr(1, value.size() - 2) : value;
+    if (value[0] == '"') return value.substr(1, value.size() - 2);
+    // Under NumPy 2, NetworkX writes a number as NP.FLOAT64(2.5).
+    if (!value.starts_with("NP.") || !value.ends_with(')')) return value;
+    return value.substr(0, value.size() - 1).substr(value.find('(') + 1);
   }
   [[nodiscard]] std::string text() const { return decode_entities(unquoted()); }
 };
@@ -154,7 +157,9 @@ class GmlReader {
     std::optional<std::string> id;
     while (const auto entry = next_value()) {
       if (entry->key == "id" || (!id && is_word(entry->key, "id"))) set_once(id, *entry);
-      graph.describe_node(entry->key, entry->text());
+      if (entry->key == "id") continue;
+      graph.node_attributes().set(graph.next_node(), entry->key, entry->text(),
+                                  entry->value[0] == '"' ? CellType::text : CellType::inferred);
     }
     graph.add_node(place, id);
   }
@@ -172,7 +177,7 @@ class GmlReader {
       } else if (entry->key == "directed") {
         direction = direction_of(*entry);
       } else {
-        graph.describe_edge(entry->key, entry->key, entry->unquoted());
+        graph.describe_edge(graph.next_edge(), entry->key, entry->key, entry->unquoted());
       }
     }
     graph.add_edge(place, source, target, direction);

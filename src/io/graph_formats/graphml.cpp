@@ -3,7 +3,6 @@
 // An attribute is identified by its key's `attr.name` and not by the key's id, because NetworkX
 // declares one key for each type that an attribute takes. yEd keeps a node's label in its graphics.
 #include <array>
-#include <unordered_map>
 
 #include "core/parallel.hpp"
 #include "io/graph_formats/parsers.hpp"
@@ -16,10 +15,6 @@ namespace {
 
 constexpr auto graph_directions = std::to_array<Xml::Spelling>(
     {{"directed", Direction::directed}, {"undirected", Direction::undirected}});
-constexpr auto edge_directions = std::to_array<Xml::Spelling>({{"true", Direction::directed},
-                                                               {"false", Direction::undirected},
-                                                               {"1", Direction::directed},
-                                                               {"0", Direction::undirected}});
 
 class GraphmlReader {
  public:
@@ -35,24 +30,25 @@ class GraphmlReader {
   }
 
  private:
-  void read_key(pugi::xml_node key) {
-    const std::string_view id = attribute_of(key, "id").value_or("");
-    const std::string_view name = attribute_of(key, "attr.name").value_or(id);
-    const std::string_view scope = attribute_of(key, "for").value_or("all");
+  void read_key(pugi::xml_node element) {
+    const std::string_view id = attribute_of(element, "id").value_or("");
+    const AttributeKey key{attribute_of(element, "attr.name").value_or(id),
+                           declared_type(attribute_of(element, "attr.type").value_or(""))};
+    const std::string_view scope = attribute_of(element, "for").value_or("all");
+    const bool of_nodes = is_word(scope, "node") || is_word(scope, "all");
+    const bool of_edges = is_word(scope, "edge") || is_word(scope, "all");
     // A few writers use one id for a key of nodes and a key of edges.
-    if (is_word(scope, "node") || is_word(scope, "all")) node_keys_[id] = name;
-    if (!is_word(scope, "edge") && !is_word(scope, "all")) return;
-    edge_keys_[id] = name;
-    for (const pugi::xml_node child : key) {
-      if (is_element(child, "default")) graph_.set_default(xml_.place(child), name, text_of(child));
+    if (of_nodes) node_keys_[id] = key;
+    if (of_edges) edge_keys_[id] = key;
+    for (const pugi::xml_node child : element) {
+      if (!is_element(child, "default")) continue;
+      if (of_nodes) graph_.node_attributes().set_default(key.name, text_of(child), key.type);
+      if (of_edges) graph_.set_edge_default(xml_.place(child), key.name, text_of(child));
     }
   }
 
-  using Keys = std::unordered_map<std::string_view, std::string_view>;
-  static std::string_view name_of(pugi::xml_node data, const Keys& keys) {
-    const std::string_view id = attribute_of(data, "key").value_or("");
-    const auto found = keys.find(id);
-    return found == keys.end() ? id : found->second;
+  static AttributeKey key_of(pugi::xml_node data, const AttributeKeys& keys) {
+    return find_key(keys, attribute_of(data, "key").value_or(""));
   }
 
   Direction read_graph(pugi::xml_node graph, Direction outer) {
@@ -78,40 +74,46 @@ class GraphmlReader {
     return usual;
   }
 
-  void read_node(pugi::xml_node node) {
+  void read_node(pugi::xml_node element) {
+    const Node node = graph_.add_node(xml_.place(element), attribute_of(element, "id"));
     pugi::xml_node drawn;
-    for (const pugi::xml_node data : node) {
+    bool labelled = false;
+    for (const pugi::xml_node data : element) {
       if (!is_element(data, "data")) continue;
-      graph_.describe_node(name_of(data, node_keys_), text_of(data));
+      const AttributeKey key = key_of(data, node_keys_);
+      const std::string cell = text_of(data);
+      graph_.node_attributes().set(node, key.name, cell, key.type);
+      labelled |= is_word(key.name, "label") && !cell.empty();
       if (drawn.empty()) {
         drawn = data.find_node([](pugi::xml_node inner) { return is_element(inner, "nodelabel"); });
       }
     }
-    graph_.describe_node("label", text_of(drawn));
-    graph_.add_node(xml_.place(node), attribute_of(node, "id"));
+    if (labelled || drawn.empty()) return;
+    graph_.node_attributes().set(node, "label", text_of(drawn), CellType::text);
   }
 
-  void read_edge(pugi::xml_node edge, Direction usual) {
-    const std::string_view place = xml_.place(edge);
+  void read_edge(pugi::xml_node element, Direction usual) {
+    const std::string_view place = xml_.place(element);
+    const Direction stated = xml_.direction(element, "directed", flag_directions);
+    const std::size_t edge =
+        graph_.add_edge(place, attribute_of(element, "source"), attribute_of(element, "target"),
+                        stated == Direction::unstated ? usual : stated);
     // Not in the standard, but some writers put it there.
-    if (const auto weight = attribute_of(edge, "weight")) {
-      graph_.describe_edge(place, "weight", *weight);
+    if (const auto weight = attribute_of(element, "weight")) {
+      graph_.describe_edge(edge, place, "weight", *weight);
     }
-    for (const pugi::xml_node data : edge) {
+    for (const pugi::xml_node data : element) {
       if (is_element(data, "data")) {
-        graph_.describe_edge(xml_.place(data), name_of(data, edge_keys_), text_of(data));
+        graph_.describe_edge(edge, xml_.place(data), key_of(data, edge_keys_).name, text_of(data));
       }
     }
-    const Direction stated = xml_.direction(edge, "directed", edge_directions);
-    graph_.add_edge(place, attribute_of(edge, "source"), attribute_of(edge, "target"),
-                    stated == Direction::unstated ? usual : stated);
   }
 
   const Input* input_;
   Xml xml_;
   PropertyGraph graph_;
-  Keys node_keys_;
-  Keys edge_keys_;
+  AttributeKeys node_keys_;
+  AttributeKeys edge_keys_;
 };
 
 }  // namespace

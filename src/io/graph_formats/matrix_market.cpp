@@ -196,10 +196,11 @@ Parsed parse_matrix_market(const Input& input) {
 
   const bool undirected = header.symmetry == Symmetry::symmetric || header.rows != header.columns;
   parsed.records.direction = undirected ? Direction::undirected : Direction::directed;
-  // The triangle that is not stored matters once the matrix is read as arcs.
-  const bool as_arcs =
-      input.options.build.direction == Direction::directed || input.options.two_mode == true;
-  if (header.symmetry == Symmetry::skew || (header.symmetry == Symmetry::symmetric && as_arcs)) {
+  // SciPy writes a large symmetric matrix as `general`.
+  parsed.records.undirected_if_mirrored = header.symmetry == Symmetry::general;
+  // The triangle that is not stored matters if it differs, or if rows and columns are two sides.
+  if (header.symmetry == Symmetry::skew ||
+      (header.symmetry == Symmetry::symmetric && input.options.two_mode == true)) {
     parallel_each(serial(input.context), parsed.records.sources.size(), 65536,
                   [&](std::size_t record) {
                     add_reverse(parsed.records, record, header.symmetry == Symmetry::skew ? -1 : 1);

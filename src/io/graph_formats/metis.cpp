@@ -64,12 +64,11 @@ void read_metis_row(const Input& input, const MetisHeader& header, Node source,
   for (std::uint64_t value = 0; value < header.node_values; ++value) {
     take_count(input, line, "the node's size or weight");
   }
-  const bool both_ways = input.options.build.direction == Direction::directed;
   while (!line.empty()) {
     const Node target = take_node(input, line, header.nodes);
     const auto weight = header.weighted ? input.weight(take_word(line)) : 1;
     totals.add(source, target, weight.value_or(0));
-    if (target < source && !both_ways) continue;
+    if (target < source) continue;
     if (header.weighted) {
       parsed.add(source, target, weight);
     } else {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/parallel.hpp"
@@ -14,15 +15,22 @@ namespace nodekin::io {
 namespace {
 
 constexpr Node undeclared = ~Node{0};
+constexpr std::uint8_t no_side = 2;
 // Sentinels in a column of weights, whose real values are finite.
 constexpr double absent = HUGE_VAL;
 constexpr double no_number = -HUGE_VAL;
 constexpr std::size_t size_check_interval = 65536;
 constexpr std::size_t intern_batch = 64;
 
+// Numbers that NetworkX, D3 and Cytoscape put on edges, and that nobody would want as weights.
+bool is_bookkeeping(std::string_view name) {
+  constexpr std::array names{"id", "key", "index", "suid", "selected"};
+  return std::ranges::any_of(names, [&](const char* known) { return is_word(name, known); });
+}
+
 }  // namespace
 
-PropertyGraph::PropertyGraph(const Input& input) : input_(&input) {
+PropertyGraph::PropertyGraph(const Input& input) : input_(&input), node_attributes_(input) {
   const std::vector<std::string>& columns = input.options.columns;
   if (columns.size() > 1 && !(is_word(columns[0], "source") && is_word(columns[1], "target"))) {
     input.fail("this format states each edge's ends, so " + option("columns") +
@@ -46,27 +54,21 @@ Node PropertyGraph::number(std::string_view place, std::string_view id) {
   return number;
 }
 
-void PropertyGraph::describe_node(std::string_view name, std::string_view cell) {
-  if (next_.label.empty() && is_word(name, "label")) next_.label = cell;
-  if (next_.name.empty() && is_word(name, "name")) next_.name = cell;
-  if (is_word(name, "bipartite") || (!next_.side && is_word(name, "type"))) {
-    if (to_number(cell) == 0 || is_word(cell, "false")) next_.side = 0;
-    if (to_number(cell) == 1 || is_word(cell, "true")) next_.side = 1;
-  }
-}
-
-void PropertyGraph::add_node(std::string_view place, std::optional<std::string_view> id) {
+Node PropertyGraph::add_node(std::string_view place, std::optional<std::string_view> id) {
   if (!id || id->empty()) input_->fail(place, "the node has no id");
   const Node node = number(place, *id);
   if (positions_[node] != undeclared) {
     input_->fail(place, fmt::format("node {} is declared twice", in_quotes(*id)));
   }
-  positions_[node] = declared_.size();
+  positions_[node] = next_node();
   declared_.push_back(*id);
-  labels_.push_back(next_.label);
-  names_.push_back(next_.name);
-  if (next_.side) sides_.push_back(*next_.side);
-  next_ = {};
+  return positions_[node];
+}
+
+std::optional<Node> PropertyGraph::find_node(std::string_view id) const {
+  const auto node = ids_.find(id);
+  if (!node || positions_[*node] == undeclared) return std::nullopt;
+  return positions_[*node];
 }
 
 bool PropertyGraph::prefers(std::string_view name) const {
@@ -78,34 +80,33 @@ PropertyGraph::WeightColumn* PropertyGraph::find_weight_column(std::string_view 
   for (WeightColumn& attribute : weight_columns_) {
     if (is_word(name, attribute.name)) return &attribute;
   }
-  if (unused_attribute_.empty() && !is_word(name, "id") && !is_word(name, "key") &&
-      to_number(trimmed(cell))) {
+  if (unused_attribute_.empty() && !is_bookkeeping(name) && to_number(trimmed(cell))) {
     unused_attribute_ = name;
   }
   return nullptr;
 }
 
-void PropertyGraph::describe_edge(std::string_view place, std::string_view name,
+void PropertyGraph::describe_edge(std::size_t edge, std::string_view place, std::string_view name,
                                   std::string_view cell) {
   WeightColumn* attribute = find_weight_column(name, cell);
   if (attribute == nullptr) return;
   const auto value = to_number(trimmed(cell));
-  attribute->values.resize(edges_.size() + 1, absent);
-  attribute->values.back() = value.value_or(no_number);
+  if (edge >= attribute->values.size()) attribute->values.resize(edge + 1, absent);
+  attribute->values[edge] = value.value_or(no_number);
   attribute->has_number |= value.has_value();
   if (!value && !attribute->first_bad) attribute->first_bad = {place, std::string(cell)};
 }
 
-void PropertyGraph::set_default(std::string_view place, std::string_view name,
-                                std::string_view cell) {
+void PropertyGraph::set_edge_default(std::string_view place, std::string_view name,
+                                     std::string_view cell) {
   if (WeightColumn* attribute = find_weight_column(name, cell)) {
     attribute->default_cell = {place, std::string(cell)};
     attribute->has_number |= to_number(trimmed(cell)).has_value();
   }
 }
 
-void PropertyGraph::add_edge(std::string_view place, std::optional<std::string_view> source,
-                             std::optional<std::string_view> target, Direction direction) {
+std::size_t PropertyGraph::add_edge(std::string_view place, std::optional<std::string_view> source,
+                                    std::optional<std::string_view> target, Direction direction) {
   if (!source || !target) {
     input_->fail(place, source ? "the edge has no target" : "the edge has no source");
   }
@@ -120,6 +121,7 @@ void PropertyGraph::add_edge(std::string_view place, std::optional<std::string_v
   }
   waiting_places_.push_back(place);
   if (waiting_places_.size() == intern_batch) number_waiting_ends();
+  return edges_.size() - 1;
 }
 
 void PropertyGraph::number_waiting_ends() {
@@ -152,12 +154,13 @@ void PropertyGraph::finish_nodes(Parsed& parsed) {
     input_->fail({first_seen_[node], 0}, fmt::format("the edge ends at {}, but no node has that id",
                                                      in_quotes(ids_.names()[node])));
   }
+  Names labels = node_attributes_.text("label", next_node());
+  Names names = node_attributes_.text("name", next_node());
+  const bool by_name =
+      !names.bytes.empty() && (labels.empty() || first_unfit(labels, input_->context));
+  parsed.labels = std::move(by_name ? names : labels);
   parsed.ids = std::move(declared_);
-  if (!names_.bytes.empty() && first_unfit(labels_, input_->context)) {
-    parsed.labels = std::move(names_);
-  } else if (!labels_.bytes.empty()) {
-    parsed.labels = std::move(labels_);
-  }
+  node_attributes_.finish(parsed);
 }
 
 void PropertyGraph::finish_edges(Parsed& parsed, Direction usual) {
@@ -198,21 +201,30 @@ void PropertyGraph::finish_edges(Parsed& parsed, Direction usual) {
 
 // Unless every node states its side, sources go left and targets right. A node that is both is an
 // error here: it was declared as one node, and an undirected edge may be written either way round.
-void PropertyGraph::finish_sides(Parsed& parsed) {
-  if (sides_.size() != parsed.ids.size()) {
-    sides_.assign(parsed.ids.size(), 0);
-    for (const Node target : parsed.records.targets) sides_[target] = 1;
+void PropertyGraph::finish_sides(Parsed& parsed) const {
+  const auto nodes = static_cast<Node>(parsed.ids.size());
+  std::vector<std::uint8_t>& sides = parsed.sides;
+  sides.assign(nodes, no_side);
+  for (const char* name : {"type", "bipartite"}) {
+    const Names cells = node_attributes_.text(name, nodes);
+    for (Node node = 0; node < cells.size(); ++node) {
+      if (to_number(cells[node]) == 0 || is_word(cells[node], "false")) sides[node] = 0;
+      if (to_number(cells[node]) == 1 || is_word(cells[node], "true")) sides[node] = 1;
+    }
+  }
+  if (std::ranges::count(sides, no_side) != 0) {
+    sides.assign(nodes, 0);
+    for (const Node target : parsed.records.targets) sides[target] = 1;
   }
   for (std::size_t edge = 0; edge < parsed.records.sources.size(); ++edge) {
     const Node source = parsed.records.sources[edge];
     const Node target = parsed.records.targets[edge];
-    if (sides_[source] != sides_[target]) continue;
+    if (sides[source] != sides[target]) continue;
     input_->fail(fmt::format(
         "{} and {} are linked but on the same side; for {}, give every "
         "node the attribute 'bipartite', 0 or 1",
         in_quotes(parsed.ids[source]), in_quotes(parsed.ids[target]), option("two-mode")));
   }
-  parsed.sides = std::move(sides_);
 }
 
 Parsed PropertyGraph::finish(Direction usual) && {

@@ -1,5 +1,5 @@
-// Collects a property graph: nodes that are declared by id, and edges with named attributes, as in
-// GML, GraphML and GEXF.
+// Collects a property graph: nodes that are declared by id, edges, and named attributes of both.
+// GML, GraphML, GEXF, XGMML, DOT and the JSON formats are all read through it.
 //
 // An edge may come before its ends, and which attribute is the weight is known only when all have
 // been seen. So ids are interned as they appear, each candidate for the weight gets a column, and
@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/graph_formats/attribute_columns.hpp"
 #include "io/interner.hpp"
 #include "io/parsed.hpp"
 
@@ -22,19 +23,27 @@ class PropertyGraph {
  public:
   explicit PropertyGraph(const Input& input);
 
-  /// An attribute of the node that is added next. `label` and `name` may name it, and `bipartite`
-  /// or `type` may give its side.
-  void describe_node(std::string_view name, std::string_view cell);
-  void add_node(std::string_view place, std::optional<std::string_view> id);
+  /// The indices that the next node and the next edge will get. Either may be described before it
+  /// is added.
+  [[nodiscard]] Node next_node() const { return static_cast<Node>(declared_.size()); }
+  [[nodiscard]] std::size_t next_edge() const { return edges_.size(); }
 
-  /// Whether an attribute of this name is the first choice for the weight.
+  /// Fails if the id is missing or was declared before.
+  Node add_node(std::string_view place, std::optional<std::string_view> id);
+  /// The index of a node that has been added.
+  [[nodiscard]] std::optional<Node> find_node(std::string_view id) const;
+  [[nodiscard]] std::string_view id_of(Node node) const { return declared_[node]; }
+  /// `label` and `name` may name a node, and `bipartite` or `type` may give its side.
+  AttributeColumns& node_attributes() { return node_attributes_; }
+
+  std::size_t add_edge(std::string_view place, std::optional<std::string_view> source,
+                       std::optional<std::string_view> target, Direction direction);
+  /// Whether an edge attribute of this name is the first choice for the weight.
   [[nodiscard]] bool prefers(std::string_view name) const;
-  /// An attribute of the edge that is added next.
-  void describe_edge(std::string_view place, std::string_view name, std::string_view cell);
+  void describe_edge(std::size_t edge, std::string_view place, std::string_view name,
+                     std::string_view cell);
   /// The value for the edges that lack the attribute.
-  void set_default(std::string_view place, std::string_view name, std::string_view cell);
-  void add_edge(std::string_view place, std::optional<std::string_view> source,
-                std::optional<std::string_view> target, Direction direction);
+  void set_edge_default(std::string_view place, std::string_view name, std::string_view cell);
 
   /// `usual` is the direction of the edges that state none.
   Parsed finish(Direction usual) &&;
@@ -43,11 +52,6 @@ class PropertyGraph {
   struct Cell {
     std::string_view place;
     std::string text;
-  };
-  struct NextNode {
-    std::string label;
-    std::string name;
-    std::optional<std::uint8_t> side;
   };
   struct WeightColumn {
     std::string name;
@@ -63,7 +67,7 @@ class PropertyGraph {
   [[nodiscard]] const WeightColumn* choose_weight() const;
   void finish_nodes(Parsed& parsed);
   void finish_edges(Parsed& parsed, Direction usual);
-  void finish_sides(Parsed& parsed);
+  void finish_sides(Parsed& parsed) const;
 
   const Input* input_;
   Interner ids_;
@@ -71,10 +75,7 @@ class PropertyGraph {
   std::vector<Node> positions_;
   std::vector<const char*> first_seen_;
   Names declared_;
-  Names labels_;
-  Names names_;
-  std::vector<std::uint8_t> sides_;
-  NextNode next_;
+  AttributeColumns node_attributes_;
   Buffer<Pair> edges_;
   /// The last few edges' ends and places. They are interned in a batch, after a prefetch of each.
   Names waiting_ends_;

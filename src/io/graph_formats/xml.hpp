@@ -1,16 +1,20 @@
-// An XML file as a tree, for GraphML and GEXF. Prefixes and letter case of names are ignored.
+// An XML file as a tree, for GraphML, GEXF and XGMML. Names match in any letter case, and those of
+// elements with any prefix.
 //
 // pugixml never opens another file or address and expands no declared entity. A file that declares
 // one is refused, since the text that used it would be read wrongly.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <pugixml.hpp>
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
+#include "io/graph_formats/attribute_columns.hpp"
 #include "io/parsed.hpp"
 
 namespace nodekin::io {
@@ -21,6 +25,19 @@ bool is_element(pugi::xml_node node, std::string_view name);
 std::optional<std::string_view> attribute_of(pugi::xml_node element, std::string_view name);
 /// The element's own text, without white space at either end.
 std::string text_of(pugi::xml_node element);
+
+/// An attribute that a file declares once, and then refers to by an id.
+struct AttributeKey {
+  std::string_view name;
+  CellType type = CellType::inferred;
+};
+using AttributeKeys = std::unordered_map<std::string_view, AttributeKey>;
+
+/// An id that was not declared serves as the name.
+inline AttributeKey find_key(const AttributeKeys& keys, std::string_view id) {
+  const auto found = keys.find(id);
+  return found == keys.end() ? AttributeKey{id} : found->second;
+}
 
 class Xml {
  public:
@@ -49,5 +66,11 @@ class Xml {
   const Input* input_;
   std::shared_ptr<Document> document_;
 };
+
+/// The values of an attribute called `directed`.
+constexpr auto flag_directions = std::to_array<Xml::Spelling>({{"true", Direction::directed},
+                                                               {"false", Direction::undirected},
+                                                               {"1", Direction::directed},
+                                                               {"0", Direction::undirected}});
 
 }  // namespace nodekin::io
