@@ -46,15 +46,15 @@ class Output {
   std::unique_ptr<State> state_;
 };
 
-enum class TableFormat : std::uint8_t { table, tsv, csv, json };
+enum class TableFormat : std::uint8_t { table, tsv, csv, json, markdown, latex };
 
 /// By its name or a file extension without the dot, in any letter case.
 std::optional<TableFormat> find_table_format(std::string_view name);
 
-/// Writes one table that arrives in batches with the same columns. `table` is aligned, rounded and
-/// printable, and takes its widths from the first batch. The other formats hold numbers that read
-/// back exactly; JSON is an array with an object a row. On a terminal, every format escapes control
-/// codes.
+/// Writes one table that arrives in batches with the same columns. `table`, `markdown` and `latex`
+/// are aligned, rounded and printable, and take their widths from the first batch. The other
+/// formats hold numbers that read back exactly; JSON is an array with an object a row. On a
+/// terminal, every format escapes control codes.
 class TableWriter {
  public:
   TableWriter(Output& output, TableFormat format, Context context = {});
@@ -75,6 +75,11 @@ class TableWriter {
 /// A table in one batch. Does not commit the output.
 void write_table(Output& output, const Table& table, TableFormat format,
                  const Context& context = {});
+
+/// Writes as GraphML the graph whose nodes are in the columns `source` and `target` of `links`,
+/// with its attributes and edges. Each row of `links` becomes one more edge, with `predicted` true
+/// and the other columns as its attributes. Does not commit the output.
+void write_graphml(Output& output, const Table& links, const Context& context = {});
 
 /// Writes a NumPy .npy matrix of doubles that arrives in pieces, row by row. Throws UsageError if
 /// the output is a terminal.

@@ -17,9 +17,14 @@ namespace {
 
 // Text under one of these extensions would be a file that its own programs cannot open.
 bool promises_other_content(std::string_view extension) {
-  constexpr std::array others{"gz",  "bz2", "xz",  "zst", "zip",     "xls",  "xlsx", "parquet",
-                              "npz", "mat", "mtx", "gml", "graphml", "gexf", "net"};
-  return std::ranges::find(others, extension) != others.end();
+  constexpr std::string_view others =
+      " 7z bz2 gz lz4 tar tgz xz zip zst"
+      " arrow avro db duckdb feather h5 hdf5 jsonl mat ndjson npz orc parquet pickle pkl rda rdata"
+      " rds sqlite toml xml yaml yml"
+      " adjlist cx cx2 cyjs cys dl dot gdf gephi gexf gml gv gxl lgl metis mtx net paj sif tgf tlp"
+      " vna xgmml"
+      " doc docx eps htm html jpeg jpg ods odt pdf png pptx rst rtf svg xls xlsm xlsx ";
+  return others.find(fmt::format(" {} ", extension)) != std::string_view::npos;
 }
 
 Texts inputs_of(const Request& request) {
@@ -90,19 +95,26 @@ Texts input_paths(std::span<const Request> requests) {
 std::string output_format(const Request& request) {
   const auto& path = request.get<std::string>("output");
   std::string format = request.get<std::string>("format");
+  const bool writes_links = request.command().name == "predict";
   if (format.empty()) {
     std::string extension = lower_case(std::filesystem::path(path).extension().string());
     extension.erase(0, 1);
     if (promises_other_content(extension)) {
-      throw UsageError(fmt::format("cannot write a .{} file; end {} with .tsv, .csv or .json",
-                                   extension, in_quotes(path)));
+      throw UsageError(fmt::format("cannot write a .{} file; end {} with .tsv, .csv, .json, .md{}",
+                                   extension, in_quotes(path),
+                                   writes_links ? ", .tex or .graphml" : " or .tex"));
     }
-    if (extension == "npy" || find_table_format(extension)) format = extension;
+    if (extension == "npy" || extension == "graphml" || find_table_format(extension))
+      format = extension;
   }
   const Gives gives = request.command().gives;
   if (format == "npy" && gives != Gives::features && gives != Gives::matrix) {
     throw UsageError(fmt::format("{} gives a table, not an .npy array; use tsv, csv or json",
                                  request.command().name));
+  }
+  if (format == "graphml" && !writes_links) {
+    throw UsageError(
+        fmt::format("only {} writes GraphML; use tsv, csv or json", command("predict")));
   }
   return format;
 }
@@ -122,7 +134,11 @@ void Destination::write(const Table& table, const Context& context) {
   Context inner = context;
   // A progress bar would land among the rows.
   if (output_->is_terminal()) inner.on_progress = nullptr;
-  write_table(*output_, table, table_format(), inner);
+  if (format_ == "graphml") {
+    write_graphml(*output_, table, inner);
+  } else {
+    write_table(*output_, table, table_format(), inner);
+  }
 }
 
 void Destination::write(const Request& request, const Result& result, const Context& context) {

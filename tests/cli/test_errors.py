@@ -91,8 +91,11 @@ def test_a_bad_output_path_fails_before_any_reading(nodekin, target):
         assert target in process.stderr.read().decode()
 
 
-def test_text_is_not_written_under_another_format_s_extension(nodekin, lesmis):
-    assert ".xlsx" in nodekin("similar", lesmis, "-o", "out.xlsx", status=2).err
+@pytest.mark.parametrize("extension", [".xlsx", ".sif", ".dot", ".html", ".tsv.gz"])
+def test_text_is_not_written_under_another_format_s_extension(nodekin, lesmis, extension):
+    done = nodekin("predict", lesmis, "-o", "out" + extension, status=2)
+    assert f"cannot write a .{extension.split('.')[-1]} file" in done.err
+    assert not list(nodekin.folder.iterdir())
 
 
 def test_an_absurd_matrix_is_refused_at_once(nodekin):

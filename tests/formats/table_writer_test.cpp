@@ -8,6 +8,7 @@
 #include <random>
 
 #include "formats/scratch.hpp"
+#include "io/writers/quoting.hpp"
 #include "nodekin/builder.hpp"
 #include "nodekin/write.hpp"
 
@@ -187,6 +188,37 @@ TEST_F(Writing, NpyHasItsHeaderAndChecksItsShape) {
   EXPECT_EQ(contents(path("out")),
             "\x93NUMPY\1\0v\0{'descr': '<f8', 'fortran_order': False, 'shape': (2, 1), }"s +
                 std::string(58, ' ') + "\n\0\0\0\0\0\0\xf0\x3f\0\0\0\0\0\0\0\x40"s);
+}
+
+TEST_F(Writing, MarkdownAndLatexKeepNamesAsText) {
+  const Table batch{
+      {{"a_b", std::vector<std::string>{"[x]|<i>", "_5%\\"}}, {"n", Buffer<double>{1.0 / 3, NAN}}}};
+  EXPECT_EQ(text({batch}, markdown), R"(| a_b          |        n |
+| ------------ | -------: |
+| \[x\]\|\<i\> | 0.333333 |
+| \_5%\\       |          |
+)");
+  EXPECT_EQ(text({batch}, latex), R"(\begin{tabular}{lr}
+\hline
+a\_b                                      &        n \\
+\hline
+{[}x]\textbar{}\textless{}i\textgreater{} & 0.333333 \\
+\_5\%\textbackslash{}                     &          \\
+\hline
+\end{tabular}
+)");
+}
+
+TEST_F(Writing, ANameCannotTurnATerminalsTextAround) {
+  // The literals are split so that this file does not hold the characters.
+  const std::string name = std::string("a\xe2\x80") + "\xae" + "b\xe2\x81" + "\xa6\u2027\u202f";
+  const std::string shown = "a\\u202eb\\u2066\u2027\u202f";
+  EXPECT_EQ(text({{{{"x", named({name})}}}}, table), "x\n" + shown + "\n");
+  for (const TableFormat format : {tsv, csv}) {
+    EXPECT_EQ(io::quote_cell(name, format, true), shown);
+    EXPECT_EQ(io::quote_cell(name, format, false), name);
+  }
+  EXPECT_THAT(io::quote_cell(name, json, true), HasSubstr("a\\u202eb\\u2066"));
 }
 
 }  // namespace

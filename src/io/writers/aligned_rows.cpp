@@ -1,4 +1,5 @@
-// A table for people to read: names to the left, numbers to the right and rounded to six digits.
+// A table for people to read, as plain text, a GitHub Markdown table or a LaTeX tabular. Names go
+// to the left, and numbers go to the right, rounded to six digits.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,7 +9,7 @@
 #include <vector>
 
 #include "core/parallel.hpp"
-#include "core/wording.hpp"
+#include "io/writers/quoting.hpp"
 #include "io/writers/row_format.hpp"
 
 namespace nodekin::io {
@@ -30,14 +31,9 @@ std::string shown(const Buffer<double>& cells, std::size_t row) {
 std::string shown(const Buffer<std::uint32_t>& cells, std::size_t row) {
   return std::to_string(cells[row]);
 }
-std::string shown(const std::vector<std::string>& cells, std::size_t row) {
-  return printable(cells[row]);
-}
+std::string shown(const std::vector<std::string>& cells, std::size_t row) { return cells[row]; }
 std::string shown(const NodeColumn& cells, std::size_t row) {
-  return printable(cells.graph.names()[cells.nodes[row]]);
-}
-std::string shown(const Column& column, std::size_t row) {
-  return std::visit([&](const auto& cells) { return shown(cells, row); }, column.cells);
+  return std::string(cells.graph.names()[cells.nodes[row]]);
 }
 
 // The width in terminal cells. fmt has no public function for it, so this measures its padding.
@@ -49,27 +45,40 @@ std::size_t width_of(std::string_view text) {
 
 class AlignedRows final : public RowFormat {
  public:
-  AlignedRows(const Table& first, const Context& context) {
+  AlignedRows(const Table& first, TableFormat format, const Context& context) : format_(format) {
     for (const Column& column : first.columns) {
-      std::size_t width = width_of(printable(column.name));
+      std::size_t width = width_of(quoted(column.name));
       for (std::size_t row = 0; row < first.rows(); ++row) {
         check_stop(context);
-        width = std::max(width, width_of(shown(column, row)));
+        width = std::max(width, width_of(cell(column, row)));
       }
       layouts_.push_back({width, std::holds_alternative<Buffer<double>>(column.cells) ||
                                      std::holds_alternative<Buffer<std::uint32_t>>(column.cells)});
     }
-    header_ = line([&](std::size_t column) { return printable(first.columns[column].name); });
+    header_ = line([&](std::size_t column) { return quoted(first.columns[column].name); });
+    if (format == TableFormat::markdown) {
+      header_ += line([&](std::size_t column) {
+        const auto [width, numeric] = layouts_[column];
+        return std::string(std::max<std::size_t>(width, 2) - 1, '-') + (numeric ? ':' : '-');
+      });
+    } else if (format == TableFormat::latex) {
+      std::string alignments;
+      for (const Layout& layout : layouts_) alignments += layout.numeric ? 'r' : 'l';
+      header_ = fmt::format("\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n", alignments, header_);
+    }
   }
 
   [[nodiscard]] std::string header() const override { return header_; }
+  [[nodiscard]] std::string footer() const override {
+    return format_ == TableFormat::latex ? "\\hline\n\\end{tabular}\n" : "";
+  }
   void start(const Table& batch, const Context& /*context*/) override { batch_ = &batch; }
 
   std::string_view rows(std::size_t begin, std::size_t end, Buffer<char>& space) const override {
     space.clear();
     for (std::size_t row = begin; row < end; ++row) {
       const std::string text =
-          line([&](std::size_t column) { return shown(batch_->columns[column], row); });
+          line([&](std::size_t column) { return cell(batch_->columns[column], row); });
       space.insert(space.end(), text.begin(), text.end());
     }
     return {space.data(), space.size()};
@@ -81,21 +90,34 @@ class AlignedRows final : public RowFormat {
     bool numeric;
   };
 
-  template <class Cell>
-  [[nodiscard]] std::string line(const Cell& cell) const {
-    std::string text;
+  [[nodiscard]] std::string quoted(std::string_view text) const {
+    return quote_cell(text, format_, false);
+  }
+  [[nodiscard]] std::string cell(const Column& column, std::size_t row) const {
+    return quoted(std::visit([&](const auto& cells) { return shown(cells, row); }, column.cells));
+  }
+
+  template <class Content>
+  [[nodiscard]] std::string line(const Content& content_of) const {
+    const bool markdown = format_ == TableFormat::markdown;
+    const bool latex = format_ == TableFormat::latex;
+    std::string text = markdown ? "| " : "";
     for (std::size_t column = 0; column < layouts_.size(); ++column) {
       const auto [width, numeric] = layouts_[column];
-      const std::string content = cell(column);
+      const std::string content = content_of(column);
       const std::size_t padding = width - std::min(width, width_of(content));
-      text.append(numeric ? padding : 0, ' ')
-          .append(content)
-          .append(numeric ? 2 : padding + 2, ' ');
+      text.append(numeric ? padding : 0, ' ').append(content).append(numeric ? 0 : padding, ' ');
+      if (latex) {
+        text += column + 1 < layouts_.size() ? " & " : " \\\\";
+      } else {
+        text += markdown ? " | " : "  ";
+      }
     }
     text.erase(text.find_last_not_of(' ') + 1);
     return text + '\n';
   }
 
+  TableFormat format_;
   std::vector<Layout> layouts_;
   std::string header_;
   const Table* batch_ = nullptr;
@@ -103,8 +125,9 @@ class AlignedRows final : public RowFormat {
 
 }  // namespace
 
-std::unique_ptr<RowFormat> aligned_rows(const Table& first, const Context& context) {
-  return std::make_unique<AlignedRows>(first, context);
+std::unique_ptr<RowFormat> aligned_rows(const Table& first, TableFormat format,
+                                        const Context& context) {
+  return std::make_unique<AlignedRows>(first, format, context);
 }
 
 }  // namespace nodekin::io

@@ -27,7 +27,8 @@ class RowFormat {
 };
 
 /// Each takes the columns' names from `first`, the first batch.
-std::unique_ptr<RowFormat> aligned_rows(const Table& first, const Context& context);
+std::unique_ptr<RowFormat> aligned_rows(const Table& first, TableFormat format,
+                                        const Context& context);
 std::unique_ptr<RowFormat> machine_rows(const Table& first, TableFormat format, bool terminal);
 
 }  // namespace nodekin::io

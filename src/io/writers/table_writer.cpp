@@ -38,6 +38,8 @@ std::optional<TableFormat> find_table_format(std::string_view name) {
   if (lower == "tsv") return TableFormat::tsv;
   if (lower == "csv") return TableFormat::csv;
   if (lower == "json") return TableFormat::json;
+  if (lower == "markdown" || lower == "md") return TableFormat::markdown;
+  if (lower == "latex" || lower == "tex") return TableFormat::latex;
   return std::nullopt;
 }
 
@@ -68,9 +70,11 @@ void TableWriter::write(const Table& batch) {
   check_shape(batch, state.rows ? state.columns : batch.columns.size());
   if (!state.rows) {
     state.columns = batch.columns.size();
-    state.rows = state.format == TableFormat::table
-                     ? io::aligned_rows(batch, state.context)
-                     : io::machine_rows(batch, state.format, state.output->is_terminal());
+    const bool for_people = state.format == TableFormat::table ||
+                            state.format == TableFormat::markdown ||
+                            state.format == TableFormat::latex;
+    state.rows = for_people ? io::aligned_rows(batch, state.format, state.context)
+                            : io::machine_rows(batch, state.format, state.output->is_terminal());
     state.output->write(state.rows->header(), state.context);
   }
   if (batch.rows() == 0) return;
