@@ -10,7 +10,7 @@ from nodekin import _core
 from nodekin._core import Gives, OptionType
 from nodekin.evaluations import Evaluation
 from nodekin.ids import Array, Ids, to_ids, to_text
-from nodekin.keywords import only_running, option_of, set_plain, to_bytes
+from nodekin.keywords import RUNNING, only_running, option_of, set_plain, to_bytes
 from nodekin.lookup import Ends, Lookup, is_file
 from nodekin.matrix import Matrix
 from nodekin.notes import Note
@@ -101,8 +101,10 @@ class Base:
             request.set_text("encoding", self._encoding.encode())
         if request.command.takes_several and self.name:
             request.set_text("name", to_text(self.name).encode())
-        given = [(option_of(command, keyword), value) for keyword, value in keywords.items()]
-        given = [(option, value) for option, value in given if value is not None]
+        options = {keyword: option_of(command, keyword) for keyword in keywords.keys() - RUNNING}
+        given = [
+            (options[k], one) for k, one in keywords.items() if one is not None and k in options
+        ]
         graphs = {"": self}
         for option, value in given:
             if option.type == OptionType.graph:

@@ -79,11 +79,4 @@ struct CommandDefinition : Command {
 /// Appends the rows of a table with the same columns. `table` may have no columns yet.
 void append_rows(Table& table, Table more);
 
-namespace api {
-
-#define NODEKIN_COMMAND(name) CommandDefinition name##_command();
-#include "api/commands.def"
-#undef NODEKIN_COMMAND
-
-}  // namespace api
 }  // namespace nodekin

@@ -6,6 +6,11 @@
 
 namespace nodekin {
 namespace api {
+
+#define NODEKIN_COMMAND(name) CommandDefinition name##_command();
+#include "api/commands.def"
+#undef NODEKIN_COMMAND
+
 namespace {
 
 // Each thread has memory of its own, so a slip of the keyboard must not ask for billions.

@@ -16,8 +16,9 @@ void find_required_nodes(Request& request, const Graph& graph, const Context& co
   Texts options;
   Texts names;
   for (const Option& row : request.command().options) {
+    if (row.type != OptionType::node || !row.required) continue;
     const auto* given = std::get_if<Texts>(&request.value(row.name));
-    if (row.type != OptionType::node || !row.required || given == nullptr) continue;
+    if (given == nullptr) continue;
     if (given->size() != 1) throw UsageError(option(row.name) + " takes one node");
     options.push_back(row.name);
     names.push_back(given->front());
@@ -57,8 +58,9 @@ Request Engine::resolve(Request request, const Context& context) const {
   const CommandDefinition& definition = request.definition();
   if (definition.graphs == Graphs::none) return request;
   for (const Option& row : definition.options) {
+    if (row.type != OptionType::graph) continue;
     const auto* path = std::get_if<std::string>(&request.value(row.name));
-    if (row.type != OptionType::graph || path == nullptr) continue;
+    if (path == nullptr) continue;
     Graph other = read_graph(*path, read_options(request), context);
     note(context, other.build_report().summary);
     request.set(row.name, std::make_shared<const Engine>(std::move(other), 0));

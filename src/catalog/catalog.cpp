@@ -71,6 +71,14 @@ std::vector<Measure> all_measures() {
   return measures;
 }
 
+std::optional<Measure> measure_named(std::string_view name) {
+  for (const Definition& definition : definitions()) {
+    const MeasureInfo& info = definition.info;
+    if (info.name == name) return Measure{&definition, default_settings(info), info.name};
+  }
+  return std::nullopt;
+}
+
 Table describe_measures() {
   static constexpr std::array reads{"no", "optional", "yes"};
   static constexpr std::array costs{"local", "pass", "dense"};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "catalog/catalog.hpp"
 #include "core/parsing.hpp"
 #include "core/wording.hpp"
 #include "nodekin/error.hpp"
@@ -26,10 +27,10 @@ Measure find_measure(std::string_view given) {
   std::erase(name, '-');
   if (name.empty())
     throw UsageError("a measure's name is empty; " + command("measures") + " lists them");
+  if (const std::optional<Measure> known = measure_named(name)) return *known;
   const std::vector<Measure> measures = all_measures();
   const Measure& nearest = *std::ranges::min_element(
       measures, {}, [&](const Measure& measure) { return edit_distance(name, measure.label); });
-  if (nearest.label == name) return nearest;
   throw UsageError(fmt::format("unknown measure {}; did you mean '{}'? {} lists them",
                                in_quotes(given), nearest.label, command("measures")));
 }

@@ -40,7 +40,7 @@ std::vector<EvaluationResult> evaluate_mutual(const Graph& graph, std::span<cons
         estimate.prepare_seconds + (rows * estimate.source_seconds / thread_count(context)),
         context);
     const Node count = mutual_nodes(Prepared(graph, measure, inner).similar({.count = 1}, inner));
-    const RunResult run_result{protocol_text("baseline=2/3", context),
+    const RunResult run_result{protocol_text("yardstick=2/3", context),
                                {{"ms", static_cast<double>(count) / graph.nodes()}}};
     results.push_back({measure.label, {run_result}});
   }

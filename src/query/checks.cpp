@@ -60,10 +60,11 @@ void check_comparable(const Measure& measure) {
 
 void check_crosses_sides(const Graph& graph, const Measure& measure) {
   if (!graph.two_mode() || measure.definition->reach(measure.settings).across) return;
-  throw Error(fmt::format(
-      "{} is 0 for every pair across the sides of a two-mode graph; use l3, or {} if the "
-      "two sides are the same nodes",
-      measure.label, option("one-mode")));
+  throw Error(
+      fmt::format("{} is 0 or undefined for every pair across the sides of a two-mode graph; use "
+                  "l3, or {} if the "
+                  "two sides are the same nodes",
+                  measure.label, option("one-mode")));
 }
 
 void check_joins_a_side(const Graph& graph, const Measure& measure) {
