@@ -48,6 +48,13 @@ TEST(NodeLink, ReadsPythonsConstantsButNotInsideStrings) {
   EXPECT_EQ(attributes_of(graph), "x: nan 2; y: '' '-inf'");
 }
 
+TEST(Json, IsNeverTakenForAnEdgeList) {
+  const std::string links = R"([{"source": "a", "target": "b"}])";
+  EXPECT_EQ(outcome("// saved\n" + links), "a b; a-b");
+  EXPECT_EQ(outcome("/* saved */" + links, {}, "in.json"), "a b; a-b");
+  expect_errors({{"links = " + links, "in.json:1: the JSON is not well formed"}}, "in.json");
+}
+
 TEST(Json, NamesEachFault) {
   const std::string nodes = R"({"nodes":[{"id":"a"},{"id":"b"}],)";
   expect_errors({

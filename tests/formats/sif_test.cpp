@@ -30,7 +30,8 @@ TEST(Sif, NeverTakesAnotherLayoutForItsOwn) {
           {"a pp b\nb c\n", "in.sif:2: a SIF line needs"},
           {"a pp b 0.5\n", "'0.5' would be a node"},
           {"a b 1\nb c 2\nc a 1\n", "this one holds nodes"},
-          {"a\tpp\tb\nb pp c\n", "in.sif:2: this line is separated by spaces"},
+          {"a\tpp\tb\nb pp c\n", "in.sif:2: this line is not separated by tabs"},
+          {"a pp b\nb\u00a0pp\u00a0c\n", "in.sif:2: this line is not separated by plain spaces"},
           {"a,pp,b\n", "no line has a source"},
       },
       "in.sif");

@@ -55,8 +55,12 @@ void describe_json_edge(PropertyGraph& graph, std::size_t edge, JsonValue object
 }
 
 bool sniff_json(const Input& input) {
+  constexpr std::array extensions{"json", "cyjs", "cx", "cx2"};
+  if (std::ranges::count(extensions, input.extension()) != 0) return true;
+  std::string_view text = input.text.substr(0, 4096);
+  while (text.starts_with("//")) take_line(text);
   std::string start;
-  for (const char letter : input.text.substr(0, 4096)) {
+  for (const char letter : text) {
     if (static_cast<unsigned char>(letter) > ' ') start += letter;
     if (start.size() == 2) break;
   }

@@ -70,7 +70,9 @@ class JsonTree::Builder {
   void parse() {
     null();
     const char* end = text_.data() + text_.size();
-    nlohmann::json::sax_parse(SharedCursor{&cursor_}, SharedCursor{&end}, this);
+    nlohmann::json::sax_parse(SharedCursor{&cursor_}, SharedCursor{&end}, this,
+                              nlohmann::json::input_format_t::json, /*strict=*/true,
+                              /*ignore_comments=*/true);
     // The library takes a NUL for the end of the input.
     if (cursor_ != end) input_->fail(place(), "the JSON is followed by other bytes");
   }

@@ -79,7 +79,7 @@ class SifReader {
     const std::string_view name = take_sif_cell(line, tabs_);
     const Node source = nodes_.intern(name);
     if (line.empty()) {
-      if (name.find(' ') != std::string_view::npos) spaced_singles_.push_back(name);
+      singles_.push_back(name);
       return;
     }
     relations_.intern(take_sif_cell(line, tabs_));
@@ -99,16 +99,21 @@ class SifReader {
     }
   }
 
-  // In a file with tabs, a line that is separated by spaces would become one node.
+  // A line with other separators, such as spaces in a file with tabs, would become one node.
   void check_separators() const {
     if (parsed_.records.sources.empty()) {
       input_->fail("no line has a source, a relation and a target, separated by tabs or spaces");
     }
-    for (const std::string_view name : spaced_singles_) {
-      std::string_view rest = name;
+    for (const std::string_view name : singles_) {
+      std::string spaced(name);
+      for (std::size_t at = 0; (at = spaced.find("\u00a0", at)) != std::string::npos;) {
+        spaced.replace(at, 2, 2, ' ');
+      }
+      std::string_view rest = spaced;
       take_word(rest);
       if (relations_.find(take_word(rest)) && !rest.empty()) {
-        input_->fail(name, "this line is separated by spaces, and others by tabs; use one of them");
+        input_->fail(name, fmt::format("this line is not separated by {}, as others are",
+                                       tabs_ ? "tabs" : "plain spaces"));
       }
     }
   }
@@ -127,7 +132,7 @@ class SifReader {
   bool tabs_;
   Interner nodes_;
   Interner relations_;
-  std::vector<std::string_view> spaced_singles_;  // Lines of one cell that holds a space.
+  std::vector<std::string_view> singles_;  // The lines of one cell.
   Parsed parsed_;
 };
 
