@@ -1,11 +1,13 @@
 cmake_minimum_required(VERSION 3.22)
 project(nodekin VERSION 0.2.0 LANGUAGES CXX)
 include(GNUInstallDirs)
+include(cmake/sources.cmake)
 
 option(NODEKIN_TESTS "Build the tests" OFF)
 option(NODEKIN_BENCH "Build the benchmarks' programs" OFF)
 option(NODEKIN_PYTHON "Build the Python package" OFF)
 option(NODEKIN_STATIC_ARCHIVE "Link Debian's static libarchive, for a wheel" OFF)
+option(NODEKIN_UNITY "Compile each folder's files together, which makes a first build faster" OFF)
 option(NODEKIN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -34,8 +36,16 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-
                     -fno-math-errno -fno-semantic-interposition)
 # GCC 12 reports overlaps that do not exist in std::string.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+if(NODEKIN_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # A batch is large, so GCC should collect its garbage less often. The two warnings mistake a batch
+  # for one file that includes headers; clang-tidy still warns of shadowing.
+  add_compile_options(--param=ggc-min-heapsize=524288 -Wno-shadow -Wno-subobject-linkage)
+endif()
+# For code that does no heavy work. At plain -O1, sizing a Buffer would keep an empty loop.
+set(light_optimisation -O1 -ffinite-loops)
 if(NODEKIN_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  set(light_optimisation -Og)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
@@ -70,8 +80,14 @@ if(NODEKIN_STATIC_ARCHIVE)
                         INTERFACE_LINK_LIBRARIES "nettle;lzma;zstd;bz2;z")
 endif()
 
+add_library(nodekin STATIC)
+set_source_files_properties(src/kernels/dense/openblas.cpp PROPERTIES
+                            COMPILE_DEFINITIONS NODEKIN_OPENBLAS="${NODEKIN_OPENBLAS}")
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(nodekin STATIC ${library_sources})
+file(GLOB request_sources src/api/*.cpp src/catalog/*.cpp)
+list(REMOVE_ITEM library_sources ${request_sources})
+nodekin_add_sources(nodekin ${library_sources})
+nodekin_add_sources(nodekin ${request_sources} OPTIONS ${light_optimisation})
 add_library(nodekin::nodekin ALIAS nodekin)
 target_compile_features(nodekin PUBLIC cxx_std_20)
 target_include_directories(nodekin PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
@@ -79,15 +95,14 @@ target_include_directories(nodekin PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_libraries(nodekin PRIVATE TBB::tbb hwy::hwy fmt::fmt
                       ZLIB::ZLIB LibArchive::LibArchive Iconv::Iconv pugixml::pugixml ${CMAKE_DL_LIBS}
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-set_source_files_properties(src/kernels/dense/openblas.cpp PROPERTIES
-                            COMPILE_DEFINITIONS NODEKIN_OPENBLAS="${NODEKIN_OPENBLAS}")
 target_precompile_headers(nodekin PRIVATE ${common_headers})
 # Each SIMD level costs build time. SSE4, AVX2 and AVX-512 cover x86.
 target_compile_definitions(nodekin PRIVATE NODEKIN_VERSION="${PROJECT_VERSION}"
                            "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
 
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(nodekin_program ${program_sources})
+add_executable(nodekin_program)
+nodekin_add_sources(nodekin_program ${program_sources})
 set_target_properties(nodekin_program PROPERTIES OUTPUT_NAME nodekin)
 target_link_libraries(nodekin_program PRIVATE nodekin CLI11::CLI11 fmt::fmt TBB::tbb)
 # The front end does no heavy work, and compiles much faster so.

@@ -7,15 +7,17 @@
 
 PYTHON ?= python3
 VENV := .venv/bin
+# With UNITY=OFF each file is compiled alone: slower at first, and faster after a small edit.
+UNITY ?= ON
+CONFIGURE := cmake -S . -G Ninja --log-level=WARNING -DNODEKIN_UNITY=$(UNITY)
 
 # Another conda environment, such as base, lacks our libraries and must not lend CMake its own.
 ifneq ($(wildcard $(CONDA_PREFIX)/conda-meta/cli11-*),)
   INSTALL := @true
-  CONFIGURE := cmake -S . -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$(CONDA_PREFIX)"
+  CONFIGURE += -DCMAKE_PREFIX_PATH="$(CONDA_PREFIX)"
 else
   INSTALL := @scripts/install-packages
-  CONFIGURE := cmake -S . -G Ninja --log-level=WARNING \
-    $(if $(CONDA_PREFIX),-DCMAKE_IGNORE_PREFIX_PATH="$(CONDA_PREFIX)")
+  CONFIGURE += $(if $(CONDA_PREFIX),-DCMAKE_IGNORE_PREFIX_PATH="$(CONDA_PREFIX)")
 endif
 
 # The package is built in build/python, from the same objects as the program.
@@ -62,9 +64,9 @@ test:
 	$(call python_tools,test)
 	$(CONFIGURE) -B build -DNODEKIN_TESTS=ON $(WITH_PYTHON)
 	cmake --build build
-	ctest --test-dir build --verbose --no-tests=error
+	ctest --test-dir build --verbose --no-tests=error --parallel $$(nproc)
 	$(if $(CI),$(MAKE) sanitize)
-	$(VENV)/pytest
+	$(VENV)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
 
 # pip install from the folder, from git and from the wheel, each into a clean environment.
 test-install: wheel
@@ -98,15 +100,17 @@ docs: build
 	$(PYTHON) scripts/measures_table.py > build/measures.md
 	mv build/measures.md docs/measures/README.md
 
+# mypy reads the built package, since the build generates part of it.
 lint:
 	$(INSTALL) build test python lint
 	$(call python_tools,lint)
 	@clang-format-19 --dry-run --Werror $(CXX_FILES)
 	$(VENV)/ruff format --check
 	$(VENV)/ruff check
-	$(VENV)/mypy
 	$(CONFIGURE) -B build -DNODEKIN_TESTS=ON -DNODEKIN_BENCH=ON $(WITH_PYTHON)
-	@printf '%s\n' $(filter %.cpp,$(CXX_FILES)) | xargs -P $$(nproc) -n 1 scripts/tidy
+	cmake --build build --target _core
+	$(VENV)/mypy
+	@$(VENV)/python scripts/tidy $(filter %.cpp,$(CXX_FILES))
 
 format:
 	$(INSTALL) python lint

@@ -4,7 +4,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOMINSIZE ${bindings})
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOMINSIZE)
+nodekin_add_sources(_core ${bindings})
 # Our warnings are not for nanobind's own sources.
 target_compile_options(nanobind-static PRIVATE -Wno-shadow)
 target_link_libraries(_core PRIVATE nodekin fmt::fmt)

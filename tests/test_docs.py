@@ -84,6 +84,12 @@ def test_the_examples_run(page, folder, request):
         run(example, str(page), variables)
 
 
+def test_the_examples_are_found():
+    languages = [example.language for page in PAGES for example in examples_in(page.read_text())]
+    assert languages.count("sh") > 20
+    assert languages.count("python") > 10
+
+
 @pytest.mark.parametrize(
     ("text", "error"),
     [
