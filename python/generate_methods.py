@@ -66,7 +66,7 @@ from nodekin.table import Table
 
 def annotation(command: _core.Command, option: _core.Option) -> str:
     kind = f"Literal{option.choices}" if option.choices else TYPES[option.type.name]
-    if kind == "Measures" and any(one.type.name == "functions" for one in command.options):
+    if kind == "Measures" and command.takes_functions:
         kind = "Predictors"
     return kind if option.required else f"{kind} | None"
 

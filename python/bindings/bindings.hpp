@@ -79,10 +79,10 @@ Columns to_columns(Table table);
 /// The reverse. Nodes are those of `graph`.
 Table from_columns(const Columns& columns, const std::optional<Graph>& graph);
 
-/// The diagnostic's text with options spelled as Python's keywords.
-std::string in_keywords(const Diagnostic& diagnostic);
+/// The diagnostic's text with options spelled as Python's keywords: those of `asked`, if known.
+std::string in_keywords(const Diagnostic& diagnostic, const Command* asked = nullptr);
 /// A `nodekin.Note`.
-Anything to_note(const Diagnostic& diagnostic);
+Anything to_note(const Diagnostic& diagnostic, const Command* asked = nullptr);
 
 /// What `work` returns, made without the GIL.
 template <class Work>

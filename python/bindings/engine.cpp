@@ -110,6 +110,7 @@ void write_and_commit(Target& target, const Write& write) {
 }
 
 void bind_output(nb::module_& module) {
+  module.def("output_format", output_format);
   nb::class_<Output>(module, "Output")
       .def("__init__",
            [](Output* self, const nb::bytes& path, const std::vector<nb::bytes>& inputs) {

@@ -47,7 +47,8 @@ void bind_calls(nb::module_& module) {
           taken.swap(call.notes);
         }
         std::vector<Anything> notes(taken.size());
-        std::ranges::transform(taken, notes.begin(), to_note);
+        std::ranges::transform(taken, notes.begin(),
+                               [](const Diagnostic& note) { return to_note(note); });
         return notes;
       });
 }
@@ -75,13 +76,13 @@ Call::Call(unsigned threads, std::uint64_t seed, std::uint64_t memory, bool exha
   };
 }
 
-Anything to_note(const Diagnostic& diagnostic) {
+Anything to_note(const Diagnostic& diagnostic, const Command* asked) {
   Texts options;
   for (const Reference& reference : diagnostic.references()) {
     if (!reference.is_command) options.push_back(reference.name);
   }
   return nb::module_::import_("nodekin.notes")
-      .attr("Note")(readable(diagnostic.text()), readable(in_keywords(diagnostic)),
+      .attr("Note")(readable(diagnostic.text()), readable(in_keywords(diagnostic, asked)),
                     name_of(diagnostic.code), options, diagnostic.data);
 }
 

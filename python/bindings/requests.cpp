@@ -34,10 +34,22 @@ nb::object to_python(const OptionValue& value) {
   return std::visit(convert, value);
 }
 
+// A refusal is spelled with this command's keywords, since another's may differ for the same
+// option.
+void set_value(Request& request, std::string_view name, OptionValue value) {
+  try {
+    request.set(name, std::move(value));
+  } catch (const UsageError& error) {
+    const nb::object kind = nb::module_::import_("nodekin._core").attr("UsageError");
+    PyErr_SetObject(kind.ptr(), kind(to_note(error.diagnostic(), &request.command())).ptr());
+    nb::raise_python_error();
+  }
+}
+
 void set_texts(Request& request, std::string_view name, const std::vector<nb::bytes>& given) {
   Texts texts(given.size());
   std::ranges::transform(given, texts.begin(), text_of);
-  request.set(name, std::move(texts));
+  set_value(request, name, std::move(texts));
 }
 
 void set_labels(Request& request, std::string_view name,
@@ -48,14 +60,18 @@ void set_labels(Request& request, std::string_view name,
   request.set(name, std::move(labels));
 }
 
-// The engine copies these without the GIL, so they borrow from the dictionary, which the request
-// keeps alive.
 void set_functions(Request& request, std::string_view name, const nb::dict& by_label) {
   std::vector<ScoreFunction> functions;
   for (const auto [label, function] : by_label) {
-    const auto score = [callable = function](const Graph& training, std::span<const Pair> pairs) {
+    // The engine copies and drops these without the GIL.
+    const std::shared_ptr<nb::object> callable(new nb::object(nb::borrow(function)),
+                                               [](nb::object* held) {
+                                                 const nb::gil_scoped_acquire acquired;
+                                                 delete held;
+                                               });
+    const auto score = [callable](const Graph& training, std::span<const Pair> pairs) {
       const nb::gil_scoped_acquire acquired;
-      const auto scores = nb::cast<Given<double>>(callable(Graph(training), to_arrays(pairs)));
+      const auto scores = nb::cast<Given<double>>((*callable)(Graph(training), to_arrays(pairs)));
       return std::vector(scores.data(), scores.data() + scores.size());
     };
     functions.push_back({nb::cast<std::string>(label), score});
@@ -103,6 +119,8 @@ void bind_tables(nb::module_& module) {
       .def_ro("gives", &Command::gives)
       .def_ro("has_parts", &Command::has_parts)
       .def_prop_ro("offered", [=](const Command& of) { return in_python(of.audience); })
+      .def_prop_ro("takes_functions",
+                   [](const Command& of) { return of.find("functions") != nullptr; })
       .def_prop_ro("takes_graph", [](const Command& of) { return of.graphs != Graphs::none; })
       .def_prop_ro("takes_several", [](const Command& of) { return of.graphs == Graphs::several; });
   module.def(
@@ -110,22 +128,23 @@ void bind_tables(nb::module_& module) {
       nb::rv_policy::reference);
 }
 
-// An option that has the name in some command's table.
-const Option* find_anywhere(const std::string& name) {
+// The option of that name in `asked`, or failing that in any command.
+const Option* find_anywhere(const std::string& name, const Command* asked) {
+  if (const Option* row = asked == nullptr ? nullptr : asked->find(name)) return row;
   for (const Command* described : commands()) {
     if (const Option* row = described->find(name)) return row;
   }
   return nullptr;
 }
 
-std::string spell_as_keyword(const Reference& reference) {
+std::string spell_as_keyword(const Reference& reference, const Command* asked) {
   if (reference.is_command) {
     std::string method = reference.name;
     std::ranges::replace(method, ' ', '_');
     const bool needs_graph = Request(reference.name).command().graphs != Graphs::none;
     return (needs_graph ? "`graph." : "`nodekin.") + method + "()`";
   }
-  const Option* row = find_anywhere(reference.name);
+  const Option* row = find_anywhere(reference.name, asked);
   if (row == nullptr) return spell_as_flag(reference);
   const std::string keyword = row->keyword();
   if (row->type == OptionType::flag) {
@@ -138,7 +157,10 @@ std::string spell_as_keyword(const Reference& reference) {
 
 }  // namespace
 
-std::string in_keywords(const Diagnostic& diagnostic) { return diagnostic.text(spell_as_keyword); }
+std::string in_keywords(const Diagnostic& diagnostic, const Command* asked) {
+  return diagnostic.text(
+      [asked](const Reference& named) { return spell_as_keyword(named, asked); });
+}
 
 std::vector<Pair> to_pairs(const Pairs& given) {
   if (given.first.size() != given.second.size()) {
@@ -170,8 +192,8 @@ void bind_requests(nb::module_& module) {
       .def("get",
            [](const Request& self, Name name) -> Anything { return to_python(self.value(name)); })
       .def("clear", [](Request& self, Name name) { self.set(name, std::monostate()); })
-      .def("set_text",
-           [](Request& self, Name name, const nb::bytes& text) { self.set(name, text_of(text)); })
+      .def("set_text", [](Request& self, Name name,
+                          const nb::bytes& text) { set_value(self, name, text_of(text)); })
       .def("set_texts", set_texts)
       .def("set_nodes",
            [](Request& self, Name name, const Given<Node>& nodes) {
@@ -184,7 +206,7 @@ void bind_requests(nb::module_& module) {
            [](Request& self, Name name, const Engine& other) {
              self.set(name, std::make_shared<const Engine>(other));
            })
-      .def("set_functions", set_functions, nb::keep_alive<1, 3>())
+      .def("set_functions", set_functions)
       .def("check", &Request::check)
       .def("to_json", &Request::to_json)
       .def_static("from_json", &Request::from_json);

@@ -32,4 +32,13 @@ __all__ = [
 
 # Tracebacks then show the names that users can catch.
 Error.__module__ = UsageError.__module__ = __name__
+
+
+def _init_error(self: Error, message: str = "") -> None:
+    """Gives a code also to the errors that are raised in Python."""
+    code = "bad_usage" if isinstance(self, UsageError) else "bad_input"
+    ValueError.__init__(self, message if isinstance(message, Note) else Note(message, code=code))
+
+
+Error.__init__ = _init_error  # type: ignore[method-assign, assignment]
 Error.__str__ = lambda self: note_of(self).in_keywords  # type: ignore[method-assign]

@@ -153,7 +153,7 @@ class Base:
         """Names of measures and, where the command takes them, the user's own functions."""
         chosen = [given] if isinstance(given, str | Mapping) or callable(given) else list(given)
         names = [one for one in chosen if isinstance(one, str)]
-        if names or not chosen:
+        if names or not any(chosen):
             set_plain(request, option, names)
         callbacks = {}
         for one in chosen:
@@ -161,7 +161,7 @@ class Base:
                 continue
             named = one if isinstance(one, Mapping) else {getattr(one, "__name__", "function"): one}
             for label, function in named.items():
-                if not callable(function):
+                if not callable(function) or not request.command.takes_functions:
                     raise TypeError(f"expected the name of a measure, not {function!r}")
                 if label in callbacks or label in (request.get(option.name) or ()):
                     raise _core.UsageError(

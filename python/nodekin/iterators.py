@@ -50,8 +50,10 @@ class Iterators(Base):
         def batch(start: int) -> Table:
             run = Run(only_running(options))
             run.notes.extend(first.notes)
-            request.set_nodes("nodes", sources[start : start + height])
-            result: Table = self._converted(request, run(self._engine.run, request), run)
+            # A copy, since several threads may take batches from one iterator.
+            own = request.copy()
+            own.set_nodes("nodes", sources[start : start + height])
+            result: Table = self._converted(own, run(self._engine.run, own), run)
             return result
 
         return map(batch, range(0, max(len(sources), 1), height))

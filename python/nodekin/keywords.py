@@ -44,6 +44,8 @@ def set_plain(request: _core.Request, option: _core.Option, value: Any) -> None:
             raise TypeError(f"expected the name of one measure, such as 'aa', not {value!r}")
         case OptionType.measures | OptionType.columns | OptionType.files if is_several(value):
             request.set_texts(option.name, list(map(to_bytes, value)))
+        case OptionType.text if value == "":
+            pass
         case _:
             request.set_text(option.name, to_bytes(value))
 

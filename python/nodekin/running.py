@@ -81,7 +81,7 @@ class Run:
                 results.append(work(*arguments, self.call))
             except _core.Error as error:
                 missing = note_of(error).code == "missing_file"
-                errors.append(FileNotFoundError(str(error)) if missing else error)
+                errors.append(FileNotFoundError(note_of(error)) if missing else error)
             except BaseException as error:
                 errors.append(error)
             self._requests.put(None)

@@ -92,7 +92,13 @@ std::vector<Prepared> Engine::prepare(std::span<const Measure> measures,
       }
     } else {
       entry.notes.clear();
-      entry.prepared.emplace(whole, measures[index], recording(context, entry.notes));
+      try {
+        entry.prepared.emplace(whole, measures[index], recording(context, entry.notes));
+      } catch (...) {
+        const std::scoped_lock cache_lock(state_->mutex);
+        state_->cache.remove(entries[index]);
+        throw;
+      }
     }
     ready.push_back(*entry.prepared);
   }

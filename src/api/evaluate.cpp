@@ -71,7 +71,7 @@ CommandDefinition evaluate_labels_command() {
                           "evaluate labels airports.tsv --labels activity.csv -m lre,resg",
                           {{.name = "labels",
                             .type = Type::labels,
-                            .help = "Each node's label",
+                            .help = "A node and its label a row",
                             .required = true,
                             .per_graph = PerGraph::own},
                            skip_unknown_option()},

@@ -272,6 +272,7 @@ CommandDefinition link_split_command() {
                                 .gives = Gives::split,
                                 .audience = Audience::library}};
   definition.options.push_back(count_option("run", "Counted from 0", std::uint64_t{0}, 0));
+  definition.options.back().audience = Audience::library;
   definition.run = [](const Task& task) -> Result {
     const LinkProtocol protocol = protocol_of(task.request);
     const auto run = static_cast<unsigned>(task.request.get<std::uint64_t>("run"));

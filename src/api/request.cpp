@@ -178,7 +178,9 @@ const OptionValue& Request::value(std::string_view name) const {
 
 void Request::check() const {
   for (const Option& row : command().options) {
-    if (row.required && !given(row.name)) throw UsageError(option(row.name) + " is required");
+    if (row.required && !given(row.name)) {
+      throw UsageError(fmt::format("{} is required ({})", option(row.name), row.help));
+    }
     for (const std::string& other : row.excludes) {
       if (!given(row.name) || !given(other)) continue;
       throw UsageError(

@@ -2,6 +2,7 @@
 
 import json
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -112,6 +113,13 @@ def test_batches_add_up_to_the_whole(graph, query):
     assert list(nk.concat(batches)) == list(getattr(graph, query)("aa", **options))
 
 
+def test_threads_may_share_one_iterator_of_batches():
+    batches = nk.generate.powerlaw(300, edges=3).batches("similar", "aa", k=1, size=1)
+    with ThreadPoolExecutor(4) as pool:
+        taken = pool.map(lambda _: [one for part in batches for one in part["source"]], range(4))
+    assert sorted(source for some in taken for source in some) == list(range(300))
+
+
 def test_a_matrix_keeps_the_order_given(graph):
     whole = graph.matrix("redd").to_pandas()
     rows, columns = ["Valjean", "Myriel", "Valjean", "Cosette"], ["Javert", "Cosette"]
@@ -162,6 +170,9 @@ def test_errors_have_the_command_lines_words(graph, lesmis, nodekin):
         (lambda g: g.embed(among=[]), TypeError, "'among'"),
         (lambda g: g.score(["ab"], "aa"), TypeError, "each row"),
         (lambda g: g.score([], []), nk.UsageError, "at least one"),
+        (lambda g: g.score([], ["zz"]), nk.UsageError, "^`measures`: unknown measure"),
+        (lambda g: g.score([], [len]), TypeError, "name of a measure"),
+        (lambda g: g.evaluate_links({}), nk.UsageError, "at least one"),
         (lambda g: g.batches("predict", top=5), nk.UsageError, "not top"),
         (lambda g: g.match("other.csv"), TypeError, "another nodekin.Graph"),
         (lambda g: g.evaluate_links(test=[("a", "b", 0)]), nk.UsageError, "two columns"),

@@ -71,3 +71,14 @@ def test_codes_and_data_survive_pickling(lesmis):
     again = pickle.loads(pickle.dumps(refusal.value))
     assert (again.args[0].code, again.args[0].data["limit"]) == ("memory_limit", 1000)
     assert str(again) == str(refusal.value) != again.args[0]
+
+
+def test_every_error_has_a_code(lesmis):
+    with pytest.raises(FileNotFoundError) as absent:
+        nk.read("absent.csv")
+    with pytest.raises(nk.UsageError) as from_python:
+        nk.read(lesmis).batches("embed")
+    assert [one.value.args[0].code for one in (absent, from_python)] == [
+        "missing_file",
+        "bad_usage",
+    ]

@@ -38,6 +38,9 @@ def test_a_graph_keeps_only_recent_measures(lesmis):
     assert graph._engine.cached() == ["aa", "aa"]
     graph.forget()
     assert graph._engine.cached() == []
+    with pytest.raises(nk.Error):
+        graph.similar("simrank", memory=100)
+    assert graph._engine.cached() == []
     sweep = [f"redd:d={d}" for d in range(11, 1, -1)]
     graph.score([], "redd:d=2..11")
     assert graph._engine.cached() == sweep

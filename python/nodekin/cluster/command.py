@@ -23,8 +23,8 @@ def folder_of(request: _core.Request) -> str:
         raise _core.UsageError(
             f"with --scheduler the workers write these results; name a folder with -o{instead}"
         )
-    files = ("tsv", "csv", "json", "table", "md", "markdown", "tex", "latex", "graphml")
-    if request.given("format") or extension_of(request) in files:
+    one_file = extension_of(request) != "parquet" and _core.output_format(request)
+    if one_file or request.given("format"):
         raise _core.UsageError(
             "with --scheduler these results are a folder of Parquet files; give -o a folder's "
             "name, and no --format"

@@ -81,7 +81,10 @@ def on_cluster(
             graph, request = ask(given)  # type: ignore[arg-type]
             if not _core.needs_merging(request):
                 if folder is None:
-                    raise _core.UsageError("the workers write these results; give `folder`")
+                    instead = ", or `top`" if "top" in OPTIONS[command] else ""
+                    raise _core.UsageError(
+                        f"the workers write these results; give `folder`{instead}"
+                    )
                 return fill(session, graph, request, folder)
             refuse_folder(folder)
             return graph._converted(

@@ -1,7 +1,7 @@
 """Cutting a query into consecutive parts of equal estimated work.
 
-Parts are few. The engine searches like sources together, and the more parts there are, the fewer
-of a source's like are in its own.
+Parts are few. The engine searches similar sources together, which is faster, and smaller parts
+leave it fewer of those to bring together.
 """
 
 import math

@@ -248,8 +248,7 @@ def traits(summary: NodeSummary) -> str:
 
 
 def omission(things: list[str], why: str) -> Markup:
-    """Measures and commands stand between backticks, as in the engine's messages."""
+    """Measures, commands and keywords stand between backticks, as in the engine's messages."""
     what = listed([things[0][0].upper() + things[0][1:], *things[1:]])
-    measures = re.sub("`(.*?)`", r"<code>\1</code>", str(what))
-    commands = re.sub("`(nodekin .*?)`", r"<code>\1</code>", str(escape(why)))
-    return Markup("<strong>{}:</strong> {}.").format(Markup(measures), Markup(commands))
+    parts = (Markup(re.sub("`(.*?)`", r"<code>\1</code>", str(one))) for one in (what, escape(why)))
+    return Markup("<strong>{}:</strong> {}.").format(*parts)
