@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "formats/reading.hpp"
+#include "io/delimited/plain_row.hpp"
 
 namespace nodekin::test {
 namespace {
@@ -59,6 +60,14 @@ TEST(MatrixMarket, TheFastPathAgreesWithTheGeneralOne) {
     }
     return matrix(text);
   };
+  const auto takes_fast_path = [](const std::string& row) {
+    const std::string text = row + std::string(1000, '\n');
+    io::PlainRow read;
+    return io::PlainRowReader(' ', true, text.data() + text.size()).read(text.data(), read) !=
+           nullptr;
+  };
+  ASSERT_TRUE(takes_fast_path("1 2 0.5"));
+  ASSERT_FALSE(takes_fast_path("1  2 0.5"));
   EXPECT_THAT(entries(" ", "30 40 2.5"), HasSubstr("left:30-40:"));
   for (const char* middle : {"30 40 2.5", "31 1 1", "1 41 1", "0 1 1", "a 1 1", "1 1 nan", "1 1"}) {
     EXPECT_EQ(entries(" ", middle), entries("  ", middle));

@@ -1,3 +1,5 @@
+#include "io/graph_formats/xml.hpp"
+
 #include <fmt/format.h>
 
 #include "formats/reading.hpp"
@@ -66,9 +68,9 @@ TEST(GraphMl, ChoosesAmongGraphs) {
 }
 
 TEST(GraphMl, ReadsADocumentLongEnoughToBeParsedAside) {
-  EXPECT_EQ(
-      outcome(graphml("<!--" + std::string(17U << 20U, ' ') + "--><edge source='a' target='b'/>")),
-      "a b c; a-b");
+  EXPECT_EQ(outcome(graphml("<!--" + std::string(io::Xml::longest_direct_parse, ' ') +
+                            "--><edge source='a' target='b'/>")),
+            "a b c; a-b");
 }
 
 TEST(GraphMl, NamesEachFault) {

@@ -108,7 +108,7 @@ void Xml::load() {
   });
   auto parsing = parse.get_future();
   // pugixml cannot be interrupted, so a long parse runs on a detached thread while this one waits.
-  if (text.size() > piece_size) {
+  if (text.size() > longest_direct_parse) {
     std::thread(std::move(parse)).detach();
   } else {
     parse();

@@ -41,6 +41,9 @@ inline AttributeKey find_key(const AttributeKeys& keys, std::string_view id) {
 
 class Xml {
  public:
+  /// A longer text is parsed on a thread of its own, so that the wait can be interrupted.
+  static constexpr std::size_t longest_direct_parse = std::size_t{16} << 20U;
+
   /// Fails unless the input is well formed, within the limits, and has a root called `root_name`.
   Xml(const Input& input, std::string_view root_name);
 
