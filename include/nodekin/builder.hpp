@@ -1,6 +1,7 @@
 // From a raw edge list to a simple graph. Every reader handles loops, repeats and direction here.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -27,6 +28,7 @@ struct Records {
   /// Treat the graph as undirected if every arc has a reverse of the same weight, as in a symmetric
   /// matrix.
   bool undirected_if_mirrored = false;
+  std::array<std::string, 2> headings;  ///< Of the sources and the targets, if a table had any.
 };
 
 struct BuildOptions {
@@ -54,6 +56,8 @@ struct BuildReport {
   /// older ones, with `options`.
   Records events;
   BuildOptions options;
+  /// As in `Records`. A file of pairs or nodes is matched to the graph by them.
+  std::array<std::string, 2> headings;
   /// One line: how the graph was read, and what was dropped or merged.
   Diagnostic summary{Code::graph_summary};
 };

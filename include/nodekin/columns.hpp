@@ -38,7 +38,7 @@ struct DataFrame {
 };
 
 /// How many of a table's first rows decide what its columns hold.
-constexpr std::size_t sample_rows = 200;
+constexpr std::size_t sample_rows = 1000;
 
 /// Positions of columns, from 0.
 struct ColumnRoles {

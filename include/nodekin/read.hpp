@@ -24,6 +24,18 @@ struct ReadOptions {
   bool skip_missing_weights = false;
   Naming naming = Naming::automatic;
   BuildOptions build;
+
+  // Delimited text.
+  std::string
+      separator;  ///< One character, `::`, or tab, space, comma or semicolon; empty to guess.
+  std::optional<bool> header;
+  std::optional<std::uint64_t>
+      skip_rows;  ///< Lines above the table; by default, titles are guessed.
+
+  /// The period to keep, with both ends included: numbers, or dates such as 2024-01-31.
+  std::string since;
+  std::string until;
+  bool skip_missing_times = false;
 };
 
 std::vector<std::string> graph_formats();

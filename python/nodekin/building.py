@@ -22,8 +22,8 @@ from nodekin.ids import to_text
 from nodekin.keywords import plain_request, to_bytes
 from nodekin.running import Run
 
-FILE_OPTIONS = {"format", "encoding", "member", "names"}
-TABLE_OPTIONS = {"columns", "time"}
+FILE_OPTIONS = {"format", "encoding", "member", "names", "separator", "header", "skip_rows"}
+TABLE_OPTIONS = {"columns", "time", "since", "until", "missing_time"}
 
 
 def to_engine(given: Reading, column: Any = str) -> _core.ReadOptions:
@@ -36,6 +36,8 @@ def to_engine(given: Reading, column: Any = str) -> _core.ReadOptions:
         )
     if "time" in given:
         keywords["time"] = column(given["time"])
+    for end in keywords.keys() & {"since", "until"}:
+        keywords[end] = str(keywords[end])  # Also a number, a date or a timestamp.
     return _core.read_options(plain_request("read", keywords))
 
 

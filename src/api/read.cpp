@@ -31,9 +31,30 @@ Options reading_options() {
               .opposite = "one-mode",
               .opposite_help = "Sources and targets are the same kind of node"},
              {"unweighted", Type::flag, "Ignore weights"},
+             {.name = "separator",
+              .type = Type::text,
+              .help = "What parts the cells: one character, or tab, space, comma or semicolon",
+              .placeholder = "MARK"},
+             {.name = "header",
+              .help = "The first row names the columns",
+              .opposite = "no-header",
+              .opposite_help = "The first row is data"},
+             {"skip-rows", Type::whole, "How many lines stand above the table"},
              {"columns", Type::columns,
               "The source, target and perhaps weight, by name or number from 1"},
              {"time", Type::column, "The column of times"},
+             {.name = "since",
+              .type = Type::text,
+              .help = "Keep the rows from this time on: a number, or a date such as 2024-01-31",
+              .placeholder = "TIME"},
+             {.name = "until",
+              .type = Type::text,
+              .help = "Keep the rows up to and including this time",
+              .placeholder = "TIME"},
+             {.name = "missing-time",
+              .type = Type::text,
+              .help = "Skip the rows whose time is empty or cannot be read",
+              .choices = {"skip"}},
              {.name = "duplicates",
               .type = Type::text,
               .help = "How to merge repeated edges",
@@ -92,6 +113,12 @@ ReadOptions read_options(const Request& request) {
   options.columns = request.get<Texts>("columns");
   options.time_column = request.get<std::string>("time");
   options.skip_missing_weights = request.get<std::string>("missing-weight") == "skip";
+  options.separator = request.get<std::string>("separator");
+  options.header = request.find<bool>("header");
+  options.skip_rows = request.find<std::uint64_t>("skip-rows");
+  options.since = request.get<std::string>("since");
+  options.until = request.get<std::string>("until");
+  options.skip_missing_times = request.given("missing-time");
   choose("names", options.naming);
   BuildOptions& build = options.build;
   if (const auto directed = request.find<bool>("directed")) {

@@ -269,6 +269,7 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
   if (options.unweighted) records.weights = Buffer<double>();
   const auto report = std::make_shared<BuildReport>();
   report->records = records.sources.size();
+  report->headings = records.headings;
   const auto unknown = [](double time) { return std::isnan(time); };
   if (!records.times.empty() && std::ranges::none_of(records.times, unknown)) {
     report->events = records;

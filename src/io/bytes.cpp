@@ -73,11 +73,15 @@ Bytes convert(const Bytes& bytes, const std::string& encoding, const Context& co
   const std::shared_ptr<void> converter(opened, iconv_close);
   GrowingBytes text(bytes.name, context);
   char* from = const_cast<char*>(bytes.view.data());  // iconv only reads it.
-  for (std::size_t left = bytes.view.size(); left != 0;) {
+  std::size_t left = bytes.view.size();
+  // A last call without input flushes a letter that was held back for a combining mark.
+  for (bool flushed = false; !flushed;) {
+    flushed = left == 0;
     const std::span<char> room = text.room();
     char* to = room.data();
     std::size_t space = room.size();
-    if (iconv(opened, &from, &left, &to, &space) == static_cast<std::size_t>(-1) &&
+    if (iconv(opened, flushed ? nullptr : &from, &left, &to, &space) ==
+            static_cast<std::size_t>(-1) &&
         errno != E2BIG) {
       bytes.fail(fmt::format("byte {} is not valid {}; check {}", bytes.view.size() - left + 1,
                              printable(encoding), option("encoding")));

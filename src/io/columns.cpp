@@ -11,12 +11,15 @@
 #include <deque>
 #include <limits>
 #include <numeric>
+#include <tuple>
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "io/delimited/edge_cells.hpp"
 #include "io/delimited/numbers.hpp"
+#include "io/delimited/whole_list.hpp"
 #include "io/naming.hpp"
+#include "io/node_files/pair_columns.hpp"
+#include "io/node_resolver.hpp"
 #include "io/numbering.hpp"
 #include "io/scanner.hpp"
 
@@ -74,7 +77,7 @@ class ColumnView {
 // A frame's header and first rows, as the sniffer would have found them in a file.
 Sniffed sniff_frame(const DataFrame& head) {
   if (head.columns.size() < 2) throw Error("a table needs two or more columns");
-  Sniffed sniffed{.header = {head.header.begin(), head.header.end()}};
+  Sniffed sniffed{.header = {head.header.begin(), head.header.end()}, .header_is_known = true};
   sniffed.top.resize(std::min(ColumnView(head.columns[0]).size(), sample_rows));
   for (const DataColumn& column : head.columns) {
     const ColumnView cells(column);
@@ -84,6 +87,7 @@ Sniffed sniff_frame(const DataFrame& head) {
           row.unescaped.emplace_front(index < cells.size() ? cells.text(index) : ""));
     }
   }
+  sniffed.whole = sniffed.top.size() < sample_rows;
   if (sniffed.top.empty()) sniffed.top.emplace_back().cells.assign(head.columns.size(), "0");
   return sniffed;
 }
@@ -110,22 +114,27 @@ Buffer<double> to_numbers(const ColumnView& cells, const Context& context, const
   return numbers;
 }
 
-// Sets the weights, with a NaN for each row that is skipped for want of one.
-void take_weights(const Input& input, const ColumnView& cells, Parsed& parsed) {
+// The weights, with a NaN for each row that has none, and how many those are. A row that
+// `is_left_out` need not have one.
+template <class LeftOut>
+std::pair<Buffer<double>, std::size_t> to_weights(const Input& input, const ColumnView& cells,
+                                                  const LeftOut& is_left_out) {
   const auto read = [&](DecimalMark mark) {
-    parsed.skipped = 0;
-    return to_numbers(cells, input.context, [&](std::size_t, std::string_view cell) {
+    std::size_t missing = 0;
+    auto weights = to_numbers(cells, input.context, [&](std::size_t row, std::string_view cell) {
+      if (is_left_out(row)) return 0.0;
       const auto weight = read_weight(input, {}, cell, mark);
-      if (!weight) ++parsed.skipped;
+      if (!weight) ++missing;
       return weight.value_or(std::numeric_limits<double>::quiet_NaN());
     });
+    return std::pair(std::move(weights), missing);
   };
   try {
-    parsed.records.weights = read(DecimalMark::unknown);
+    return read(DecimalMark::unknown);
   } catch (const DecimalMarkNeeded&) {
     DecimalMarkSearch search;
     for (std::size_t row = 0; row < cells.size() && !search.see({}, cells.string(row));) ++row;
-    parsed.records.weights = read(search.result(input));
+    return read(search.result(input));
   }
 }
 
@@ -188,7 +197,9 @@ void take_ends(const Input& input, const Sniffed& sniffed, const Ends& ends,
 
 ColumnRoles roles_in(const Layout& layout) {
   ColumnRoles roles{layout.ends.source, layout.ends.target, layout.weight, layout.time};
-  if (layout.type) roles.others.push_back(*layout.type);
+  for (const auto column : {layout.type, layout.link_mark}) {
+    if (column) roles.others.push_back(*column);
+  }
   roles.two_mode = layout.ends.two_mode;
   return roles;
 }
@@ -196,8 +207,8 @@ ColumnRoles roles_in(const Layout& layout) {
 // The length that the columns with a role share.
 std::size_t count_frame_rows(const Layout& layout, std::span<const DataColumn> columns) {
   const std::size_t rows = columns.empty() ? 0 : ColumnView(columns[layout.ends.source]).size();
-  for (const auto column :
-       {std::optional(layout.ends.target), layout.weight, layout.time, layout.type}) {
+  for (const auto column : {std::optional(layout.ends.target), layout.weight, layout.time,
+                            layout.type, layout.link_mark}) {
     if (column && ColumnView(columns[*column]).size() != rows) {
       throw Error("a table's columns must all have the same length");
     }
@@ -210,36 +221,61 @@ Parsed parse_frame(const Input& input, const Sniffed& sniffed, const Layout& lay
   if (columns.size() != sniffed.width()) throw Error("the columns are not those of the header");
   const std::size_t rows = count_frame_rows(layout, columns);
   input.require_size({}, 0, rows);
-  Parsed parsed{.remarks = layout.remarks};
-  std::erase_if(parsed.remarks,
-                [&](const std::string& said) { return said.starts_with("no header"); });
-  Records& records = parsed.records;
-  if (layout.weight) take_weights(input, ColumnView(columns[*layout.weight]), parsed);
-  const auto is_skipped = [&](std::size_t row) {
-    return parsed.skipped != 0 && std::isnan(records.weights[row]);
-  };
+  EdgeRows found;
+  Records& records = found.parsed.records;
+  RowCounts& counts = found.counts;
+  std::vector<bool> left_out(layout.time ? rows : 0);
   if (layout.time) {
-    records.times = to_numbers(ColumnView(columns[*layout.time]), input.context,
-                               [&](std::size_t row, std::string_view cell) {
-                                 return is_skipped(row) ? 0 : read_time(input, {}, cell);
-                               });
+    records.times =
+        to_numbers(ColumnView(columns[*layout.time]), input.context,
+                   [&](std::size_t, std::string_view cell) { return read_time(input, {}, cell); });
+    for (std::size_t row = 0; row < rows; ++row) {
+      if (!counts.keeps(input, layout, records.times[row])) left_out[row] = true;
+    }
   }
-  Buffer<Node> kept(parsed.skipped == 0 ? 0 : rows);  // Each record's row, if some are skipped.
+  const auto is_left_out = [&](std::size_t row) { return layout.time && left_out[row]; };
+  if (layout.weight) {
+    std::tie(records.weights, counts.unweighted) =
+        to_weights(input, ColumnView(columns[*layout.weight]), is_left_out);
+  }
+  const std::size_t count = rows - counts.unweighted - counts.undated - counts.outside;
+  Buffer<Node> kept(count == rows ? 0 : rows);  // Each record's row, if some rows are skipped.
   if (!kept.empty()) {
     std::iota(kept.begin(), kept.end(), 0);
-    drop_rows(rows, is_skipped, kept, records.times, records.weights);
+    drop_rows(
+        rows,
+        [&](std::size_t row) {
+          return is_left_out(row) || (layout.weight && std::isnan(records.weights[row]));
+        },
+        kept, records.times, records.weights);
   }
-  const std::size_t count = rows - parsed.skipped;
   const auto row_at = [&](std::size_t record) { return count == rows ? record : kept[record]; };
-  take_ends(input, sniffed, layout.ends, columns, count, row_at, parsed);
-  Buffer<Direction> directions(layout.type ? count : 0);
-  parallel_each(serial(input.context), directions.size(), frame_rows_per_chunk,
-                [&](std::size_t record) {
-                  directions[record] = read_direction(
-                      input, {}, trimmed(ColumnView(columns[*layout.type]).text(row_at(record))));
-                });
-  finish_edges(input, layout, directions, parsed);
-  return parsed;
+  take_ends(input, sniffed, layout.ends, columns, count, row_at, found.parsed);
+  const auto for_each_cell = [&](std::optional<std::size_t> column, const auto& visit) {
+    parallel_each(serial(input.context), column ? count : 0, frame_rows_per_chunk,
+                  [&](std::size_t record) {
+                    visit(trimmed(ColumnView(columns[*column]).text(row_at(record))));
+                  });
+  };
+  for_each_cell(layout.type,
+                [&](auto cell) { found.directions.push_back(read_direction(input, {}, cell)); });
+  for_each_cell(layout.link_mark, [&](auto cell) { counts.see_mark(cell); });
+  return settle_edge_list(input, sniffed, layout, std::move(found));
+}
+
+// Checks the question's offers by reading the frame's first rows with each.
+[[noreturn]] void throw_for_frame(const Question& question, const Input& input,
+                                  const Sniffed& sniffed) {
+  std::vector<Names> texts(sniffed.width());
+  std::vector<DataColumn> columns;
+  for (Names& cells : texts) {
+    for (const TextRow& row : sniffed.sample()) cells.push_back(row[columns.size()]);
+    columns.push_back({Strings{cells.offsets, {cells.bytes.data(), cells.bytes.size()}}});
+  }
+  throw_with_offers(question, input.options, [&](const ReadOptions& offered) {
+    const Input again{{}, input.name, offered, input.context};
+    parse_frame(again, sniffed, find_layout(again, sniffed), columns);
+  });
 }
 
 void copy_nodes(std::span<const Node> from, Buffer<Node>& to, const Context& context) {
@@ -292,7 +328,8 @@ Parsed parse_nodes_and_edges(const Input& input, const NodesAndEdges& given) {
     input.fail("the arrays of its nodes or edges differ in length");
   }
   if (given.weights && !input.options.build.unweighted) {
-    take_weights(input, ColumnView(*given.weights), parsed);
+    std::tie(records.weights, parsed.skipped) =
+        to_weights(input, ColumnView(*given.weights), [](std::size_t) { return false; });
   }
   if (parsed.skipped != 0) {
     drop_rows(
@@ -327,7 +364,12 @@ FrameReader::FrameReader(const DataFrame& head, const ReadOptions& options,
   state->head.columns.clear();
   // A frame is known to list edges, so it is not checked for the other shapes of text.
   state->options.format = "edgelist";
-  state->layout = io::find_layout({{}, head.name, state->options, context}, state->sniffed);
+  const io::Input input{{}, head.name, state->options, context};
+  try {
+    state->layout = io::find_layout(input, state->sniffed);
+  } catch (const io::Question& question) {
+    io::throw_for_frame(question, input, state->sniffed);
+  }
   state_ = state;
 }
 
@@ -335,15 +377,24 @@ ColumnRoles FrameReader::roles() const { return io::roles_in(state_->layout); }
 
 Graph FrameReader::read(std::span<const DataColumn> columns, const Context& context) const {
   const io::Input input{{}, state_->head.name, state_->options, context};
-  return io::build_from_memory(input,
-                               io::parse_frame(input, state_->sniffed, state_->layout, columns));
+  try {
+    return io::build_from_memory(input,
+                                 io::parse_frame(input, state_->sniffed, state_->layout, columns));
+  } catch (const io::Question& question) {
+    io::throw_for_frame(question, input, state_->sniffed);
+  }
 }
 
 ColumnRoles choose_pair_columns(const DataFrame& head, const Graph& graph, const Context& context) {
-  if (head.header.empty()) return {};
-  ColumnRoles roles = FrameReader(head, {.build = {.unweighted = true}}, context).roles();
-  roles.two_mode = roles.two_mode && graph.two_mode();
-  return roles;
+  const ReadOptions options;
+  std::optional<io::NodeResolver> resolver;  // Headings mostly make it needless.
+  const io::Ends ends = io::find_pair_columns(
+      {{}, head.name, options, context}, io::sniff_frame(head), graph, [&](std::string_view name) {
+        if (!resolver) resolver.emplace(graph, context);
+        return resolver->peek(name).has_value();
+      });
+  return {
+      .source = ends.source, .target = ends.target, .two_mode = ends.two_mode && graph.two_mode()};
 }
 
 Graph read_nodes_and_edges(const NodesAndEdges& given, const ReadOptions& options,

@@ -22,6 +22,16 @@ std::string Input::extension() const {
   return path.has_extension() ? path.extension().string().substr(1) : "";
 }
 
+std::uint64_t Input::line_of(std::string_view place) const {
+  std::uint64_t line = 1;
+  char previous = 0;
+  for (const char letter : text.substr(0, place.data() - text.data())) {
+    line += letter == '\r' || (letter == '\n' && previous != '\r') ? 1 : 0;
+    previous = letter;
+  }
+  return line;
+}
+
 void Input::fail(std::string_view message, Code code) const {
   throw Error({code, fmt::format("{}: {}", printable(name), message)});
 }
@@ -31,13 +41,7 @@ void Input::fail(std::string_view place, std::string_view message, Code code) co
   if (before(place.data(), text.data()) || before(text.data() + text.size(), place.data())) {
     fail(message, code);
   }
-  std::uint64_t line = 1;
-  char previous = 0;
-  for (const char letter : text.substr(0, place.data() - text.data())) {
-    line += letter == '\r' || (letter == '\n' && previous != '\r') ? 1 : 0;
-    previous = letter;
-  }
-  throw Error({code, fmt::format("{}:{}: {}", printable(name), line, message)});
+  throw Error({code, fmt::format("{}:{}: {}", printable(name), line_of(place), message)});
 }
 
 void Input::require_size(std::string_view place, std::uint64_t nodes, std::uint64_t records) const {

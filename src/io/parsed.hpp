@@ -26,6 +26,9 @@ struct Input {
   /// In lower case, without the dot or a compression suffix: "graph" for `A.Graph.gz`.
   [[nodiscard]] std::string extension() const;
 
+  /// The line, from 1, on which `place`, a view of `text`, starts.
+  [[nodiscard]] std::uint64_t line_of(std::string_view place) const;
+
   /// Throws Error "name: message".
   [[noreturn]] void fail(std::string_view message, Code code = Code::bad_input) const;
   /// Throws Error "name:line: message", for the line where `place`, a view of `text`, starts.

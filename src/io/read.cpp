@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <array>
 
+#include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "io/bytes.hpp"
 #include "io/formats.hpp"
 #include "io/graph_formats/parsers.hpp"
 #include "io/naming.hpp"
+#include "io/question.hpp"
 #include "nodekin/error.hpp"
 
 namespace nodekin::io {
@@ -35,20 +37,51 @@ const Format& choose_format(const Input& input) {
   return format;
 }
 
-Graph read(Bytes bytes, const Format* format, ReadOptions options, const Context& context) {
-  bytes = to_text(std::move(bytes), options.encoding, options.member, context);
-  const Input input{bytes.view, bytes.name, options, context};
-  if (format == nullptr) format = &choose_format(input);
-  if ((!format->has_columns && !options.columns.empty()) ||
-      (format->name != "edgelist" && !options.time_column.empty())) {
-    input.fail(fmt::format("{} and {} are for edge lists, but this is read as {}",
-                           option("columns"), option("time"), format->name));
+void refuse_idle_options(const Input& input, const Format& format) {
+  const ReadOptions& options = input.options;
+  const bool edge_list = format.name == "edgelist";
+  const bool delimited = edge_list || format.name == "matrix" || format.name == "adjlist";
+  for (const auto& [name, idle] : {
+           std::pair{"columns", !format.has_columns && !options.columns.empty()},
+           {"time", !edge_list && !options.time_column.empty()},
+           {"since", !edge_list && !options.since.empty()},
+           {"until", !edge_list && !options.until.empty()},
+           {"separator", !delimited && !options.separator.empty()},
+           {options.header == true ? "header" : "no-header", !delimited && options.header},
+           {"skip-rows", !delimited && options.skip_rows},
+       }) {
+    if (idle)
+      input.fail(
+          fmt::format("{} is for edge lists, but this is read as {}", option(name), format.name));
   }
-  if (!options.member.empty() && format->name == "edgelist") {
+  if (!options.member.empty() && edge_list) {
     input.fail(fmt::format("there is no member {}; leave out {}", in_quotes(options.member),
                            option("member")));
   }
-  Parsed parsed = format->parse(input);
+}
+
+// Sets `format` if it is null.
+Parsed parse_as(const Input& input, const Format*& format) {
+  if (format == nullptr) format = &choose_format(input);
+  refuse_idle_options(input, *format);
+  return format->parse(input);
+}
+
+Graph read(Bytes bytes, const Format* format, ReadOptions options, const Context& context) {
+  bytes = to_text(std::move(bytes), options.encoding, options.member, context);
+  const Input input{bytes.view, bytes.name, options, context};
+  Parsed parsed;
+  try {
+    parsed = parse_as(input, format);
+  } catch (const Question& question) {
+    const Context quiet = silent(context);
+    throw_with_offers(question, options, [&](const ReadOptions& offered) {
+      const Input again{bytes.view, bytes.name, offered, quiet};
+      const Format* named = named_format(offered.format);
+      Parsed trial = parse_as(again, named);
+      name_nodes(trial, again);
+    });
+  }
   NodeSet nodes = name_nodes(parsed, input);
   bytes.owner.reset();  // The text and the rows are never in memory together.
   return build_parsed(std::move(nodes), std::move(parsed), input,

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <clocale>
 #include <filesystem>
 #include <optional>
 #include <vector>
@@ -56,8 +57,9 @@ Bytes gunzip(const Bytes& packed, std::uint64_t limit, const Context& context) {
   std::string_view rest = packed.view;
   bool ended = false;
   const auto deliver = [&](std::span<char> room) -> std::optional<std::size_t> {
-    // Several streams may follow each other, and tape archivers pad the last with zeros.
-    if (ended && rest.find_first_not_of('\0') == std::string_view::npos) return std::nullopt;
+    // Several streams may follow each other. Tape archivers pad the last with zeros, and some
+    // servers add a line break.
+    if (ended && rest.find_first_not_of("\0\r\n"sv) == std::string_view::npos) return std::nullopt;
     if (ended) inflateReset(&stream);
     const auto offered = static_cast<uInt>(std::min<std::size_t>(rest.size(), 1U << 24U));
     stream.next_in = reinterpret_cast<const Bytef*>(rest.data());
@@ -84,9 +86,28 @@ constexpr std::array packings{
     Packing{4, "1AY&SY", archive_read_support_filter_bzip2, false},
     Packing{0, "\xfd\x37zXZ\0"sv, archive_read_support_filter_xz, false},
     Packing{0, "\x28\xb5\x2f\xfd", archive_read_support_filter_zstd, false},
+    // A skippable frame, with which pzstd starts.
+    Packing{0, "\x50\x2a\x4d\x18", archive_read_support_filter_zstd, false},
     Packing{0, "PK\x03\x04", archive_read_support_format_zip, true},
     Packing{257, "ustar\0"sv, archive_read_support_format_tar, true},
     Packing{257, "ustar  \0"sv, archive_read_support_format_tar, true},
+};
+
+// libarchive gives paths in the thread's locale, and none at all if that cannot show them.
+class Utf8Locale {
+ public:
+  Utf8Locale()
+      : locale_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), before_(uselocale(locale_)) {}
+  ~Utf8Locale() {
+    uselocale(before_);
+    if (locale_ != nullptr) freelocale(locale_);
+  }
+  Utf8Locale(const Utf8Locale&) = delete;
+  Utf8Locale& operator=(const Utf8Locale&) = delete;
+
+ private:
+  locale_t locale_;
+  locale_t before_;
 };
 
 class Archive {
@@ -103,6 +124,7 @@ class Archive {
 
   // Moves to the next regular file, and returns its path.
   std::optional<std::string> next(const Context& context) {
+    const Utf8Locale names_in_utf8;
     while (true) {
       check_stop(context);
       archive_entry* entry = nullptr;
@@ -142,7 +164,9 @@ bool may_be_data(const std::string& path) {
   const std::string name = file.string();
   const auto starts = [&](std::string_view start) { return name.starts_with(start); };
   const auto ends = [&](std::string_view end) { return name.ends_with(end); };
-  return std::ranges::none_of(std::array{".", "readme", "license", "meta.", "ent."}, starts) &&
+  return std::ranges::none_of(std::array{".", "readme", "license.", "license-", "meta.", "ent."},
+                              starts) &&
+         name != "license" &&
          std::ranges::none_of(
              std::array{".md", ".html", ".pdf", ".png", ".bib", ".clu", ".vec", ".nam"}, ends);
 }
@@ -151,6 +175,7 @@ std::size_t choose_member(const Bytes& packed, const std::vector<std::string>& p
                           std::string& member) {
   std::vector<std::size_t> data;
   std::vector<std::size_t> named;
+  std::vector<std::size_t> visible;
   for (std::size_t index = 0; index < paths.size(); ++index) {
     const std::string& path = paths[index];
     if (path.starts_with("xl/workbook.") || path == "META-INF/manifest.xml") {
@@ -160,6 +185,7 @@ std::size_t choose_member(const Bytes& packed, const std::vector<std::string>& p
       member.clear();
       return index;
     }
+    if (!std::filesystem::path(path).filename().string().starts_with('.')) visible.push_back(index);
     if (may_be_data(path)) data.push_back(index);
     if (!member.empty() && path.ends_with("/" + member)) named.push_back(index);
   }
@@ -168,6 +194,8 @@ std::size_t choose_member(const Bytes& packed, const std::vector<std::string>& p
     return named[0];
   }
   if (data.size() == 1) return data[0];
+  // A name is only a hint, so a lone file is read whatever it is called.
+  if (data.empty() && visible.size() == 1) return visible[0];
   if (data.empty()) packed.fail("the archive holds no data file");
   constexpr std::size_t most_listed = 30;
   const auto path = [&](std::size_t index) { return printable(paths[data[index]]); };

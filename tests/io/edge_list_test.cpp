@@ -106,7 +106,7 @@ TEST(EdgeList, PointsOutWhatMayBeASlip) {
   EXPECT_THAT(graph_from("u,v\na,b").build_report().summary.text(),
               HasSubstr("no header: 'u v' is an edge"));
   EXPECT_THAT(graph_from("ann,Bob\nbob,cy").build_report().summary.text(),
-              HasSubstr("'Bob' and 'bob'"));
+              HasSubstr("alike as 'Bob' and 'bob'"));
   EXPECT_THAT(graph_from("1,2.0\n2,3.0").build_report().summary.text(), HasSubstr("'2' and '2.0'"));
   EXPECT_THAT(graph_from("ann,bob").build_report().summary.text(),
               testing::Not(HasSubstr("alike")));
@@ -122,11 +122,13 @@ TEST(EdgeList, TakesNoRowNumberForAnEndOrAWeight) {
       {"id,friend,weight\n1,2,5\n2,3,2", "1-2:5 2-3:2"},
       {"id,club,visits\n1,a,5\n2,a,2", "1-a:5 2-a:2"},
   });
-  expect_errors({{"id,u,v\n1,5,6\n2,6,7", "--columns u,v"},
-                 {"id,u,v\n1,a,b\n2,b,c", "--columns u,v"},
-                 {"w,who,whom\n2.5,a,b\n2,b,c", "--columns who,whom"}});
+  expect_readings({{"id,u,v\n1,5,6\n2,6,7", "5-6 6-7"},
+                   {"id,who,whom\n1,a,b\n2,b,c", "a-b b-c"},
+                   {"w,who,whom\n2.5,a,b\n2,b,c", "a-b:2.5 b-c:2"}});
+  expect_errors({{"id,one,two\n1,5,6\n2,6,7", "try: --columns one,two"}});
   expect_errors({{"from to\n1 5 6\n2 6 7", "R's row names"}}, {.columns = {"from", "to"}});
   EXPECT_EQ(io::read_graph_from_memory("1 pp 2\n2 pp 3", "net.sif", {}, {}).nodes(), 3);
+
   EXPECT_THAT(graph_from("0,1\n5,6").build_report().summary.text(),
               HasSubstr("no header: '0 1' is an edge"));
 }
@@ -139,12 +141,12 @@ TEST(EdgeList, AsksAboutWhatWouldPassForOne) {
     path += fmt::format("{},{},{}\n", row, row + 1, 20 + row);
   }
   expect_errors(
-      {{indexed, "use --columns 2,3;"},
+      {{indexed, "try: --columns 2,3"},
        {"a,0,1,0,0\nb,1,0,1,0\nc,0,1,0,1\nd,0,0,1,0", "labels on one side only"},
        {"0,1,2,3,4\n0,1,0,0,0\n1,0,1,0,0\n0,1,0,1,0\n0,0,1,0,1\n0,0,0,1,0", "on one side only"},
        {"0 0 1 1 2 3\n1 2 2 3 4 4", "transposed"},
        {"c roads\np sp 3 2\na 1 2 5\na 2 3 4", "DIMACS"}});
-  EXPECT_EQ(graph_from(indexed, {.format = "edgelist"}).edges(), 11U);
+  EXPECT_EQ(graph_from(indexed, {.columns = {"1", "2", "3"}}).edges(), 11U);
   EXPECT_EQ(graph_from(path).edges(), 12U);
   EXPECT_THROW(io::read_graph_from_memory("# a\nb 2\n# b\nc 1", "net.lgl", {}, {}), Error);
 }
@@ -200,14 +202,14 @@ TEST(EdgeList, TakesDirectionAndModesFromTheFile) {
 TEST(EdgeList, ReadsTimes) {
   const Graph log = graph_from(
       "date,from,to\n1970-01-02,a,b\n1970/1/1 01:00,b,a\n2024-02-29T12:00:00.5+05:30,a,b\n7,b,c");
-  EXPECT_EQ(spelled_out(log), "a-b:3 b-c:1");
+  EXPECT_EQ(spelled_out(log), "a>b:2 b>a:1 b>c:1");
   EXPECT_EQ(log.build_report().events.times, (Buffer<double>{86400, 3600, 1709188200.5, 7}));
   EXPECT_EQ(graph_from("% sym unweighted\n1 2 1 50").build_report().events.times,
             Buffer<double>{50});
   expect_readings({{"a b 5\na b 9", "a-b:2"}}, {.time_column = "3"});
 
   constexpr std::string_view doubtful = "date,from,to\n01/02/2024,a,b\n02/02/2024,b,a";
-  EXPECT_EQ(reading_of(doubtful), "a-b:2");
+  EXPECT_EQ(reading_of(doubtful), "a>b:1 b>a:1");
   EXPECT_TRUE(graph_from(doubtful).build_report().events.times.empty());
   EXPECT_THAT(graph_from(doubtful).build_report().summary.text(), HasSubstr("times not kept"));
   expect_errors({{doubtful, "file:2: the time '01/02/2024'"},
@@ -231,6 +233,7 @@ TEST(EdgeList, ObeysTheOptions) {
   expect_readings({{"a pp b", "a-b"}}, {.columns = {"1", "3"}});
   expect_readings({{"a b friend\nb c 0", "a-b b-c"}}, {.build = {.unweighted = true}});
   expect_readings({{"a b NA\nb c 2\nc d", "b-c:2"}}, {.skip_missing_weights = true});
+  expect_readings({{"an binh\nchi dung", "an-binh chi-dung"}}, {.encoding = "windows-1258"});
   expect_readings({{"Zo\xeb,b", "Zoë-b"}}, {.encoding = "latin1"});
   expect_readings({{{"\xff\xfe"
                      "a\0\t\0b\0",
@@ -256,7 +259,7 @@ TEST(EdgeList, SaysWhatIsWrongAndWhere) {
       {"a b NaN\nb c 1\nc d 2", "file:1: the weight 'NaN'"},
       {"a b heavy\nb c 1\nc d 2", "file:1: the weight 'heavy'"},
       {"a b 1\nb c 1e999", "file:2: the weight '1e999'"},
-      {"a,b,2024-01-31", "use --time 3"},
+      {"from,to,weight\na,b,2024-01-31", "use --time 3"},
       {"a,b\n\"c,d\n", "file:2: a quote is never closed"},
       {"a,b\nZo\xeb,b", "file:2: the name 'Zo\\xeb' is not UTF-8; name the file's encoding"},
       {{"\xff\xfe"
@@ -275,7 +278,7 @@ TEST(EdgeList, SaysWhatIsWrongAndWhere) {
   });
   std::string with_counts = "31 30\n";
   for (int leaf = 1; leaf <= 30; ++leaf) with_counts += fmt::format("0 {}\n", leaf);
-  EXPECT_THAT(reading_of(with_counts), is_error("file:1: this row seems to count"));
+  EXPECT_THAT(reading_of(with_counts), is_error("try: --skip-rows 1"));
   EXPECT_THAT(reading_of("a " + std::string(io::limits::name + 1, 'x')), is_error("the limit"));
   EXPECT_THAT(reading_of("a " + std::string(io::limits::line + 1, 'x')), is_error("row is longer"));
 }

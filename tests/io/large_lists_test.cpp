@@ -1,5 +1,6 @@
 // Edge lists long enough to be cut into pieces and to take the fast path.
 #include <cmath>
+#include <map>
 
 #include "core/random.hpp"
 #include "io/reading.hpp"
@@ -40,6 +41,28 @@ TEST(EdgeList, IsTheSameOnEveryPathOrderAndThreadCount) {
     EXPECT_TRUE(reading_of(fmt::format("{}", fmt::join(rows, end)), {}, {.threads = threads}) ==
                 expected)
         << threads;
+  }
+}
+
+TEST(EdgeList, HasTheEdgesThatSplittingEachRowGives) {
+  const auto rows = mixed_rows(',', "");
+  std::map<std::pair<std::string, std::string>, double> expected;
+  for (const std::string& row : rows) {
+    const std::size_t first = row.find(',');
+    const std::size_t second = row.rfind(',');
+    const std::pair ends(row.substr(0, first), row.substr(first + 1, second - first - 1));
+    if (ends.first != ends.second) expected[ends] += std::stod(row.substr(second + 1));
+  }
+  const Graph graph = graph_from(fmt::format("{}", fmt::join(rows, "\n")),
+                                 {.build = {.direction = Direction::directed}});
+  ASSERT_EQ(graph.edges(), expected.size());
+  const Adjacency& arcs = graph.out();
+  for (Node node = 0; node < graph.nodes(); ++node) {
+    for (Offset entry = arcs.offsets[node]; entry < arcs.offsets[node + 1]; ++entry) {
+      ASSERT_DOUBLE_EQ(arcs.weights[entry],
+                       expected.at({std::string(graph.names()[node]),
+                                    std::string(graph.names()[arcs.targets[entry]])}));
+    }
   }
 }
 

@@ -59,7 +59,6 @@ TEST(PairsFile, KeepsTheFilesOrder) {
   }
   EXPECT_EQ(pairs_in("#tag,'=sum\n\"Smith, J\",New York"), "#tag>=sum|Smith, J>New York|");
   EXPECT_THAT(pairs_in("ann\nann bob\nbob ann"), is_error(":1: the row 'ann' lacks a node"));
-  EXPECT_THAT(pairs_in("p,q,r,s\n1,ann,bob,2"), is_error("which columns hold the pairs"));
 }
 
 TEST(PairsFile, ListsUnknownNamesWithNearMatches) {
@@ -72,7 +71,26 @@ TEST(PairsFile, ListsUnknownNamesWithNearMatches) {
 
 TEST(PairsFile, TakesNoOtherColumnForAnEnd) {
   EXPECT_EQ(pairs_in("score,u,v\n1,bob,ann"), "bob>ann|");
-  EXPECT_THAT(pairs_in("id,u,v\n1,bob,ann"), is_error("which columns hold the pairs"));
+  for (const std::string_view text :
+       {"id,u,v\n1,bob,ann", "p,q,r,s\n1,bob,ann,2", "bob likes ann"}) {
+    EXPECT_EQ(pairs_in(text), "bob>ann|") << text;
+  }
+  const Graph numbers = graph_from("1 5\n5 7");
+  EXPECT_THAT(read_pairs(FileHolding("fold,u,v\n1,5,7").path, numbers), ElementsAre(Pair{1, 2}));
+  EXPECT_THROW(read_pairs(FileHolding("run,one,two\n1,5,7").path, numbers), Error);
+}
+
+TEST(NodeFiles, AreMatchedToTheGraphByItsHeadings) {
+  const Graph web = graph_from("predator,prey\nfox,hare\nowl,vole\nfox,vole");
+  EXPECT_THAT(read_pairs(FileHolding("prey,predator\nhare,owl").path, web),
+              ElementsAre(Pair{2, 1}));
+  const Graph trade = graph_from("kunde,laden\na,b\nb,c", {.header = true});
+  EXPECT_THAT(read_pairs(FileHolding("kunde,laden\na,c").path, trade), ElementsAre(Pair{0, 2}));
+  EXPECT_THAT(read_pairs(FileHolding("Laden,Kunde\nc,a").path, trade), ElementsAre(Pair{0, 2}));
+  EXPECT_THAT(read_nodes(FileHolding("kunde\nb").path, trade), ElementsAre(1));
+  EXPECT_THAT(read_nodes(FileHolding("id,laden\na,c").path, trade), ElementsAre(2));
+  EXPECT_EQ(labels_in("team;who\nx;ann\ny;bob"), "ann=x|bob=y|");
+  EXPECT_EQ(labels_in("id,name,group\n1,ann,x\n2,bob,y"), "ann=x|bob=y|");
 }
 
 TEST(PairsFile, TakesSidesFromItsHeader) {

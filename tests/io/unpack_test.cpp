@@ -54,6 +54,31 @@ TEST(Unpack, OpensEveryKindOfPacking) {
             "a-b");
 }
 
+TEST(Unpack, AcceptsWhatSoundProgramsAdd) {
+  EXPECT_EQ(reading_of(compressed(filters[0], "a b") + "\r\n"), "a-b");
+  EXPECT_THAT(reading_of(compressed(filters[0], "a b") + "b c"), is_error("cannot unpack"));
+  // pzstd puts a skippable frame, which holds the next frame's size, before each.
+  const std::string skippable("\x50\x2a\x4d\x18\x04\0\0\0\x10\0\0\0", 12);
+  EXPECT_EQ(reading_of(skippable + compressed(filters[3], "a b\n") + skippable +
+                       compressed(filters[3], "b c")),
+            "a-b b-c");
+}
+
+TEST(Unpack, FindsAFileWhateverItsName) {
+  // The names are written as ASCII, and then changed to UTF-8 with the flag that says so.
+  std::string bytes = zipped({{"r~~seau.csv", "a,b"}, {"__MACOSX/._r~~seau.csv", "x"}});
+  for (std::size_t at = 0; (at = bytes.find("r~~seau", at)) != std::string::npos;)
+    bytes.replace(at + 1, 2, "é");
+  for (const auto& [signature, flags] : {std::pair{"PK\x03\x04", 7}, {"PK\x01\x02", 9}}) {
+    for (std::size_t at = 0; (at = bytes.find(signature, at)) != std::string::npos; ++at)
+      bytes[at + flags] |= 8;
+  }
+  EXPECT_THAT(graph_from(bytes).build_report().summary.text(),
+              testing::StartsWith("file:réseau.csv"));
+  EXPECT_EQ(reading_of(zipped({{"license_plates.csv", "a,b"}, {"LICENSE", "x"}})), "a-b");
+  EXPECT_EQ(reading_of(zipped({{"readme_links.csv", "a,b"}})), "a-b");
+}
+
 TEST(Unpack, LetsTheUserChooseAmongSeveralFiles) {
   const std::string two = zipped({{"d/one.csv", "a,b"}, {"d/two.csv", "c,d\ne"}});
   EXPECT_THAT(reading_of(two), is_error("d/one.csv, d/two.csv\nChoose one with --member"));
@@ -67,8 +92,10 @@ TEST(Unpack, NeverReadsADamagedFileAsAnotherGraph) {
   std::string text;
   for (int node = 0; node < 40; ++node) text += fmt::format("{} {}\n", node, node * node % 37);
   const std::string whole = reading_of(text);
+  ASSERT_THAT(whole, testing::StartsWith("0-37 1-36"));
   for (const std::string& bytes : {compressed(filters[0], text), compressed(filters[1], text),
                                    compressed(filters[2], text), zipped({{"a", text}})}) {
+    ASSERT_EQ(reading_of(bytes), whole);
     for (std::size_t place = 10; place < bytes.size(); ++place) {
       std::string flipped = bytes;
       flipped[place] ^= static_cast<char>(1U << (place % 8));

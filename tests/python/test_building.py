@@ -44,6 +44,10 @@ FILES = [
     ("source,target,weight\na,b,1\nb,c,\n", {"unweighted": True}),
     ("Source,Target,Type\na,b,Directed\nb,c,Undirected\n", {}),
     ("source,target,weight\na,b,2\nb,a,2\n", {}),
+    ("from,to,amount\na,b,100\nb,a,5\nb,c,7\n", {}),
+    ("who,verb,thing\nash,shades,elm\nelm,shades,fir\noak,shades,fir\n", {"columns": ["who", 3]}),
+    ("source,target,date\na,b,2023-05-01\nb,c,2024-02-01\nc,d,2025-01-01\n", {"since": 2024}),
+    ("source,target,time,weight\na,b,1,2\nb,c,,\nc,d,9,3\n", {"missing_time": "skip", "until": 5}),
 ]
 
 
@@ -65,6 +69,26 @@ def test_row_order_and_threads_change_nothing(tmp_path, name):
         graph = nk.Graph(frame.sample(frac=1, random_state=threads), threads=threads)
         assert list(map(str, graph.nodes)) == list(expected.nodes)
         assert (graph.to_scipy() != expected.to_scipy()).nnz == 0
+
+
+@pytest.mark.parametrize("kind", TABLES)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "paper,author\n1,2\n2,1\n",
+        "source,target,label\na,b,1\na,c,0\n",
+        "source,target,art\n1,2,0\n2,3,0\n3,4,2\n4,5,1\n",
+        "from,to,amount,count\na,b,1,2\n",
+    ],
+)
+def test_a_table_gets_the_question_that_its_file_gets(write, kind, text):
+    with pytest.raises(nk.Error) as of_file:
+        nk.read(write("edges.csv", text))
+    with pytest.raises(nk.Error) as of_table:
+        nk.Graph(TABLES[kind](pd.read_csv(io.StringIO(text))))
+    assert of_table.value.args[0].code == "ambiguous_input"
+    assert "\ntry: " in str(of_table.value)
+    assert str(of_table.value).split(": ", 1)[1] == str(of_file.value).split(": ", 1)[1]
 
 
 def test_graphs_and_matrices_agree():
@@ -228,7 +252,7 @@ def test_numbered_labels_are_labels():
         (pl.DataFrame({"source": [1, None], "target": [2, 3]}), {}, "row 1.* in 'source'"),
         (pd.DataFrame({"a": [1, None], "b": [2, 3]}, dtype="Int64"), {}, "row 1.* in 'a'"),
         ({"source": [1], "target": [2], "weight": [None]}, {}, "weight is missing"),
-        ([(1, 2, "heavy")], {}, "'heavy' is not a finite number"),
+        ([(1, 2, "heavy"), (2, 3, 1), (3, 4, 2)], {}, "'heavy' is not a finite number"),
         ({"p": [1], "q": [2], "r": [3], "s": [4]}, {}, "not clear which columns"),
         ({"p": [1], "q": [2]}, {"columns": ["p", "x"]}, "no column 'x'"),
         ({"p": [1], "q": [2], "t": ["soon"]}, {"time": "t"}, "neither a number nor a date"),
@@ -246,7 +270,7 @@ def test_numbered_labels_are_labels():
         (pa.table({"a": pa.array([7, None]).dictionary_encode(), "b": [1, 2]}), {}, "row 1"),
         (pa.table({"a": pa.array(["x", None]).dictionary_encode(), "b": [1, 2]}), {}, "row 1"),
         (np.ma.masked_equal([[0, 1, 9], [1, 2, 3]], 9), {"columns": (1, 2, 3)}, "is missing"),
-        ([(1, 2, 10**400)], {}, "not a finite number"),
+        ([(1, 2, 10**400), (2, 3, 1), (3, 4, 2)], {}, "not a finite number"),
         (np.ones(5), {}, "two dimensions"),
         (nx.path_graph(3), {"weight": "cost"}, "no edge has the attribute"),
         (nx.path_graph(3), {"two_mode": True}, "0 or 1 on every node"),

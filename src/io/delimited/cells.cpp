@@ -7,7 +7,6 @@
 #include <functional>
 #include <string>
 
-#include "core/wording.hpp"
 #include "io/scanner.hpp"
 
 namespace nodekin::io {
@@ -117,11 +116,34 @@ bool is_numeric(std::string_view cell) {
          to_number(cell, DecimalMark::comma);
 }
 
+bool looks_like_date(std::string_view cell) {
+  if (to_number(cell)) return false;
+  if (to_time(cell)) return true;
+  if (std::string_view clock = cell; take_clock(clock) && clock.empty())
+    return std::ranges::count(cell, ':') == 2;
+  if (take_digits(cell, 2) < 0 || cell.find_first_of("/.-") != 0) return false;
+  const std::string_view mark = cell.substr(0, 1);
+  if (!take(cell, mark) || take_digits(cell, 2) < 0 || !take(cell, mark)) return false;
+  // With a short year, 1.2.10 is likelier a version or an enzyme's number.
+  const std::size_t year = leading_digits(cell);
+  return (year == 4 || (year == 2 && mark == "/")) && (cell.size() == year || cell[year] == ' ');
+}
+
+bool says_no(std::string_view cell) {
+  return is_word(cell, "false") || is_word(cell, "no") ||
+         (cell.starts_with('0') && cell.find_first_not_of("0.,") == std::string_view::npos);
+}
+
+bool says_yes(std::string_view cell) {
+  return is_word(cell, "true") || is_word(cell, "yes") || to_number(cell) == 1;
+}
+
 bool is_missing(std::string_view cell) {
   constexpr std::array<std::string_view, 12> spellings{
       "", "na", "n/a", "nan", "null", "none", "inf", "-inf", "infinity", "-", "?", "\\n"};
   const bool spreadsheet_error = cell.starts_with('#') && (cell.ends_with('!') || cell == "#N/A");
-  return spreadsheet_error || std::ranges::find(spellings, lower_case(cell)) != spellings.end();
+  return spreadsheet_error ||
+         std::ranges::any_of(spellings, [&](auto word) { return is_word(cell, word); });
 }
 
 }  // namespace nodekin::io

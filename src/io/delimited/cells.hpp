@@ -22,6 +22,14 @@ double unknown_time(std::string_view cell);
 /// Whether the cell is a number under either decimal mark, or a time.
 bool is_numeric(std::string_view cell);
 
+/// Whether the cell is a date or a time of day, even one that `to_time` cannot read, as 01/02/2024.
+bool looks_like_date(std::string_view cell);
+
+/// What a cell that says whether a pair is a link holds for no, and for yes: 0, false or no, and 1,
+/// true or yes.
+bool says_no(std::string_view cell);
+bool says_yes(std::string_view cell);
+
 /// Whether the cell is empty or is how some program writes a missing number, such as `NA`.
 bool is_missing(std::string_view cell);
 

@@ -2,12 +2,17 @@
 // spaces far more often than numbers have commas.
 #include "io/delimited/dialect.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "core/wording.hpp"
 #include "io/scanner.hpp"
+#include "nodekin/error.hpp"
 
 namespace nodekin::io {
 namespace {
@@ -117,15 +122,30 @@ bool is_colon_separated(const std::string& line) {
   return line.find("::") != npos && line.find_first_not_of("0123456789.:") == npos;
 }
 
+char named_separator(std::string_view name) {
+  constexpr std::array<std::pair<std::string_view, char>, 6> names{{{"tab", '\t'},
+                                                                    {"\\t", '\t'},
+                                                                    {"space", Dialect::blanks},
+                                                                    {"comma", ','},
+                                                                    {"semicolon", ';'},
+                                                                    {"::", ':'}}};
+  for (const auto& [word, letter] : names) {
+    if (name == word) return letter;
+  }
+  if (name.size() == 1 && name[0] != '"' && !is_line_end(name[0])) return name[0];
+  throw UsageError(fmt::format("{} takes one character, or tab, space, comma or semicolon, not {}",
+                               option("separator"), in_quotes(name)));
+}
+
 }  // namespace
 
-Dialect find_dialect(std::string_view& text, bool marked_names) {
+Dialect find_dialect(std::string_view& text, std::string_view separator, bool marked_names) {
   Dialect dialect{.marked_names = marked_names};
   std::string_view rest = text;
   if (const auto line = take_line(rest); line.size() == 5 && line.starts_with("sep=")) {
     text = rest;
     dialect.separator = line[4];
-    return dialect;
+    if (separator.empty()) return dialect;
   }
 
   std::vector<std::string_view> top;
@@ -137,6 +157,11 @@ Dialect find_dialect(std::string_view& text, bool marked_names) {
     plain += is_comment_mark(line[0]) ? 0 : 1;
   }
   dialect.marked_names = marked_names || std::ranges::any_of(top, names_a_hashtag);
+  if (!separator.empty()) {
+    dialect.separator = named_separator(separator);
+    dialect.doubled = separator == "::";
+    return dialect;
+  }
   Sample lines;
   for (const std::string_view line : top) {
     if (!dialect.is_comment(line)) lines.push_back(outline(line));

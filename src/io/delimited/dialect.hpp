@@ -8,6 +8,7 @@
 namespace nodekin::io {
 
 /// Also removes from `text` a first line, such as `sep=;`, that states the separator to Excel.
-Dialect find_dialect(std::string_view& text, bool marked_names);
+/// `separator` is `ReadOptions::separator`.
+Dialect find_dialect(std::string_view& text, std::string_view separator, bool marked_names);
 
 }  // namespace nodekin::io

@@ -1,8 +1,8 @@
 // What the cells of an edge mean, in a file or in a data frame. Errors point at `place`.
 #pragma once
 
+#include <cstdint>
 #include <optional>
-#include <span>
 #include <string_view>
 
 #include "io/delimited/cells.hpp"
@@ -14,16 +14,27 @@ namespace nodekin::io {
 std::optional<double> read_weight(const Input& input, std::string_view place, std::string_view cell,
                                   DecimalMark mark);
 
-/// A date such as 01/02/2024 has no sure meaning, but it still marks an event. Unless the user
-/// chose the column, it becomes an `unknown_time`.
+/// A date such as 01/02/2024 has no sure meaning, but it still marks an event. It becomes an
+/// `unknown_time`, or an error if the options rely on the times.
 double read_time(const Input& input, std::string_view place, std::string_view cell);
 
 /// A cell of Gephi's column Type.
 Direction read_direction(const Input& input, std::string_view place, std::string_view cell);
 
-/// Applies the layout's direction and modes to the records. `directions` has each record's, or
-/// none.
-void finish_edges(const Input& input, const Layout& layout, std::span<const Direction> directions,
-                  Parsed& parsed);
+/// What became of the rows that are no record, and how many are marked as no link.
+struct RowCounts {
+  std::uint64_t comments = 0;
+  std::uint64_t repeated_headers = 0;
+  std::uint64_t unweighted = 0;    ///< Skipped for want of a weight.
+  std::uint64_t undated = 0;       ///< Skipped for want of a time.
+  std::uint64_t outside = 0;       ///< Of the period.
+  std::uint64_t marked_no = 0;     ///< By 0, false or no in `Layout::link_mark`.
+  std::uint64_t marked_minus = 0;  ///< By -1.
+
+  void add(const RowCounts& other);
+  /// Whether a row with this result of `read_time` stays. Counts it if not.
+  bool keeps(const Input& input, const Layout& layout, double time);
+  void see_mark(std::string_view cell);
+};
 
 }  // namespace nodekin::io

@@ -5,7 +5,6 @@
 #include <functional>
 
 #include "core/wording.hpp"
-#include "io/delimited/edge_cells.hpp"
 #include "io/delimited/plain_row.hpp"
 
 namespace nodekin::io {
@@ -26,7 +25,7 @@ class PieceReader {
   PieceReader(EdgeTable& table, const Piece& piece, Numbering::Batch& batch)
       : table_(&table), batch_(&batch), first_(piece.first_row), rest_(piece.text) {}
 
-  PieceTally read() {
+  PieceResult read() {
     const Layout& layout = table_->layout;
     const Dialect& dialect = table_->sniffed.dialect;
     const bool plain =
@@ -47,11 +46,11 @@ class PieceReader {
         read_row(row);
       }
       unescaped.splice_after(unescaped.before_begin(), row.unescaped);
-      tally_.comments += rows.comments();
+      result_.counts.comments += rows.comments();
       rest_ = rows.rest();
     }
     batch_->flush();
-    return tally_;
+    return result_;
   }
 
  private:
@@ -65,7 +64,7 @@ class PieceReader {
     const auto enter = [batch = batch_](const PlainName& name, Node& code) {
       if (!batch->add_number(name.number, code)) batch->add(name.text, code);
     };
-    std::size_t index = first_ + tally_.records;
+    std::size_t index = first_ + result_.records;
     const char* place = rest_.data();
     PlainRow row;
     while (const char* next = reader.read(place, row)) {
@@ -76,7 +75,7 @@ class PieceReader {
       ++index;
       place = next;
     }
-    tally_.records = index - first_;
+    result_.records = index - first_;
     rest_ = {place, end};
   }
 
@@ -85,34 +84,39 @@ class PieceReader {
     const std::string_view source = row[layout.ends.source];
     const std::string_view target = row[layout.ends.target];
     if (row.cells == table_->sniffed.header && !is_numeric(source)) {
-      ++tally_.repeated_headers;
+      ++result_.counts.repeated_headers;
       return;
     }
     if (source.empty() || target.empty() || row.size() > layout.most_cells.value_or(row.size())) {
       refuse(row);
     }
     Records& records = table_->records;
-    const std::size_t index = first_ + tally_.records;
+    const std::size_t index = first_ + result_.records;
+    if (layout.time) {
+      records.times[index] = read_time(table_->input, row.text, row[*layout.time]);
+      if (!result_.counts.keeps(table_->input, layout, records.times[index])) return;
+    }
     if (layout.weight) {
       const auto weight = weight_of(row, *layout.weight);
       if (!weight) {
-        ++tally_.skipped;
+        ++result_.counts.unweighted;
         return;
       }
       records.weights[index] = *weight;
     }
-    if (layout.time) records.times[index] = read_time(table_->input, row.text, row[*layout.time]);
+    if (layout.link_mark) result_.counts.see_mark(row[*layout.link_mark]);
     if (layout.type)
       table_->types[index] = read_direction(table_->input, row.text, row[*layout.type]);
     batch_->add(source, records.sources[index]);
     batch_->add(target, records.targets[index]);
-    ++tally_.records;
+    ++result_.records;
   }
 
   [[noreturn]] void refuse(const TextRow& row) const {
     const Layout& layout = table_->layout;
     const bool headed = !table_->sniffed.header.empty();
-    const std::string_view other = headed ? "" : "; for neighbours by row use --from adjlist";
+    const std::string other =
+        headed ? "" : "; for neighbours by row use " + option("from", "adjlist");
     if (row[layout.ends.source].empty() || row[layout.ends.target].empty()) {
       table_->input.fail(row.text, fmt::format("an edge needs two ends, but the row is {}{}",
                                                in_quotes(row.text), other));
@@ -120,9 +124,9 @@ class PieceReader {
     table_->input.fail(
         row.text,
         fmt::format("the row has {} but {} {}; quote any name that holds the separator, "
-                    "or choose with --columns{}",
+                    "or choose with {}{}",
                     counted(row.size(), "cell"), headed ? "the header has" : "others have",
-                    table_->sniffed.width(), other));
+                    table_->sniffed.width(), option("columns"), other));
   }
 
   std::optional<double> weight_of(const TextRow& row, std::size_t column) {
@@ -132,7 +136,7 @@ class PieceReader {
       if (!value) return 1;
       cell = *value;
     }
-    tally_.weights_stated = true;
+    result_.weights_stated = true;
     if (!table_->input.options.skip_missing_weights && !to_number(cell) && to_time(cell)) {
       table_->input.fail(
           row.text, fmt::format("the weight {} is a date; use {} or {}", in_quotes(cell),
@@ -145,12 +149,12 @@ class PieceReader {
   Numbering::Batch* batch_;
   std::size_t first_;
   std::string_view rest_;
-  PieceTally tally_;
+  PieceResult result_;
 };
 
 }  // namespace
 
-PieceTally read_piece(EdgeTable& table, const Piece& piece, Numbering::Batch& batch) {
+PieceResult read_piece(EdgeTable& table, const Piece& piece, Numbering::Batch& batch) {
   return PieceReader(table, piece, batch).read();
 }
 

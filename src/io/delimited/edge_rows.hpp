@@ -3,8 +3,7 @@
 
 #include <cstdint>
 
-#include "io/delimited/cells.hpp"
-#include "io/delimited/layout.hpp"
+#include "io/delimited/edge_cells.hpp"
 #include "io/delimited/pieces.hpp"
 #include "io/numbering.hpp"
 
@@ -20,14 +19,12 @@ struct EdgeTable {
   Buffer<Direction> types;  ///< Each record's, if there is a column for it.
 };
 
-struct PieceTally {
+struct PieceResult {
   std::size_t records = 0;
-  std::uint64_t skipped = 0;
-  std::uint64_t comments = 0;
-  std::uint64_t repeated_headers = 0;
+  RowCounts counts;
   bool weights_stated = false;  ///< By some dictionary.
 };
 
-PieceTally read_piece(EdgeTable& table, const Piece& piece, Numbering::Batch& batch);
+PieceResult read_piece(EdgeTable& table, const Piece& piece, Numbering::Batch& batch);
 
 }  // namespace nodekin::io

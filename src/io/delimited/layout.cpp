@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
+#include <cmath>
+#include <functional>
 
 #include "core/wording.hpp"
 #include "io/delimited/cells.hpp"
-#include "io/delimited/other_shapes.hpp"
+#include "io/delimited/ends.hpp"
+#include "io/delimited/shape.hpp"
 #include "io/listing.hpp"
 #include "io/scanner.hpp"
 #include "nodekin/error.hpp"
@@ -15,11 +17,10 @@
 namespace nodekin::io {
 namespace {
 
-constexpr std::size_t most_listed = 20;
-
 using Columns = std::vector<std::size_t>;
 
 std::string name_all(const Sniffed& sniffed, const Columns& columns) {
+  constexpr std::size_t most_listed = 20;
   return listing(columns.size(), most_listed,
                  [&](std::size_t index) { return sniffed.column_name(columns[index]); });
 }
@@ -35,6 +36,24 @@ std::string option_value(const Sniffed& sniffed, std::size_t column) {
   return plain ? std::string(sniffed.header[column]) : std::to_string(column + 1);
 }
 
+// How many more cells than headings every row has.
+std::size_t unheaded_cells(const Sniffed& sniffed) {
+  const auto rows = sniffed.sample();
+  if (rows.empty() || rows[0].size() <= sniffed.width()) return 0;
+  const bool even = std::ranges::count(rows, rows[0].size(), &TextRow::size) == std::ssize(rows);
+  return even ? rows[0].size() - sniffed.width() : 0;
+}
+
+[[noreturn]] void ask_about_short_header(const Input& input, const Sniffed& sniffed) {
+  std::vector<Offer> offers{option("columns", "1,2,3"), option("columns", "1,2")};
+  if (sniffed.counts_rows())
+    offers.insert(offers.begin(), option("columns", sniffed.width() > 2 ? "2,3,4" : "2,3"));
+  ask(input, sniffed,
+      "the header is one name short: either R's row names or the last column has none. Choose the "
+      "columns by number",
+      offers);
+}
+
 std::size_t resolve(const Input& input, const Sniffed& sniffed, std::string_view given) {
   given = trimmed(given);
   if (const auto number = to_count(given)) {
@@ -43,239 +62,397 @@ std::size_t resolve(const Input& input, const Sniffed& sniffed, std::string_view
     if (*number >= 1 && *number <= width) return *number - 1;
   } else {
     auto found = std::ranges::find(sniffed.header, given);
-    if (found == sniffed.header.end()) {
+    if (found == sniffed.header.end())
       found = std::ranges::find(sniffed.header, heading_key(given), heading_key);
+    if (found != sniffed.header.end()) {
+      if (unheaded_cells(sniffed) == 1 && sniffed.counts_rows())
+        ask_about_short_header(input, sniffed);
+      return found - sniffed.header.begin();
     }
-    const auto longer = [&](const TextRow& row) { return row.size() == sniffed.width() + 1; };
-    if (found != sniffed.header.end() && sniffed.counts_rows() &&
-        std::ranges::all_of(sniffed.sample(), longer)) {
-      input.fail(
-          "the header is one name short, so the first column may hold R's row names; choose the "
-          "columns by number, as in --columns 2,3");
-    }
-    if (found != sniffed.header.end()) return found - sniffed.header.begin();
   }
   input.fail(fmt::format("there is no column {}; {}", in_quotes(given), list_columns(sniffed)));
 }
 
-// KONECT opens with "% sym|asym|bip ..." and SNAP with "# Directed graph ...". SNAP says so of its
-// undirected graphs too, and lists them both ways. Returns whether the file is KONECT's.
-bool read_preamble(std::string_view preamble, Layout& layout) {
+// KONECT opens with "% sym|asym|bip KIND" and perhaps "% ROWS LEFT RIGHT". Its columns are fixed.
+std::optional<Layout> konect_layout(const Sniffed& sniffed, const Context& context) {
+  Lines lines(sniffed.preamble, context);
+  while (const auto line = lines.next_content()) {
+    const std::string lower = lower_case(line->substr(1));
+    std::string_view words = lower;
+    const std::string_view format = take_word(words);
+    if (!line->starts_with('%') || (format != "sym" && format != "asym" && format != "bip"))
+      continue;
+    const std::string_view kind = take_word(words);
+    Layout layout{.ends = {0, 1, format == "asym" ? Direction::directed : Direction::undirected,
+                           format == "bip"},
+                  .zero_may_be_edge = kind == "weighted" || kind == "multiweighted"};
+    if (sniffed.width() > 2) layout.weight = 2;
+    if (sniffed.width() > 3) layout.time = 3;
+    layout.dynamic = kind == "dynamic" && layout.weight;
+    std::string_view sizes = lines.next_content().value_or("%").substr(1);
+    const auto rows = to_count(take_word(sizes));
+    if (to_count(take_word(sizes))) layout.promised_rows = rows;
+    return layout;
+  }
+  return std::nullopt;
+}
+
+// SNAP says "# Directed graph" of its undirected graphs too, and lists those both ways.
+void read_snap_comment(std::string_view preamble, Layout& layout) {
   while (!preamble.empty()) {
     const std::string line = lower_case(trimmed(take_line(preamble)));
-    if (line.empty()) continue;
-    const std::string_view comment = trimmed(std::string_view(line).substr(1));
-    std::string_view words = comment;
-    const std::string_view first = take_word(words);
-    if (line[0] == '%' && (first == "sym" || first == "asym" || first == "bip")) {
-      layout.ends.direction = first == "asym" ? Direction::directed : Direction::undirected;
-      layout.ends.two_mode = first == "bip";
-      return true;
-    }
+    const std::string_view comment = trimmed(std::string_view(line).substr(line.empty() ? 0 : 1));
     if (comment.starts_with("undirected graph")) layout.ends.direction = Direction::undirected;
     if (comment.starts_with("directed graph")) {
       layout.ends.direction = Direction::directed;
       layout.undirected_if_mirrored = true;
     }
   }
-  return false;
 }
 
-void adopt(Layout& layout, const Ends& ends) {
-  const Direction stated = layout.ends.direction;
-  const bool two_mode = layout.ends.two_mode || ends.two_mode;
-  layout.ends = {ends.source, ends.target, stated == Direction::unstated ? ends.direction : stated,
-                 two_mode};
-}
+class LayoutFinder {
+ public:
+  LayoutFinder(const Input& input, const Sniffed& sniffed)
+      : input_(input), options_(input.options), sniffed_(sniffed), profile_(sniffed) {
+    if (!options_.time_column.empty()) chosen_time_ = resolve(input, sniffed, options_.time_column);
+  }
 
-void choose_as_asked(const Input& input, const Sniffed& sniffed, Layout& layout) {
-  const auto& given = input.options.columns;
-  if (given.size() != 2 && given.size() != 3) {
-    throw UsageError("--columns takes SOURCE,TARGET or SOURCE,TARGET,WEIGHT");
+  Layout find() {
+    const std::optional<Layout> konect =
+        sniffed_.header.empty() ? konect_layout(sniffed_, input_.context) : std::nullopt;
+    Layout layout = konect.value_or(Layout());
+    if (!options_.columns.empty()) {
+      take_as_asked(layout);
+    } else if (!konect) {
+      layout = guess();
+    }
+    if (chosen_time_) layout.time = chosen_time_;
+    if (layout.weight == layout.time && options_.columns.empty()) layout.weight.reset();
+    if (!konect) {
+      read_snap_comment(sniffed_.preamble, layout);
+      hint_at_sides(layout);
+    }
+    if (options_.columns.empty() && (headed() || sniffed_.width() <= 3)) {
+      layout.most_cells = sniffed_.width() + unheaded_cells(sniffed_);
+    }
+    if (options_.build.unweighted && !layout.dynamic) layout.weight.reset();
+    layout.dictionary =
+        layout.weight && std::ranges::any_of(sniffed_.sample(), [&](const TextRow& row) {
+          return row[*layout.weight].starts_with('{');
+        });
+    layout.type = find_type_column();
+    set_period(layout);
+    describe(layout);
+    return layout;
   }
-  layout.ends.source = resolve(input, sniffed, given[0]);
-  layout.ends.target = resolve(input, sniffed, given[1]);
-  if (given.size() == 3) layout.weight = resolve(input, sniffed, given[2]);
-  if (layout.ends.source == layout.ends.target) {
-    throw UsageError("--columns names one column as both source and target");
+
+ private:
+  [[nodiscard]] bool headed() const { return !sniffed_.header.empty(); }
+  // Options about weights show that the user knows the table to have them.
+  [[nodiscard]] bool expects_weights() const {
+    return options_.skip_missing_weights || options_.build.min_weight ||
+           options_.build.negative != Negative::keep;
   }
-  const Headings headings(sniffed.header);
-  for (const Ends& ends : headings.named_ends()) {
-    if (std::minmax(ends.source, ends.target) ==
-        std::minmax(layout.ends.source, layout.ends.target)) {
-      adopt(layout, {layout.ends.source, layout.ends.target, ends.direction, ends.two_mode});
+
+  // The columns that have no role yet.
+  [[nodiscard]] Columns spare(const Layout& layout) const {
+    Columns columns = sniffed_.columns();
+    std::erase_if(columns, [&](std::size_t column) {
+      return column == layout.ends.source || column == layout.ends.target ||
+             column == layout.weight || column == layout.time || column == layout.type;
+    });
+    return columns;
+  }
+  template <class Test>
+  [[nodiscard]] Columns spare(const Layout& layout, const Test& test) const {
+    Columns columns = spare(layout);
+    std::erase_if(columns, std::not_fn(test));
+    return columns;
+  }
+  [[nodiscard]] Meaning meaning(std::size_t column) const {
+    return profile_.headings.meaning(column);
+  }
+
+  void take_as_asked(Layout& layout) const {
+    const auto& given = options_.columns;
+    if (given.size() != 2 && given.size() != 3) {
+      throw UsageError(option("columns") + " takes SOURCE,TARGET or SOURCE,TARGET,WEIGHT");
+    }
+    const Ends ends = profile_.headings.implied(resolve(input_, sniffed_, given[0]),
+                                                resolve(input_, sniffed_, given[1]));
+    if (ends.source == ends.target)
+      throw UsageError(option("columns") + " names one column as both source and target");
+    layout.ends = headed()
+                      ? ends
+                      : Ends{ends.source, ends.target, layout.ends.direction, layout.ends.two_mode};
+    layout.zero_may_be_edge = false;
+    if (!layout.dynamic) layout.weight.reset();
+    if (given.size() == 3) layout.weight = resolve(input_, sniffed_, given[2]);
+    layout.time.reset();
+    const Columns times =
+        spare(layout, [&](std::size_t column) { return meaning(column) == Meaning::time; });
+    if (times.size() == 1) layout.time = times[0];
+  }
+
+  Layout guess() const {
+    check_shape(input_, profile_);
+    if (unheaded_cells(sniffed_) == 1) ask_about_short_header(input_, sniffed_);
+    const EndsGuess found = guess_ends(profile_, chosen_time_);
+    std::vector<Offer> offers;
+    for (const Ends& ends : found.readings) {
+      Layout layout{.ends = ends};
+      const Columns times = time_candidates(layout);
+      if (!times.empty()) layout.time = times[0];
+      const Columns weights = weight_candidates(layout);
+      if (found.doubt.empty()) return settle(layout, times, weights);
+      // An offer must not drop edges either.
+      if (!weights.empty() && (meaning(weights[0]) == Meaning::weight ||
+                               (weights.size() == 1 && !profile_[weights[0]].has_zero &&
+                                (headed() || weights[0] > ends.target)))) {
+        layout.weight = weights[0];
+      }
+      offers.push_back(offer_columns(sniffed_, layout));
+    }
+    ask(input_, sniffed_, found.doubt, offers);
+  }
+
+  // Four unheaded numbers are by convention source, target, weight and time. A constant fourth is
+  // no evidence that the last two are swapped, so the third stays the weight, with a remark.
+  [[nodiscard]] bool is_weight_by_position(const Layout& layout, std::size_t column) const {
+    return !headed() && column == 2 && layout.ends.target == 1 && sniffed_.width() == 4 &&
+           profile_[2].is_number() && profile_[3].is_number() && profile_[3].distinct() == 1;
+  }
+
+  // By heading, or else the only column of dates or Unix times.
+  [[nodiscard]] Columns time_candidates(const Layout& layout) const {
+    if (chosen_time_) return {*chosen_time_};
+    Columns times =
+        spare(layout, [&](std::size_t column) { return meaning(column) == Meaning::time; });
+    if (!times.empty()) return times;
+    times = spare(layout, [&](std::size_t column) {
+      if (headed() && heading_key(sniffed_.header[column]) == "t")
+        return profile_[column].is_number();
+      const bool free =
+          meaning(column) == Meaning::unknown || meaning(column) == Meaning::attribute;
+      return free && profile_[column].is_time() && !is_weight_by_position(layout, column);
+    });
+    if (times.size() > 1) times.clear();
+    // A year marks no event, so it counts only where a period is asked for.
+    if (times.empty() && !(options_.since.empty() && options_.until.empty()))
+      return profile_.headings.find("year");
+    return times;
+  }
+
+  // By heading, or else the numbers that a narrow or unheaded table has beside its ends.
+  [[nodiscard]] Columns weight_candidates(const Layout& layout) const {
+    if (options_.build.unweighted) return {};
+    const auto numeric = [&](std::size_t column) {
+      const ColumnProfile& cells = profile_[column];
+      return (cells.is_number() && (2 * cells.filled >= profile_.rows() || expects_weights())) ||
+             cells.type == CellType::dictionary;
+    };
+    Columns weights = spare(layout, [&](std::size_t column) {
+      if (headed() && heading_key(sniffed_.header[column]) == "weight") return true;
+      return (meaning(column) == Meaning::weight || meaning(column) == Meaning::rating) &&
+             numeric(column);
+    });
+    if (!weights.empty()) return weights;
+    if (headed() && sniffed_.columns().size() > 3) {
+      weights = spare(layout, [&](std::size_t column) {
+        const ColumnProfile& cells = profile_[column];
+        const bool positive = cells.least > 0 || (cells.type == CellType::real && cells.least == 0);
+        return meaning(column) == Meaning::likely_weight && positive &&
+               cells.filled == profile_.rows();
+      });
+      return weights.size() == 1 ? weights : Columns();
+    }
+    weights = spare(layout, [&](std::size_t column) {
+      const bool open =
+          meaning(column) == Meaning::unknown || meaning(column) == Meaning::likely_weight;
+      // Without a header, a third column that most rows lack is still a weight that they lack.
+      return open &&
+             (numeric(column) || (!headed() && column == 2 && profile_[column].is_number())) &&
+             (!profile_[column].is_time() || is_weight_by_position(layout, column)) &&
+             !(column == 0 && sniffed_.counts_rows());
+    });
+    // By convention the weight follows the ends, unless it is a code and a measurement comes later.
+    const auto real = [&](std::size_t column) {
+      return profile_[column].type == CellType::real && !profile_[column].ascending;
+    };
+    if (weights.size() > 1 && weights[0] == 2 && layout.ends.target == 1 &&
+        (profile_[2].type != CellType::integer || std::ranges::none_of(weights, real))) {
+      weights.resize(1);
+    }
+    return weights;
+  }
+
+  // Asks, with an offer for each of `columns` in the `role`.
+  [[noreturn]] void ask_which(Layout layout, std::optional<std::size_t> Layout::* role,
+                              const Columns& columns, std::string_view what) const {
+    std::vector<Offer> offers;
+    for (const std::size_t column : columns) {
+      layout.*role = column;
+      if (role == &Layout::time || !profile_[column].has_zero ||
+          meaning(column) == Meaning::weight) {
+        offers.push_back(offer_columns(sniffed_, layout));
+      }
+    }
+    layout.weight.reset();
+    if (role == &Layout::weight)
+      offers.insert(offers.begin() + std::min<std::ptrdiff_t>(std::ssize(offers), 2),
+                    offer_columns(sniffed_, layout));
+    ask(input_, sniffed_, fmt::format("{} could each be the {}", name_all(sniffed_, columns), what),
+        offers);
+  }
+
+  [[nodiscard]] Layout settle(Layout layout, const Columns& times, const Columns& weights) const {
+    if (weights.size() > 1) ask_which(layout, &Layout::weight, weights, "weight");
+    if (!weights.empty()) layout.weight = weights[0];
+    if (times.size() > 1) ask_which(layout, &Layout::time, times, "time");
+    for (const std::size_t column : spare(layout)) {
+      if (meaning(column) == Meaning::link_mark && profile_[column].yes_or_no)
+        layout.link_mark = column;
+    }
+    if (!layout.weight || meaning(*layout.weight) == Meaning::weight || expects_weights())
+      return layout;
+    const ColumnProfile& cells = profile_[*layout.weight];
+    layout.zero_may_be_edge = cells.type != CellType::dictionary;
+    if (!headed() && layout.weight != 2 && cells.type == CellType::integer &&
+        !spare(layout).empty()) {
+      ask(input_, sniffed_,
+          sniffed_.column_name(*layout.weight) + " could be a weight, or an id or a code",
+          {offer_columns(sniffed_, {.ends = layout.ends, .time = layout.time}),
+           offer_columns(sniffed_, layout)});
+    }
+    const bool rising = cells.type == CellType::integer && cells.ascending &&
+                        cells.distinct() >= 20 && !cells.is_time();
+    if (meaning(*layout.weight) == Meaning::unknown && !layout.time &&
+        (rising || cells.could_be_calendar())) {
+      ask(input_, sniffed_, sniffed_.column_name(*layout.weight) + " could be a time or a weight",
+          {offer_columns(sniffed_, {.ends = layout.ends, .time = layout.weight}),
+           offer_columns(sniffed_, layout), offer_columns(sniffed_, {.ends = layout.ends})});
+    }
+    return layout;
+  }
+
+  // Lists of ratings, such as MovieLens's, have no header: user, item, stars and time.
+  void hint_at_sides(Layout& layout) const {
+    if (headed()) {
+      if (profile_.headings.differ_in_kind(layout.ends))
+        layout.sides_hint = SidesHint::different_headings;
+      return;
+    }
+    layout.sides_hint = SidesHint::no_header;
+    if (sniffed_.width() != 4 || layout.ends.source != 0 || layout.ends.target != 1) return;
+    const ColumnProfile& stars = profile_[2];
+    layout.ends.two_mode = sniffed_.dialect.doubled;
+    if (stars.least >= 0.5 && stars.greatest <= 5 && stars.median >= 3 && stars.distinct() >= 3 &&
+        profile_[3].is_time()) {
+      layout.sides_hint = SidesHint::ratings;
     }
   }
-  const Columns times = headings.times();
-  if (!layout.time && times.size() == 1 && times[0] != layout.weight &&
-      times[0] != layout.ends.source && times[0] != layout.ends.target) {
-    layout.time = times[0];
-  }
-}
 
-[[noreturn]] void ask_for_columns(const Input& input, const Sniffed& sniffed,
-                                  std::string_view problem, const Layout& guess) {
-  std::string option = fmt::format("--columns {},{}", option_value(sniffed, guess.ends.source),
-                                   option_value(sniffed, guess.ends.target));
-  if (guess.weight) option += "," + option_value(sniffed, *guess.weight);
-  if (guess.time) option += " --time " + option_value(sniffed, *guess.time);
-  input.fail(
-      fmt::format("{}; {}.\nChoose them, for example: {}", problem, list_columns(sniffed), option));
-}
-
-void choose_by_name(const Input& input, const Sniffed& sniffed, Layout& layout) {
-  const Headings headings(sniffed.header);
-  const auto pairs = headings.ends();
-  const Columns times = layout.time ? Columns{*layout.time} : headings.times();
-  Columns weights = headings.weights();
-  if (!times.empty()) layout.time = times[0];
-  std::erase(weights, layout.time);
-  if (!weights.empty()) layout.weight = weights[0];
-
-  Columns spare = sniffed.columns();
-  const bool narrow = spare.size() <= 3;
-  std::erase_if(
-      spare, [&](std::size_t column) { return column == layout.weight || column == layout.time; });
-  const Columns labels = headings.identifiers();
-  const bool by_position = narrow && (!pairs.empty() || !starts_with_other_column(sniffed, spare));
-  if (!by_position && pairs.empty() && spare.size() <= most_listed) {
-    // Only for the example in an error: the likeliest ends are columns of names.
-    std::ranges::sort(spare, {}, [&](std::size_t column) {
-      return std::tuple(std::ranges::count(labels, column), sniffed.is_numeric_column(column),
-                        column);
-    });
-  }
-  if (!pairs.empty()) {
-    adopt(layout, pairs[0]);
-  } else if (spare.size() >= 2) {
-    if (headings.reversed({spare[0], spare[1]})) std::swap(spare[0], spare[1]);
-    adopt(layout, {spare[0], spare[1]});
-  }
-  if (pairs.empty() && spare.size() < 2) {
-    input.fail("an edge needs a column for each of its two ends; " + list_columns(sniffed));
-  }
-  if (pairs.size() > 1 || (pairs.empty() && !by_position)) {
-    ask_for_columns(input, sniffed, "it is not clear which columns are the ends of an edge",
-                    layout);
-  }
-  if (weights.size() > 1 && !input.options.build.unweighted) {
-    ask_for_columns(input, sniffed, name_all(sniffed, weights) + " could each be the weight",
-                    layout);
-  }
-  if (times.size() > 1) {
-    ask_for_columns(input, sniffed, name_all(sniffed, times) + " could each be the time", layout);
+  [[nodiscard]] std::optional<std::size_t> find_type_column() const {
+    for (const std::size_t column : profile_.headings.find("type")) {
+      const auto states = [](std::string_view cell) {
+        return is_word(cell, "directed") || is_word(cell, "undirected");
+      };
+      if (std::ranges::any_of(profile_[column].values, states)) return column;
+    }
+    return std::nullopt;
   }
 
-  std::erase_if(spare, [&](std::size_t column) {
-    return column == layout.ends.source || column == layout.ends.target ||
-           std::ranges::count(labels, column) != 0 || (column == 0 && sniffed.counts_rows());
-  });
-  if (by_position && !layout.weight && !spare.empty() && sniffed.is_numeric_column(spare[0])) {
-    const bool dates = std::ranges::any_of(sniffed.sample(), [&](const TextRow& row) {
-      return to_time(row[spare[0]]) && !to_number(row[spare[0]]);
-    });
-    if (!dates) layout.weight = spare[0];
+  // One end of the period, in the unit of `times`. A last day or year is included whole.
+  [[nodiscard]] double bound(std::string_view name, std::string text,
+                             const ColumnProfile& times) const {
+    const bool last = name == "until";
+    if (times.is_time() && text.size() == 4 && to_count(text)) text += last ? "-12-31" : "-01-01";
+    const auto time = to_time(text);
+    if (!time) {
+      throw UsageError(fmt::format("{} takes a number, or a date such as 2024-01-31, not {}",
+                                   option(name), in_quotes(text)));
+    }
+    if (to_number(text)) return *time;
+    if (!times.is_time() && times.median < 1e8) {
+      input_.fail(fmt::format("{} is a date, but the times are numbers such as {}; give a number",
+                              option(name), times.median));
+    }
+    const double unit = times.median > 1e11 ? 1000 : 1;
+    const bool whole_day = last && text.find(':') == std::string::npos;
+    return whole_day ? std::nextafter((*time + 86400) * unit, *time) : *time * unit;
   }
-}
 
-void choose_by_position(const Input& input, const Sniffed& sniffed, bool konect, Layout& layout) {
-  const std::size_t width = sniffed.width();
-  // MovieLens's older files have no header: user, film, rating, time.
-  const bool ratings = width == 4 && (sniffed.dialect.doubled || input.name == "u.data" ||
-                                      input.name.ends_with("/u.data"));
-  layout.ends.two_mode = layout.ends.two_mode || ratings;
-  if (!layout.time && width >= 4 && (konect || ratings)) layout.time = 3;
-  Columns spare;
-  for (std::size_t column = 0; column < width && spare.size() < 3; ++column) {
-    if (column != layout.time) spare.push_back(column);
+  void set_period(Layout& layout) const {
+    if (options_.since.empty() && options_.until.empty()) return;
+    if (!layout.time) {
+      input_.fail(fmt::format("{} and {} need times; {}. Choose one with {}", option("since"),
+                              option("until"), list_columns(sniffed_), option("time")));
+    }
+    if (!options_.since.empty())
+      layout.since = bound("since", options_.since, profile_[*layout.time]);
+    if (!options_.until.empty())
+      layout.until = bound("until", options_.until, profile_[*layout.time]);
+    if (layout.since > layout.until)
+      throw UsageError(option("since") + " is later than " + option("until"));
   }
-  if (spare.size() >= 2) adopt(layout, {spare[0], spare[1]});
-  if (spare.size() == 3) layout.weight = spare[2];
-}
 
-std::optional<std::size_t> find_type_column(const Sniffed& sniffed) {
-  for (const std::size_t column : Headings(sniffed.header).find("type")) {
-    const bool states = std::ranges::any_of(sniffed.sample(), [&](const TextRow& row) {
-      const std::string type = lower_case(row[column]);
-      return type == "directed" || type == "undirected";
-    });
-    if (states) return column;
+  void describe(Layout& layout) const {
+    if (sniffed_.titles != 0)
+      layout.remarks.push_back(counted(sniffed_.titles, "title row") + " skipped");
+    const Ends& ends = layout.ends;
+    if (headed() || layout.time || ends.source != 0 || ends.target != 1 ||
+        layout.weight.value_or(2) != 2) {
+      std::string roles = fmt::format("from {} to {}", sniffed_.column_name(ends.source),
+                                      sniffed_.column_name(ends.target));
+      if (layout.weight) roles += ", weight " + sniffed_.column_name(*layout.weight);
+      if (layout.time) roles += ", time " + sniffed_.column_name(*layout.time);
+      layout.remarks.push_back(roles);
+    }
+    if (layout.weight && options_.columns.empty() &&
+        is_weight_by_position(layout, *layout.weight) && profile_[2].is_time()) {
+      layout.remarks.push_back(
+          fmt::format("the weights look like Unix times (see {})", option("time", "3")));
+    }
+    // Unknown words above text, or pandas' 0,1 above numbers, may yet be a header.
+    if (!headed() && !sniffed_.header_is_known) {
+      const TextRow& first = sniffed_.sample()[0];
+      if (!is_numeric(first[ends.source]) ||
+          (sniffed_.dialect.is_csv() && counts_from_zero(first.cells))) {
+        layout.remarks.push_back(
+            fmt::format("no header: {} is an edge",
+                        in_quotes(fmt::format("{} {}", first[ends.source], first[ends.target]))));
+      }
+    }
+    if (const Columns ignored = spare(layout); !ignored.empty())
+      layout.remarks.push_back(name_all(sniffed_, ignored) + " ignored");
   }
-  return std::nullopt;
-}
 
-// Unknown words above text, or pandas' 0,1 above numbers, cannot be told from an edge.
-bool could_be_header(const Sniffed& sniffed, const Layout& layout) {
-  const TextRow& first = sniffed.sample()[0];
-  return !is_numeric(first[layout.ends.source]) ||
-         (sniffed.dialect.is_csv() && counts_from_zero(first.cells));
-}
-
-void describe(const Sniffed& sniffed, Layout& layout) {
-  if (sniffed.titles != 0)
-    layout.remarks.push_back(counted(sniffed.titles, "title row") + " skipped");
-  if (!sniffed.header.empty() || layout.time) {
-    std::string roles = fmt::format("from {} to {}", sniffed.column_name(layout.ends.source),
-                                    sniffed.column_name(layout.ends.target));
-    if (layout.weight) roles += ", weight " + sniffed.column_name(*layout.weight);
-    if (layout.time) roles += ", time " + sniffed.column_name(*layout.time);
-    layout.remarks.push_back(roles);
-  }
-  if (sniffed.header.empty() && could_be_header(sniffed, layout)) {
-    layout.remarks.push_back(
-        fmt::format("no header: {} is an edge",
-                    in_quotes(fmt::format("{} {}", sniffed.sample()[0][layout.ends.source],
-                                          sniffed.sample()[0][layout.ends.target]))));
-  }
-  Columns ignored = sniffed.columns();
-  std::erase_if(ignored, [&](std::size_t column) {
-    return column == layout.ends.source || column == layout.ends.target ||
-           column == layout.weight || column == layout.time || column == layout.type;
-  });
-  if (!ignored.empty()) layout.remarks.push_back(name_all(sniffed, ignored) + " ignored");
-}
+  const Input& input_;
+  const ReadOptions& options_;
+  const Sniffed& sniffed_;
+  Profile profile_;
+  std::optional<std::size_t> chosen_time_;
+};
 
 }  // namespace
 
-bool starts_with_other_column(const Sniffed& sniffed, std::span<const std::size_t> columns) {
-  if (columns.size() != 3) return false;
-  const auto numeric = [&](std::size_t place) { return sniffed.is_numeric_column(columns[place]); };
-  const Headings headings(sniffed.header);
-  return (numeric(0) && !numeric(1) && !numeric(2)) ||
-         (numeric(1) == numeric(2) && std::ranges::count(headings.identifiers(), columns[0]) != 0);
+Layout find_layout(const Input& input, const Sniffed& sniffed) {
+  return LayoutFinder(input, sniffed).find();
+}
+
+Offer offer_columns(const Sniffed& sniffed, const Layout& layout) {
+  std::string columns =
+      option_value(sniffed, layout.ends.source) + "," + option_value(sniffed, layout.ends.target);
+  if (layout.weight) columns.append(",").append(option_value(sniffed, *layout.weight));
+  Offer offer = option("columns", columns);
+  if (layout.time) offer.append(" ").append(option("time", option_value(sniffed, *layout.time)));
+  return offer;
 }
 
 std::string list_columns(const Sniffed& sniffed) {
-  if (sniffed.header.empty()) {
+  if (sniffed.header.empty())
     return fmt::format("it has {} and no header", counted(sniffed.width(), "column"));
-  }
   return "the columns are " + name_all(sniffed, sniffed.columns());
-}
-
-Layout find_layout(const Input& input, const Sniffed& sniffed) {
-  const ReadOptions& options = input.options;
-  Layout layout;
-  const bool konect = read_preamble(sniffed.preamble, layout);
-  if (!options.time_column.empty()) layout.time = resolve(input, sniffed, options.time_column);
-  if (!options.columns.empty()) {
-    choose_as_asked(input, sniffed, layout);
-  } else if (sniffed.header.size() >= 2) {
-    choose_by_name(input, sniffed, layout);
-  } else {
-    if (options.format.empty() && !konect) refuse_other_shapes(input, sniffed);
-    choose_by_position(input, sniffed, konect, layout);
-  }
-  if (options.columns.empty() && (!sniffed.header.empty() || sniffed.width() <= 3)) {
-    layout.most_cells = sniffed.width();
-  }
-  if (options.build.unweighted) layout.weight.reset();
-  layout.dictionary =
-      layout.weight && std::ranges::any_of(sniffed.sample(), [&](const TextRow& row) {
-        return row[*layout.weight].starts_with('{');
-      });
-  layout.type = find_type_column(sniffed);
-  describe(sniffed, layout);
-  return layout;
 }
 
 }  // namespace nodekin::io

@@ -13,6 +13,7 @@
 #include "io/delimited/numbers.hpp"
 #include "io/delimited/parsers.hpp"
 #include "io/interner.hpp"
+#include "io/question.hpp"
 #include "io/scanner.hpp"
 
 namespace nodekin::io {
@@ -22,12 +23,13 @@ using Cells = std::span<const std::string_view>;
 
 // The labels of the columns, or none for a bare matrix. R leaves out the corner cell.
 Cells column_labels(const Sniffed& sniffed) {
+  if (sniffed.header_is_known && sniffed.header.empty()) return {};
   const TextRow& first = sniffed.top[sniffed.titles];
   const auto below = std::span(sniffed.top).subspan(sniffed.titles + 1);
   const bool longer =
       std::ranges::any_of(below, [&](auto& row) { return row.size() > first.size(); });
   if (!first[0].empty() && longer) return first.cells;
-  return is_numeric(first[0]) ? Cells() : Cells(first.cells).subspan(1);
+  return is_numeric(first[0]) && !sniffed.header_is_known ? Cells() : Cells(first.cells).subspan(1);
 }
 
 bool is_bare_matrix(const Sniffed& sniffed) {
@@ -127,7 +129,7 @@ bool is_one_mode(const Input& input, const Grid& grid) {
     if (grid.columns.find(label)) {
       if (!to_count(label)) return true;
       ++shared;
-    } else if (heading_key(column) == heading_key(label) || column == "X" + std::string(label)) {
+    } else if (heading_key(column) == heading_key(label) || column == fmt::format("X{}", label)) {
       input.fail(
           fmt::format("the row {} and the column {} are spelled differently; make them alike, "
                       "or give {}",
@@ -176,9 +178,11 @@ bool sniff_matrix(const Input& input) {
     return true;
   }
   if (labels.size() >= 4 && below.size() >= 2) {
-    input.fail(
-        "this could be a matrix whose rows and columns name different things, or an edge list; "
-        "use --from matrix, or choose the ends with --columns");
+    ask(input, sniffed,
+        fmt::format("this could be a matrix whose rows and columns name different things. If it "
+                    "lists edges, choose the ends with {}; if nodes, give it to {}",
+                    option("columns"), std::string("the attributes")),
+        {option("from", "matrix")});
   }
   return false;
 }

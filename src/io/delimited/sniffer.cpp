@@ -1,11 +1,13 @@
 // A header mistaken for an edge adds two nodes, and the reverse loses an edge, both in silence. So
-// a row is a header only on evidence: two known names, or text above a column of numbers.
+// a row is a header only on evidence: known headings, or words above numbers or codes. A row that
+// is merely odd is asked about once all have been read.
 #include "io/delimited/sniffer.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/wording.hpp"
 #include "io/delimited/cells.hpp"
@@ -18,6 +20,7 @@ namespace nodekin::io {
 namespace {
 
 constexpr std::size_t sample_bytes = std::size_t{1} << 18U;
+constexpr std::size_t header_rows = 200;  // That are evidence for titles and a header.
 constexpr std::size_t most_titles = 10;
 constexpr std::size_t most_columns = 100;  // That are searched for text above numbers.
 
@@ -79,7 +82,22 @@ bool has_numbered_headings(const TextRow& row, Sample below, const Headings& hea
 
 bool is_named_header(const TextRow& row, Sample below) {
   const Headings headings(row.cells);
-  return headings.known() >= 2 || has_numbered_headings(row, below, headings);
+  const auto pairs = headings.named_ends();
+  // A flow network may have a node called source, below a header that says so too.
+  if (!pairs.empty() && !headings.find("source src from").empty()) return true;
+  if (has_numbered_headings(row, below, headings)) return true;
+  // Any other known word may be the name of a node, which would come again.
+  const auto is_letter = [](std::string_view cell) {
+    return cell.size() == 1 && !is_digit(cell[0]);
+  };
+  const bool lettered = !headings.lettered_ends().empty() && !below.empty() && row[0] != "a" &&
+                        std::ranges::all_of(row.cells, is_letter) &&
+                        std::ranges::none_of(below, [&](const TextRow& other) {
+                          return std::ranges::any_of(other.cells, is_letter);
+                        });
+  const bool words = !pairs.empty() || (std::ranges::none_of(row.cells, is_numeric) &&
+                                        (headings.known() >= 2 || lettered));
+  return words && !comes_again(row, below);
 }
 
 bool numbered_from(std::uint64_t next, Sample rows) {
@@ -112,6 +130,25 @@ bool recurs(const TextRow& row, std::size_t column, Sample below) {
   });
 }
 
+// As in "compound,enzyme" above "C00031,EC2.7".
+bool words_above_codes(const TextRow& row, Sample below) {
+  const auto has_digit = [](std::string_view cell) { return std::ranges::any_of(cell, is_digit); };
+  return below.size() >= 3 && row.size() >= 2 && std::ranges::none_of(row.cells, has_digit) &&
+         std::ranges::all_of(below, [&](const TextRow& other) {
+           return has_digit(other[0]) && has_digit(other[1]);
+         });
+}
+
+// Whether the column repeats a few values, none of them rare, and the row has yet another.
+bool word_above_categories(const TextRow& row, Sample below, std::size_t column) {
+  std::map<std::string_view, std::size_t> counts;
+  for (const TextRow& other : below) ++counts[other[column]];
+  return below.size() >= 8 && !is_missing(row[column]) && !counts.contains(row[column]) &&
+         !counts.contains("") && std::ranges::all_of(counts, [&](const auto& count) {
+           return 10 * count.second > below.size() + 2;
+         });
+}
+
 bool is_unnamed_header(const TextRow& row, Sample below) {
   if (below.empty()) return false;
   if (is_rule(below[0])) return true;
@@ -124,12 +161,14 @@ bool is_unnamed_header(const TextRow& row, Sample below) {
   const bool all_text = std::ranges::none_of(row.cells, is_numeric);
   if (lacks_row_name_heading(row, below) || (indexed && all_text)) return true;
   // An edge with a bad weight is text above numbers too, but its ends come up again.
-  if (Headings(row.cells).known() == 0 &&
-      (!all_text || recurs(row, 0, below) || recurs(row, 1, below)))
+  if (recurs(row, 0, below) || recurs(row, 1, below) ||
+      (!all_text && Headings(row.cells).known() == 0))
     return false;
+  if (all_text && words_above_codes(row, below)) return true;
   for (std::size_t column = 0; column < std::min(row.size(), most_columns); ++column) {
     const bool word = all_text || Headings({&row.cells[column], 1}).known() == 1;
     if (word && text_above_numbers(row, below, column)) return true;
+    if (all_text && column >= 2 && word_above_categories(row, below, column)) return true;
   }
   return false;
 }
@@ -157,8 +196,7 @@ std::optional<std::size_t> find_named_header(Sample top, const Input& input) {
   return std::nullopt;
 }
 
-std::size_t count_titles(const Sniffed& sniffed, const Input& input) {
-  const Sample top = sniffed.top;
+std::size_t count_titles(const Sniffed& sniffed, Sample top, const Input& input) {
   const std::size_t width = usual_width(top);
   std::size_t titles = 0;
   for (; width > 1 && titles < std::min(top.size() - 1, most_titles); ++titles) {
@@ -187,11 +225,32 @@ std::vector<std::string_view> commented_header(const Sniffed& sniffed, const Inp
       !Rows(input, trimmed(last), sniffed.dialect).next(row)) {
     return {};
   }
-  const bool fits = row.size() == sniffed.width() && !Headings(row.cells).ends().empty();
+  const Headings headings(row.cells);
+  const bool fits =
+      row.size() == sniffed.width() &&
+      (!headings.ends().empty() || (row.size() >= 2 && headings.known() == row.size()));
   return fits ? row.cells : std::vector<std::string_view>();
 }
 
+// A header of unknown words above text is one if the options name its columns.
+bool options_name_columns(const ReadOptions& options, const TextRow& row) {
+  const auto names_one = [&](const std::string& given) {
+    return !given.empty() && !to_count(trimmed(given)) &&
+           !Headings(row.cells).find(heading_key(given)).empty();
+  };
+  return names_one(options.time_column) || std::ranges::any_of(options.columns, names_one);
+}
+
 }  // namespace
+
+bool comes_again(const TextRow& row, std::span<const TextRow> below) {
+  const std::set<std::string_view> cells(row.cells.begin(), row.cells.end());
+  return std::ranges::any_of(below, [&](const TextRow& other) {
+    return other.cells != row.cells && std::ranges::any_of(other.cells, [&](auto cell) {
+             return !is_missing(cell) && cells.contains(cell);
+           });
+  });
+}
 
 bool counts_from_zero(std::span<const std::string_view> cells) {
   std::uint64_t expected = 0;
@@ -248,17 +307,28 @@ void Sniffed::set_header(bool present, const Input& input) {
 Sniffed sniff(const Input& input, bool marked_names) {
   Sniffed sniffed;
   std::string_view text = input.text;
-  sniffed.dialect = find_dialect(text, marked_names);
+  const ReadOptions& options = input.options;
+  for (auto left = options.skip_rows.value_or(0); left != 0 && !text.empty(); --left)
+    take_line(text);
+  sniffed.dialect = find_dialect(text, options.separator, marked_names);
   take_top(sniffed, text, input);
   if (sniffed.top.empty()) input.fail("there is nothing in it but comments and empty rows");
   sniffed.preamble = text.substr(0, sniffed.top[0].text.data() - text.data());
 
-  const auto named = find_named_header(sniffed.top, input);
-  sniffed.titles = named ? *named : count_titles(sniffed, input);
-  const Sample below = Sample(sniffed.top).subspan(sniffed.titles + 1);
-  sniffed.set_header(named || is_unnamed_header(sniffed.top[sniffed.titles], below), input);
+  const Sample top = Sample(sniffed.top).first(std::min(sniffed.top.size(), header_rows));
+  const bool guess_titles = !options.skip_rows.has_value();
+  const auto named =
+      guess_titles && options.header != false ? find_named_header(top, input) : std::nullopt;
+  if (guess_titles) sniffed.titles = named ? *named : count_titles(sniffed, top, input);
+  const TextRow& first = top[sniffed.titles];
+  const Sample below = top.subspan(sniffed.titles + 1);
+  sniffed.header_is_known = options.header.has_value();
+  sniffed.set_header(options.header.value_or(named || is_named_header(first, below) ||
+                                             is_unnamed_header(first, below) ||
+                                             options_name_columns(options, first)),
+                     input);
   if (sniffed.header.empty()) {
-    sniffed.header = commented_header(sniffed, input);
+    if (!sniffed.header_is_known) sniffed.header = commented_header(sniffed, input);
   } else if (sniffed.dialect.separator != Dialect::blanks && !sniffed.is_numeric_column(0)) {
     // Below a header, a full row is data even if a name in it starts with # or %.
     sniffed.dialect.marked_names = true;

@@ -1,4 +1,8 @@
-// The shape of a delimited file, from its first rows: separator, titles, header and body.
+// The first stages of reading delimited text, each overruled by its option:
+//
+//   separator   dialect.cpp   --separator
+//   titles      sniffer.cpp   --skip-rows
+//   header      sniffer.cpp   --header, --no-header
 #pragma once
 
 #include <cstddef>
@@ -20,7 +24,8 @@ struct Sniffed {
   std::size_t data = 0;       ///< Where the data starts in `top`.
   /// A heading for each column, or none. A column of row numbers has an empty one.
   std::vector<std::string_view> header;
-  std::string_view body;  ///< The text below the header.
+  bool header_is_known = false;  ///< Whether there is one was stated, not guessed.
+  std::string_view body;         ///< The text below the header.
 
   /// The first rows of the body.
   [[nodiscard]] std::span<const TextRow> sample() const { return std::span(top).subspan(data); }
@@ -41,6 +46,9 @@ struct Sniffed {
 
 /// Whether these are 0, 1 and so on, as pandas heads columns that have no name.
 bool counts_from_zero(std::span<const std::string_view> cells);
+
+/// Whether a cell of `row` is in some row below that is not its copy.
+bool comes_again(const TextRow& row, std::span<const TextRow> below);
 
 /// Throws Error if the input has no rows. `marked_names` says that some are known to start with a
 /// comment mark.

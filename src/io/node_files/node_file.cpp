@@ -6,6 +6,7 @@
 #include "core/wording.hpp"
 #include "io/delimited/headings.hpp"
 #include "io/naming.hpp"
+#include "io/node_files/pair_columns.hpp"
 #include "io/scanner.hpp"
 
 namespace nodekin::io {
@@ -35,7 +36,8 @@ std::optional<Node> NodeFile::find(NodeResolver& resolver, const TextRow& row,
   return node;
 }
 
-void NodeFile::settle_header(const NodeResolver& resolver, std::size_t node_columns, bool guess) {
+void NodeFile::settle_header(const NodeResolver& resolver, const Graph& graph,
+                             std::size_t node_columns, bool guess) {
   // What looked like a title is a row with a cell missing if it starts with a node.
   const auto is_node = [&](std::string_view cell) { return resolver.peek(cell).has_value(); };
   for (std::size_t index = 0; index < sniffed.titles; ++index) {
@@ -45,9 +47,17 @@ void NodeFile::settle_header(const NodeResolver& resolver, std::size_t node_colu
     return;
   }
   const TextRow& row = first_row();
-  const bool names_nodes = is_node(row[0]) && (node_columns == 1 || is_node(row[1]));
+  const bool names_nodes =
+      std::cmp_greater_equal(std::ranges::count_if(row.cells, is_node), node_columns);
   const bool headed = sniffed.data > sniffed.titles;
-  if (headed && names_nodes && Headings(row.cells).known() < 2) sniffed.set_header(false, input);
+  const Headings headings(row.cells);
+  if (headed && names_nodes && headings.known() < 2 && headings.ends().empty())
+    sniffed.set_header(false, input);
+  if (sniffed.header.empty() && !names_nodes && std::ranges::any_of(row.cells, [&](auto cell) {
+        return !is_node(cell) && side_headed(graph, cell);
+      })) {
+    sniffed.set_header(true, input);
+  }
   if (sniffed.header.empty() && !names_nodes && guess) {
     sniffed.set_header(true, input);
     note(input.context,

@@ -25,8 +25,10 @@ struct NodeFile {
   [[nodiscard]] std::optional<std::size_t> column_named(std::string_view words) const;
   /// The node in a cell, which must be filled, or nothing if it is unknown.
   std::optional<Node> find(NodeResolver& resolver, const TextRow& row, std::size_t column) const;
-  /// A first row of unknown words is a header only if the sniffer found it to be one, or `guess`.
-  void settle_header(const NodeResolver& resolver, std::size_t node_columns, bool guess);
+  /// A first row of unknown words is a header only if the sniffer found it to be one, if it has one
+  /// of the graph's headings, or if `guess`.
+  void settle_header(const NodeResolver& resolver, const Graph& graph, std::size_t node_columns,
+                     bool guess);
 
   ReadOptions options;
   Bytes bytes;

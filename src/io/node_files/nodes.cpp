@@ -8,6 +8,7 @@
 #include "io/delimited/layout.hpp"
 #include "io/naming.hpp"
 #include "io/node_files/node_file.hpp"
+#include "io/node_files/pair_columns.hpp"
 #include "io/scanner.hpp"
 
 namespace nodekin {
@@ -17,8 +18,34 @@ using namespace io;
 namespace {
 
 constexpr std::string_view node_headings = "node nodes nodeid id name source gene protein user";
+constexpr std::string_view label_headings = "label class group community cluster category";
 
-// Labels are compared as they are written, which a slip or R's mark for a missing one would spoil.
+// The first column that holds nodes, trying the graph's headings, then known ones, then the rest.
+std::size_t find_node_column(const NodeFile& file, const NodeResolver& resolver,
+                             const Graph& graph) {
+  const Sniffed& sniffed = file.sniffed;
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < sniffed.header.size(); ++column) {
+    if (side_headed(graph, sniffed.header[column])) columns.push_back(column);
+  }
+  if (columns.size() == 2 && side_headed(graph, sniffed.header[columns[1]]) == 0)
+    std::swap(columns[0], columns[1]);
+  for (std::string_view words = node_headings; !words.empty();) {
+    if (const auto column = file.column_named(take_word(words))) columns.push_back(*column);
+  }
+  // A column that is headed as the nodes is taken unless another such has more of them.
+  if (columns.empty()) {
+    columns = sniffed.columns();
+    std::erase(columns, file.column_named(label_headings));
+  }
+  const auto found = std::ranges::find_if(columns, [&](std::size_t column) {
+    return holds_nodes(sniffed, column,
+                       [&](std::string_view name) { return resolver.peek(name).has_value(); });
+  });
+  return found != columns.end() ? *found : (columns.empty() ? 0 : columns[0]);
+}
+
+// Labels are compared as they are written, so point out typing errors and R's NA.
 void note_doubtful_labels(std::span<const NodeLabel> labels, const Input& input) {
   Interner distinct;
   for (const NodeLabel& row : labels) distinct.intern(row.label);
@@ -40,7 +67,8 @@ std::vector<Node> read_nodes(const std::string& path, const Graph& graph,
   NodeFile file(path, options.encoding, context, resolver.has_marked_names());
   Sniffed& sniffed = file.sniffed;
   const auto is_heading = [&](std::string_view cell) {
-    return !resolver.peek(cell) && !Headings({&cell, 1}).find(node_headings).empty();
+    return !resolver.peek(cell) &&
+           (side_headed(graph, cell) || !Headings({&cell, 1}).find(node_headings).empty());
   };
   // Names may hold any separator, so it takes a header to make this a table.
   const bool table = std::ranges::any_of(file.first_row().cells, is_heading) &&
@@ -49,7 +77,7 @@ std::vector<Node> read_nodes(const std::string& path, const Graph& graph,
   std::size_t column = 0;
   if (table) {
     sniffed.set_header(true, file.input);
-    column = file.column_named(node_headings).value_or(0);
+    column = find_node_column(file, resolver, graph);
   } else {
     sniffed.body = file.input.text.substr(sniffed.preamble.data() - file.input.text.data());
     // Whatever stands above a heading is a title, unless it is a node.
@@ -82,13 +110,14 @@ std::vector<NodeLabel> read_labels(const std::string& path, const Graph& graph,
   NodeFile file(path, options.encoding, context, resolver.has_marked_names());
   const TextRow& first = file.first_row();
   // A row whose label comes up again is data, whatever its node.
-  file.settle_header(resolver, 1,
+  file.settle_header(resolver, graph, 1,
                      std::ranges::count(file.sniffed.top, first[1],
                                         [](const TextRow& row) { return row[1]; }) == 1);
   std::vector<std::size_t> columns = file.sniffed.columns();
-  const std::size_t node_column = file.column_named(node_headings).value_or(columns.at(0));
+  const std::size_t node_column = find_node_column(file, resolver, graph);
   std::erase(columns, node_column);
-  const auto named = file.column_named("label class");
+  auto named = file.column_named(label_headings);
+  if (named == node_column) named.reset();
   if (!named && columns.size() != 1) {
     file.input.fail(
         fmt::format("each row needs a node and its label; {}.\nHead them node and "

@@ -10,6 +10,7 @@
 #include "io/delimited/numbers.hpp"
 #include "io/naming.hpp"
 #include "io/node_files/node_file.hpp"
+#include "io/node_files/pair_columns.hpp"
 #include "io/scanner.hpp"
 
 namespace nodekin {
@@ -18,25 +19,10 @@ using namespace io;
 
 namespace {
 
-Ends pair_columns(NodeFile& file, const NodeResolver& resolver) {
-  file.settle_header(resolver, 2, false);
-  if (file.sniffed.header.empty()) return {};
-  const Headings headings(file.sniffed.header);
-  const auto pairs = headings.ends();
-  if (pairs.size() == 1) return pairs[0];
-  auto columns = file.sniffed.columns();
-  if (columns.size() == 3) {
-    for (const std::size_t column : headings.weights()) std::erase(columns, column);
-  }
-  if (!pairs.empty() || columns.size() < 2 || columns.size() > 3 ||
-      starts_with_other_column(file.sniffed, columns)) {
-    file.input.fail(
-        fmt::format("it is not clear which columns hold the pairs; {}.\nHead them "
-                    "source and target",
-                    list_columns(file.sniffed)));
-  }
-  if (headings.reversed({columns[0], columns[1]})) return {columns[1], columns[0]};
-  return {columns[0], columns[1]};
+Ends pair_columns(NodeFile& file, const NodeResolver& resolver, const Graph& graph) {
+  file.settle_header(resolver, graph, 2, false);
+  return find_pair_columns(file.input, file.sniffed, graph,
+                           [&](std::string_view name) { return resolver.peek(name).has_value(); });
 }
 
 // Calls `visit(pair, row)` for each row whose nodes are both known.
@@ -68,27 +54,18 @@ void for_each_pair(const NodeFile& file, NodeResolver& resolver, const Ends& end
   }
 }
 
+// Without a header, the first column after both ends.
+std::size_t first_spare(const Ends& ends) { return std::max(ends.source, ends.target) + 1; }
+
 std::vector<std::size_t> spare_columns(const NodeFile& file, const Ends& ends) {
   std::vector<std::size_t> spare = file.sniffed.columns();
   std::erase_if(spare, [&](auto column) { return column == ends.source || column == ends.target; });
   return spare;
 }
 
-// What a cell that says whether a pair is a link holds for no, and for yes.
-bool says_no(std::string_view cell) {
-  const std::string mark = lower_case(cell);
-  return mark == "false" || mark == "no" ||
-         (mark.starts_with('0') && mark.find_first_not_of("0.,") == std::string::npos);
-}
-
-bool says_yes(std::string_view cell) {
-  const std::string mark = lower_case(cell);
-  return mark == "true" || mark == "yes" || to_number(cell) == 1;
-}
-
 // The column that tells links from non-links: by its name, or as the only one of yes and no.
 std::optional<std::size_t> mark_column(const NodeFile& file, const Ends& ends) {
-  if (file.sniffed.header.empty()) return 2;
+  if (file.sniffed.header.empty()) return first_spare(ends);
   const auto named = file.column_named("label class y link edge exists weight");
   if (named && named != ends.source && named != ends.target) return named;
   const std::vector<std::size_t> spare = spare_columns(file, ends);
@@ -101,7 +78,7 @@ std::optional<std::size_t> mark_column(const NodeFile& file, const Ends& ends) {
 }
 
 std::size_t value_column(const NodeFile& file, const Ends& ends) {
-  if (file.sniffed.header.empty()) return 2;
+  if (file.sniffed.header.empty()) return first_spare(ends);
   if (const auto column = file.column_named("divergence score")) return *column;
   const std::vector<std::size_t> spare = spare_columns(file, ends);
   // `score` heads a role measure's columns NAME and NAME.divergence.
@@ -118,7 +95,7 @@ std::vector<Pair> read_pairs(const std::string& path, const Graph& graph,
   NodeResolver resolver(graph, context);
   NodeFile file(path, options.encoding, context, resolver.has_marked_names());
   std::vector<Pair> pairs;
-  for_each_pair(file, resolver, pair_columns(file, resolver),
+  for_each_pair(file, resolver, pair_columns(file, resolver, graph),
                 [&](Pair pair, const TextRow&) { pairs.push_back(pair); });
   resolver.finish(options, file.input.name);
   return pairs;
@@ -128,7 +105,7 @@ std::vector<Pair> read_links(const std::string& path, const Graph& graph,
                              const LookupOptions& options, const Context& context) {
   NodeResolver resolver(graph, context);
   NodeFile file(path, options.encoding, context, resolver.has_marked_names());
-  const Ends ends = pair_columns(file, resolver);
+  const Ends ends = pair_columns(file, resolver, graph);
   const auto column = mark_column(file, ends);
   // Classifiers' labels may be 1 and -1, but a weight of -1 belongs to an edge.
   const bool classes = column && column == file.column_named("label class y");
@@ -153,7 +130,7 @@ ScoredPairs read_scored_pairs(const std::string& path, const Graph& graph,
                               const LookupOptions& options, const Context& context) {
   NodeResolver resolver(graph, context);
   NodeFile file(path, options.encoding, context, resolver.has_marked_names());
-  const Ends ends = pair_columns(file, resolver);
+  const Ends ends = pair_columns(file, resolver, graph);
   const std::size_t column = value_column(file, ends);
   if (column >= file.sniffed.width()) file.input.fail("each row needs two nodes and a score");
   const auto read = [&](DecimalMark mark) {

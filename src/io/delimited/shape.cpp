@@ -1,0 +1,175 @@
+#include "io/delimited/shape.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/wording.hpp"
+#include "io/delimited/cells.hpp"
+#include "io/question.hpp"
+#include "io/scanner.hpp"
+
+namespace nodekin::io {
+namespace {
+
+bool holds_counts(const TextRow& row) {
+  return std::ranges::all_of(row.cells, [](auto cell) { return to_count(cell).has_value(); });
+}
+
+// Whether these are the rows of a square matrix with a zero diagonal, from column `first` on.
+bool is_hollow_square(const Sniffed& sniffed, std::span<const TextRow> rows, std::size_t first) {
+  const std::size_t size = sniffed.width() - first;
+  return (sniffed.whole ? rows.size() == size : rows.size() <= size) &&
+         std::ranges::all_of(rows,
+                             [&](const TextRow& row) { return to_number(row[first++]) == 0; });
+}
+
+void ask_about_matrix(const Input& input, const Sniffed& sniffed) {
+  const auto sample = sniffed.sample();
+  const std::size_t width = sniffed.width();
+  const std::string as_edges = option("from", "edgelist");
+  if (width > 4 &&
+      (is_hollow_square(sniffed, sample, 1) ||
+       (counts_from_zero(sample[0].cells) && is_hollow_square(sniffed, sample.subspan(1), 0)))) {
+    ask(input, sniffed,
+        "this looks like a matrix with labels on one side only; save it with both or neither, or "
+        "use " +
+            as_edges);
+  }
+  if (sniffed.whole && sample.size() == 2 && width > 5 &&
+      std::ranges::all_of(sample, holds_counts)) {
+    ask(input, sniffed, "this looks like an edge a column; save it transposed, or use " + as_edges);
+  }
+  const bool square = sniffed.whole && sample.size() == width && sniffed.is_numeric_column(0);
+  if ((square && (width > 4 || (width == 3 && is_hollow_square(sniffed, sample, 0)))) ||
+      (width > 20 && sniffed.is_numeric_column(0))) {
+    ask(input, sniffed, "this could be a matrix or an edge list",
+        {option("from", "matrix"), as_edges});
+  }
+}
+
+// A row may leave its last cells empty, but a visible separator then still marks them.
+bool is_short(const TextRow& row, const Sniffed& sniffed, std::size_t width) {
+  const char separator = sniffed.dialect.separator;
+  return row.size() < width && (separator == Dialect::blanks ||
+                                std::cmp_less(std::ranges::count(row.text, separator) + 1, width));
+}
+
+// Rows that lack only a weight are left to the rule for missing weights.
+void ask_about_uneven_rows(const Input& input, const Profile& profile) {
+  const Sniffed& sniffed = profile.sniffed;
+  const std::size_t width = sniffed.width();
+  const bool text = width > 2 && profile[2].type == CellType::text;
+  if (!(text || (width > 3 && sniffed.dialect.separator == Dialect::blanks)) ||
+      std::ranges::none_of(sniffed.sample(),
+                           [&](const TextRow& row) { return is_short(row, sniffed, width); })) {
+    return;
+  }
+  const auto has_digit = [](std::string_view cell) { return std::ranges::any_of(cell, is_digit); };
+  const auto holds_ids = [&](std::size_t column) {
+    return std::ranges::all_of(profile[column].values, has_digit);
+  };
+  // Words may be parts of names, which no option puts together again.
+  std::vector<Offer> offers(has_relations(sniffed) ? 1 : 0, option("from", "sif"));
+  if (sniffed.dialect.separator == '\t' || (holds_ids(0) && holds_ids(1))) {
+    if (profile[2].is_number()) offers.push_back(option("columns", "1,2,3"));
+    offers.push_back(option("columns", "1,2"));
+    if (profile[2].type == profile[1].type) offers.push_back(option("from", "adjlist"));
+  }
+  ask(input, sniffed,
+      fmt::format("the rows differ in length. If names hold spaces or the separator, quote them; "
+                  "for neighbours by row use {}",
+                  option("from", "adjlist")),
+      offers);
+}
+
+std::uint64_t count_filled_lines(std::string_view text, const Context& context) {
+  std::uint64_t count = 0;
+  for (Lines lines(text, context); lines.next_content("#%");) ++count;
+  return count;
+}
+
+// Some lists open with their numbers of nodes and edges, which would pass for one more edge. In a
+// short list a loose match may be chance.
+void ask_about_counts(const Input& input, const Sniffed& sniffed) {
+  const TextRow& first = sniffed.sample()[0];
+  const auto rest = sniffed.sample().subspan(1);
+  if (first.size() < 2 || first.size() > 3 || !holds_counts(first) || rest.empty()) return;
+  const std::uint64_t nodes =
+      std::max(*to_count(first[0]), first.size() == 3 ? *to_count(first[1]) : 0);
+  std::set<std::string_view> names;
+  for (const TextRow& row : rest) {
+    for (const std::size_t end : {0, 1}) {
+      if (to_count(row[end]).value_or(0) > nodes) return;
+      names.insert(row[end]);
+    }
+  }
+  const bool other_width = std::ranges::count(rest, first.size(), &TextRow::size) == 0;
+  const bool long_list = rest.size() >= 20;
+  if (!other_width && !long_list && (rest.size() < 4 || names.size() != nodes)) return;
+  const std::uint64_t rows = count_filled_lines(sniffed.body, input.context) - 1;
+  const auto counts_edges = [&](std::string_view cell) {
+    const std::uint64_t edges = *to_count(cell);
+    return edges == rows || (long_list && (2 * edges == rows || edges == 2 * rows));
+  };
+  if (!counts_edges(first.cells.back()) && !(other_width && counts_edges(first[1]))) return;
+  const std::string line = std::to_string(input.line_of(first.text));
+  ask(input, sniffed, "the first row seems to count the nodes and edges",
+      {option("skip-rows", line), option("from", "edgelist")});
+}
+
+}  // namespace
+
+bool has_relations(const Sniffed& sniffed) {
+  std::set<std::string_view> relations;
+  std::size_t rows = 0;
+  for (const TextRow& row : sniffed.sample()) {
+    if (row.size() == 1) continue;
+    if (row.size() == 2 || is_numeric(row[1])) return false;
+    relations.insert(row[1]);
+    ++rows;
+  }
+  return 2 * relations.size() <= rows;
+}
+
+void require_distinct_cells(const Input& input, const Sniffed& sniffed) {
+  const TextRow& first = sniffed.top[sniffed.titles];
+  const bool blanks = sniffed.dialect.separator == Dialect::blanks;
+  if (sniffed.width() == 1 && first[0].find_first_of(",;\t") != std::string_view::npos &&
+      first.text.starts_with('"')) {
+    input.fail(first.text, "each row is one quoted cell; remove the quotes around the rows");
+  }
+  if (first[0].starts_with('(') && first[0].find(')') == std::string_view::npos) {
+    input.fail(first.text,
+               first.text.find(") (") != std::string_view::npos
+                   ? "the names are tuples that hold spaces; rename the nodes, or save them "
+                     "with tabs between them"
+                   : "the row has tuples; remove the brackets, or quote a name that has them");
+  }
+  for (const TextRow& row : sniffed.sample()) {
+    if (!blanks || row.size() <= 3 || !row.cells.back().starts_with('{') || is_numeric(row[2]))
+      continue;
+    input.fail(row.text,
+               "the names hold spaces, as the gaps between them do; save the file with tabs or "
+               "commas between them");
+  }
+}
+
+void check_shape(const Input& input, const Profile& profile) {
+  const Sniffed& sniffed = profile.sniffed;
+  if (!input.options.columns.empty() || sniffed.sample().empty()) return;
+  require_distinct_cells(input, sniffed);
+  if (!input.options.format.empty() || !sniffed.header.empty()) return;
+  const std::string_view middle = sniffed.sample()[0][1];
+  if (middle == "->" || middle == "--") {
+    Offer offer = option("columns", "1,3");
+    if (middle == "->") offer.append(" ").append(option("directed"));
+    ask(input, sniffed, "an arrow stands between the ends", {offer});
+  }
+  ask_about_counts(input, sniffed);
+  ask_about_uneven_rows(input, profile);
+  ask_about_matrix(input, sniffed);
+}
+
+}  // namespace nodekin::io

@@ -1,0 +1,381 @@
+// What is guessed about a table, what is asked, and the options that overrule each stage.
+#include <map>
+#include <numeric>
+#include <set>
+#include <sstream>
+
+#include "core/random.hpp"
+#include "io/delimited/whole_list.hpp"
+#include "io/reading.hpp"
+
+namespace nodekin::test {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+// The options of a line "try: ...", as a shell would pass them.
+ReadOptions options_of(const std::string& line, ReadOptions options) {
+  std::istringstream words(line.substr(4));
+  for (std::string flag, value; words >> flag;) {
+    if (flag == "--columns" && words >> value) {
+      std::istringstream columns(value);
+      for (std::string column; std::getline(columns, column, ',');)
+        options.columns.push_back(column);
+    }
+    if (flag == "--time") words >> options.time_column;
+    if (flag == "--from") words >> options.format;
+    if (flag == "--skip-rows") words >> options.skip_rows.emplace();
+    if (flag == "--negative" && words >> value) options.build.negative = Negative::skip;
+    if (flag == "--directed") options.build.direction = Direction::directed;
+    if (flag.ends_with("header")) options.header = flag == "--header";
+    if (flag.ends_with("-mode")) options.two_mode = flag == "--two-mode";
+  }
+  return options;
+}
+
+// The graphs that a question's offers give. Nothing if the text is read without one.
+std::optional<std::vector<Graph>> offered_graphs(std::string_view text,
+                                                 const ReadOptions& options = {}) {
+  try {
+    graph_from(text, options);
+    return std::nullopt;
+  } catch (const Error& error) {
+    EXPECT_EQ(error.diagnostic().code, Code::ambiguous_input) << error.what();
+    std::vector<Graph> graphs;
+    std::istringstream lines(error.what());
+    for (std::string line; std::getline(lines, line);) {
+      if (line.starts_with("try:")) graphs.push_back(graph_from(text, options_of(line, options)));
+    }
+    EXPECT_LE(graphs.size(), 3U);
+    return graphs;
+  }
+}
+
+std::vector<std::string> offers(std::string_view text, const ReadOptions& options = {}) {
+  const auto graphs = offered_graphs(text, options);
+  if (!graphs) return {"no question"};
+  std::vector<std::string> spelled;
+  for (const Graph& graph : *graphs) spelled.push_back(spelled_out(graph));
+  return spelled;
+}
+
+TEST(Question, ShowsTheFirstRowsAndThenTheOptions) {
+  EXPECT_EQ(reading_of("from,to,amount,count\nann,bo,1,2\nbo,é,3,4"),
+            "error: file: 'amount', 'count' could each be the weight\n"
+            "  1     2   3       4\n"
+            "  from  to  amount  count\n"
+            "  ann   bo  1       2\n"
+            "  bo    é   3       4\n"
+            "try: --columns from,to,amount\n"
+            "try: --columns from,to,count\n"
+            "try: --columns from,to");
+}
+
+TEST(Question, OffersOnlyReadingsThatWorkAndAreWhole) {
+  EXPECT_THAT(offers("from,to,amount,count\na,b,1,2\nb,c,x,4\nc,d,5,6"),
+              ElementsAre("a-b:2 b-c:4 c-d:6", "a-b b-c c-d"));
+  EXPECT_THAT(reading_of("paper,author,amount,count\n1,1,2,3\n2,1,4,5"),
+              HasSubstr("try: --columns paper,author,amount --two-mode\n"));
+  EXPECT_THAT(offers("ash grove elm\nelm row\nfir elm"), IsEmpty());
+}
+
+TEST(Ends, AreTheColumnsThatShareTheirValues) {
+  expect_readings({
+      {"1700000020 7 8\n1700000020 7 9\n1700000040 8 9\n1700000060 7 8", "7-8:2 7-9:1 8-9:1"},
+      {"2024-01-31,ann,bo\n2024-02-01,cy,di", "ann-bo:1 cy-di:1"},
+      {"ash\tshades\telm\nelm\tshades\tfir\noak\tfeeds\tfir", "ash-elm elm-fir fir-oak"},
+      {"51 in 52\n53 in 52\n52 near 54\n54 near 55", "51-52 52-53 52-54 54-55"},
+      {"a 1.5 b\nb 2 c", "a-b:1.5 b-c:2"},
+      {"a b friend\nb c enemy", "a-b b-c"},
+      {"0704.0001 0704.0002 3\n0704.0002 0704.0003 1",
+       "0704.0001-0704.0002:3 0704.0002-0704.0003:1"},
+      {"p,q,r,s\n1.5,2.5,a,b\n3.5,1.25,b,c", "a-b b-c"},
+  });
+  EXPECT_THAT(offers("20 31 34\n40 31 35\n60 34 35\n80 35 36"),
+              Contains("31-34 31-35 34-35 35-36"));
+  EXPECT_THAT(offers("Q,91,AA,11,BB,12\nQ,91,BB,12,CC,13\nR,92,AA,11,CC,13\nR,92,CC,13,DD,14"),
+              testing::IsSupersetOf({"AA-BB AA-CC BB-CC CC-DD", "11-12 11-13 12-13 13-14"}));
+  EXPECT_THAT(offers("aspirin treats pain\ninsulin treats diabetes\nzinc treats cold"),
+              Contains("aspirin-pain cold-zinc diabetes-insulin"));
+  EXPECT_THAT(offers("drug,target,source\nD1,P1,web\nD2,P1,web"), Contains("D1-P1 D2-P1"));
+  EXPECT_THAT(offers("a -> b\nb -> c"), ElementsAre("a>b b>c"));
+}
+
+TEST(Ends, GoByTheirHeadingsInAnyOrder) {
+  expect_readings({
+      {"followee,follower\na,b", "b>a"},
+      {"prey,predator\nhare,fox", "fox>hare"},
+      {"post_root_id,syn_count,pre_root_id,region\n1,7,2,R", "2>1:7"},
+      {"id,node_to,node_from,value\n9,a,b,2", "a-b:2"},
+      {"head_id:token\trelation_id:token\ttail_id:token\na\tr\tb", "a-b"},
+      {":START_ID,:END_ID,:TYPE\na,b,NEAR", "a>b"},
+      {":START_ID(Member),:END_ID(Topic),weight:int\n1,1,4", "left:1-right:1:4"},
+      {"t,i,j\n20,5,6\n40,5,6", "5-6:2"},
+      {"start_time,end_time,start_station,end_station\nx,y,a,b", "a-b"},
+      {"user_id,item_id,timestamp,features\n1,1,0,0.1,0.2,0.3", "left:1-right:1:1"},
+  });
+}
+
+TEST(Weights, AreNotGuessedWhereThatWouldDropAnEdge) {
+  EXPECT_THAT(offers("1 2 0\n2 3 0\n3 4 2\n4 5 1"),
+              ElementsAre("1-2 2-3 3-4 4-5", "1 2 3-4:2 4-5:1"));
+  EXPECT_THAT(offers("user,item,rating\na,x,0\na,y,5\nb,x,0\nb,y,1"), Contains("a-x a-y b-x b-y"));
+  EXPECT_THAT(offers("a b 1999\nb c 2004"),
+              ElementsAre("a-b:1 b-c:1", "a-b:1999 b-c:2004", "a-b b-c"));
+  std::string late_zero;
+  for (int row = 0; row < 3000; ++row)
+    late_zero += fmt::format("n{} n{} {}\n", row, row + 1, row == 2999 ? 0 : 1 + (row % 3));
+  EXPECT_THAT(reading_of(late_zero), is_error("it would drop 1 row"));
+  expect_readings({
+      {"source,target,weight\na,b,0\nb,c,0\nc,d,1\nd,a,1", "a-d:1 b c-d:1"},
+      {"source,target,pvalue\na,b,0.001", "a-b"},
+      {"source,target,distance_km,p-value\na,b,7,0.1", "a-b"},
+      {"source,target,score\na,b,-\nb,c,0.8\nc,d,-", "a-b b-c c-d"},
+      {"a b 1700000001\na b 1700000050\nb c 1700000090", "a-b:2 b-c:1"},
+      {"a b 1700000001 5\nb c 1700000050 2", "a-b:5 b-c:2"},
+      {"src,dst,ts\na,b,5\na,b,9", "a-b:2"},
+  });
+}
+
+TEST(Weights, StayThirdOfFourNumbersWithARemark) {
+  constexpr std::string_view text = "1 2 1700000001 1\n1 2 1700000002 1";
+  EXPECT_EQ(reading_of(text), "1-2:3400000003");
+  EXPECT_THAT(graph_from(text).build_report().summary.text(),
+              HasSubstr("Unix times (see --time 3)"));
+  EXPECT_EQ(reading_of(text, {.time_column = "3"}), "1-2:2");
+}
+
+TEST(Weights, MayMarkRowsAsNoLinks) {
+  EXPECT_THAT(offers("source,target,label\na,b,1\na,c,0"), ElementsAre("a-b:1 c", "a-b a-c"));
+  EXPECT_THAT(offers("source,target,class\na,b,1\na,c,-1"), ElementsAre("a-b:1 c", "a-b a-c"));
+  EXPECT_THAT(offers("source,target,is_edge\na,b,True\na,c,False"),
+              ElementsAre("a-b:1 c", "a-b a-c"));
+  expect_readings({{"source,target,label\na,b,1\na,c,1", "a-b a-c"},
+                   {"source,target,label\na,b,0\na,c,7", "a-b a-c"}});
+}
+
+TEST(Header, IsTakenOnEvidenceOrAskedAbout) {
+  expect_readings({
+      {"drug,target\nD1,P1", "D1-P1"},
+      {"Stoff;Enzym\nC1;E1\nC2;E1\nC3;E2", "C1-E1 C2-E1 C3-E2"},
+      {"person,friend\nAsh,Elm", "Ash-Elm"},
+      {"u,v\nash,elm", "ash-elm"},
+      {"ash,elm\nelm,fir\nfir,ash", "ash-elm ash-fir elm-fir"},
+      {"gene,word\nword,term\nterm,gene", "gene-term gene-word term-word"},
+      {"a b\nc d\nd e", "a-b c-d d-e"},
+  });
+  EXPECT_THAT(offers("wer,wen\nAsche,Ulme\nUlme,Tanne"),
+              ElementsAre("Asche-Ulme Tanne-Ulme", "Asche-Ulme Tanne-Ulme wen-wer"));
+  EXPECT_THAT(offers("6 5\n0 1\n1 2\n2 3\n3 4\n4 5"), Contains("0-1 1-2 2-3 3-4 4-5"));
+  EXPECT_THAT(offers("# sizes\n3 2\n1 2 5\n2 3 6"), ElementsAre("1-2:5 2-3:6"));
+}
+
+TEST(Modes, FollowTheHeadingsOrAreAskedAbout) {
+  expect_readings({
+      {"userID,artistID,weight\n1,1,4", "left:1-right:1:4"},
+      {"user_id,song_id,plays\n1,2,3\n2,1,5", "left:1-right:2:3 left:2-right:1:5"},
+      {"user,friend\n1,2\n2,3", "1-2 2-3"},
+      {"paper,author\n1,7\n2,7", "1-7 2-7"},
+      {"paper,author\nx,y\ny,z", "x-y y-z"},
+  });
+  EXPECT_THAT(offers("paper,author\n1,2\n2,1"),
+              ElementsAre("left:1-right:2 left:2-right:1", "1-2"));
+  EXPECT_THAT(offers("0 1 2 3\n1 0 2\n2 3 4 0 1").at(0), HasSubstr("left:0-right:1 "));
+  EXPECT_THAT(offers("d1 p1\np1 d2\nd2 p2\np2 d1", {.two_mode = true}),
+              ElementsAre("d1-p1 d1-p2 d2-p1 d2-p2"));
+  expect_readings({{"a b\nb a", "left:a-right:b left:b-right:a"}},
+                  {.two_mode = true, .columns = {"1", "2"}});
+}
+
+TEST(Modes, ShowInRatingsThatAreNumberedBySide) {
+  std::string pairs;
+  std::string ratings;
+  for (int row = 0; row < 200; ++row) {
+    pairs += fmt::format("{}\t{}\n", 1 + (row % 23), 1 + (row % 41));
+    ratings += fmt::format("{}\t{}\t{}\t{}\n", 1 + (row % 23), 1 + (row % 41), 5 - (row % 4),
+                           880000000 + (row * row % 977));
+  }
+  EXPECT_EQ(graph_from(ratings).nodes(), 23U + 41U);
+  EXPECT_EQ(offered_graphs(pairs).value().at(0).nodes(), 23U + 41U);
+}
+
+TEST(Direction, UnderFromAndToNeedsAPairBothWays) {
+  expect_readings({
+      {"from,to,amount\na,b,100\nb,a,5\nb,c,7", "a>b:100 b>a:5 b>c:7"},
+      {"origin,destination\na,b\nb,a\nc,a", "a>b b>a c>a"},
+      {"from,to\na,b\nc,b\nb,b", "a-b b-c"},
+      {"from,to,amount\na,b,5\nb,a,5", "a-b:5"},
+      {"source,target\na,b\nb,a\nb,c", "a-b b-c"},
+  });
+}
+
+TEST(Direction, FindsAReciprocalPairAsASetWould) {
+  std::map<bool, int> outcomes;
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    Random random(seed);
+    const std::uint64_t nodes = 2 + random.below(400);
+    Records records;
+    std::set<std::pair<Node, Node>> seen;
+    bool expected = false;
+    for (std::uint64_t count = random.below(2 * nodes); count != 0; --count) {
+      const auto source = static_cast<Node>(random.below(nodes));
+      const auto target = static_cast<Node>(random.below(nodes));
+      records.sources.push_back(source);
+      records.targets.push_back(target);
+      seen.emplace(source, target);
+      expected = expected || (source != target && seen.contains({target, source}));
+    }
+    EXPECT_EQ(io::has_reciprocal_pair(records, {}), expected) << seed;
+    ++outcomes[expected];
+  }
+  EXPECT_GT(std::min(outcomes[false], outcomes[true]), 50);
+}
+
+TEST(Konect, HeedsItsKindAndItsSize) {
+  for (const bool unweighted : {false, true}) {
+    expect_readings({{"% sym dynamic\n1 2 1\n1 2 -1", "1 2"},
+                     {"% sym dynamic\n1 2 1 9\n2 1 -1 5\n1 2 1 3\n2 3 1 1\n3 2 -1 2",
+                      unweighted ? "1-2 3" : "1-2:1 3"}},
+                    {.build = {.unweighted = unweighted}});
+  }
+  expect_errors({{"% sym unweighted\n% 50 20 20\n1 2\n2 3", "promises 50 rows, but it has 2"}});
+}
+
+TEST(Tables, ThatAreNoGraphAreRefused) {
+  expect_errors({
+      {"Id,Label\nAsh-Grove,Ash Grove\nFir,Fir", "a table of nodes"},
+      {"id,name,age,city\n1,Ann,30,Rome\n2,Bo,41,Oslo", "a table of nodes"},
+      {"\"Source,Target\"\n\"ash,elm\"", "one quoted cell"},
+      {"Ash Grove Elm Row {}\nElm Row Fir Lane {}", "names hold spaces"},
+      {"(0, 0) (1, 0) (0, 1)\n(0, 1) (1, 1)", "tuples that hold spaces"},
+  });
+}
+
+TEST(Options, OverruleEachStage) {
+  expect_readings({{"a,b c,d", "a,b-c,d"}}, {.separator = "space"});
+  expect_readings({{"a b:c,d", "a b-c,d"}}, {.separator = ":"});
+  expect_readings({{"a,b\nb,c", "b-c"}}, {.header = true});
+  expect_readings({{"source,target\na,b", "a-b source-target"}}, {.header = false});
+  expect_readings({{"x y\n\ny z\nfrom to\na b", "a-b"}}, {.skip_rows = 3});
+  expect_errors({{"Title\na b\nb c", "file:1: an edge needs two ends"}}, {.skip_rows = 0});
+  expect_errors({{"*Vertices 2\n*Edges\n1 2", "--no-header is for edge lists"}}, {.header = false});
+  EXPECT_THROW(graph_from("a b", {.separator = "--"}), UsageError);
+}
+
+TEST(Options, TheFilesNameDecidesNothing) {
+  for (const char* name : {"u.data", "list.adjlist"}) {
+    EXPECT_EQ(spelled_out(io::read_graph_from_memory("1 2 7 9\n2 3 8 9", name)), "1-2:7 2-3:8");
+  }
+}
+
+TEST(Period, KeepsTheRowsWithinItAndTheirNodes) {
+  constexpr std::string_view dates =
+      "source,target,date\na,b,2023-12-31\nb,c,2024-01-31T18:00\nc,d,2024-02-01";
+  constexpr std::string_view milliseconds =
+      "a b 1703980800000\nb c 1706724000000\nc d 1706745600000";
+  for (const std::string_view text : {dates, milliseconds}) {
+    expect_readings({{text, "b-c:1"}}, {.since = "2024-01-01", .until = "2024-01-31"});
+    expect_readings({{text, "b-c:1 c-d:1"}}, {.since = "2024"});
+    expect_readings({{text, "a-b:1"}}, {.until = "2024-01-31T17:59"});
+    expect_errors({{text, "no row falls in that period"}}, {.since = "2025"});
+  }
+  constexpr std::string_view years = "source,target,year\na,b,2001\nb,c,2005";
+  expect_readings({{years, "b-c:1"}}, {.since = "2005"});
+  expect_errors({{years, "give a number"}, {"a b", "Choose one with --time"}},
+                {.since = "2005-01-01"});
+  EXPECT_THROW(graph_from(dates, {.since = "soon"}), UsageError);
+  EXPECT_THROW(graph_from(dates, {.since = "2024", .until = "2023"}), UsageError);
+
+  constexpr std::string_view gaps = "source,target,date\na,b,2024-01-01\nb,c,\nc,d,2024-02-01";
+  expect_errors({{gaps, "--missing-time skip"}}, {.since = "2024"});
+  EXPECT_EQ(graph_from(gaps, {.skip_missing_times = true}).build_report().events.times.size(), 2U);
+}
+
+// A random graph, written with some further columns, in any order, with or without a header.
+struct WrittenGraph {
+  std::string text;
+  std::set<std::pair<std::string, std::string>> edges;
+
+  explicit WrittenGraph(std::uint64_t seed) {
+    Random random(seed);
+    const std::uint64_t nodes = 20 + random.below(seed % 10 == 0 ? 3000 : 150);
+    const std::string prefix = random.below(2) == 0 ? "" : "n";
+    const std::uint64_t first = std::array{0, 1, 500}.at(random.below(3));
+    std::vector<std::vector<std::string>> columns(2);
+    while (edges.size() < 3 * nodes) {
+      const std::string source = prefix + std::to_string(first + random.below(nodes));
+      const std::string target = prefix + std::to_string(first + random.below(nodes));
+      if (source == target || !edges.insert(std::minmax(source, target)).second) continue;
+      columns[0].push_back(source);
+      columns[1].push_back(target);
+    }
+    std::vector<std::string> header = random.below(2) == 0
+                                          ? std::vector<std::string>{"source", "target"}
+                                          : std::vector<std::string>{"knoten", "nachbar"};
+    const auto add = [&](const char* heading, const auto& cell) {
+      if (random.below(2) == 0) return;
+      header.emplace_back(heading);
+      columns.emplace_back();
+      for (std::size_t row = 0; row < edges.size(); ++row) columns.back().push_back(cell(row));
+    };
+    add("zeit", [&](std::size_t row) {
+      return seed % 2 == 0 ? std::to_string(1'600'000'000 + (20 * row))
+                           : fmt::format("2024-01-{:02}", 1 + random.below(28));
+    });
+    add("art", [&](std::size_t) { return std::to_string(random.below(4)); });
+    add("wort",
+        [&](std::size_t) { return std::array{"red", "green", "blue"}.at(random.below(3)); });
+    add("notiz", [&](std::size_t row) { return fmt::format("note{}", row); });
+    add("mass", [&](std::size_t) { return fmt::format("{:.3f}", 0.1 + random.real()); });
+
+    std::vector<std::size_t> order(columns.size());
+    std::iota(order.begin(), order.end(), 0);
+    random.shuffle(order);
+    const char separator = std::array{',', '\t', ' '}.at(random.below(3));
+    const auto write = [&](const auto& cell) {
+      for (const std::size_t column : order) text += cell(column) + separator;
+      text.back() = '\n';
+    };
+    if (random.below(2) == 0) write([&](std::size_t column) { return header[column]; });
+    for (std::size_t row = 0; row < edges.size(); ++row)
+      write([&](std::size_t column) { return columns[column][row]; });
+  }
+
+  [[nodiscard]] bool is(const Graph& graph) const {
+    std::set<std::pair<std::string, std::string>> found;
+    const Adjacency& rows = graph.out();
+    for (Node node = 0; node < graph.nodes(); ++node) {
+      if (rows.degree(node) == 0) return false;
+      for (Offset entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry) {
+        found.insert(std::minmax(std::string(graph.names()[node]),
+                                 std::string(graph.names()[rows.targets[entry]])));
+      }
+    }
+    return found == edges;
+  }
+};
+
+TEST(Guessing, ReadsAGraphRightlyOrAsksWhateverItsColumns) {
+  constexpr int cases = 600;
+  int read = 0;
+  for (int seed = 0; seed < cases; ++seed) {
+    const WrittenGraph written(seed);
+    SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, written.text.substr(0, 150)));
+    if (const auto offered = offered_graphs(written.text)) {
+      EXPECT_TRUE(std::ranges::any_of(*offered, [&](const Graph& graph) {
+        return written.is(graph);
+      })) << reading_of(written.text);
+    } else {
+      ++read;
+      EXPECT_TRUE(written.is(graph_from(written.text)))
+          << graph_from(written.text).build_report().summary.text();
+    }
+  }
+  EXPECT_GT(read, cases / 3);
+}
+
+}  // namespace
+}  // namespace nodekin::test
