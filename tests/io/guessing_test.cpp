@@ -248,6 +248,7 @@ TEST(Tables, ThatAreNoGraphAreRefused) {
   expect_errors({
       {"Id,Label\nAsh-Grove,Ash Grove\nFir,Fir", "a table of nodes"},
       {"id,name,age,city\n1,Ann,30,Rome\n2,Bo,41,Oslo", "a table of nodes"},
+      {"target,weight,date\na,2,2024-01-31", "a column for each of its two ends"},
       {"\"Source,Target\"\n\"ash,elm\"", "one quoted cell"},
       {"Ash Grove Elm Row {}\nElm Row Fir Lane {}", "names hold spaces"},
       {"(0, 0) (1, 0) (0, 1)\n(0, 1) (1, 1)", "tuples that hold spaces"},
@@ -305,10 +306,15 @@ struct WrittenGraph {
     const std::string prefix = random.below(2) == 0 ? "" : "n";
     const std::uint64_t first = std::array{0, 1, 500}.at(random.below(3));
     std::vector<std::vector<std::string>> columns(2);
+    std::vector<std::pair<std::string, std::string>> rows;
     while (edges.size() < 3 * nodes) {
       const std::string source = prefix + std::to_string(first + random.below(nodes));
       const std::string target = prefix + std::to_string(first + random.below(nodes));
-      if (source == target || !edges.insert(std::minmax(source, target)).second) continue;
+      if (source != target && edges.insert(std::minmax(source, target)).second)
+        rows.emplace_back(source, target);
+    }
+    if (random.below(2) == 0) std::ranges::sort(rows);
+    for (const auto& [source, target] : rows) {
       columns[0].push_back(source);
       columns[1].push_back(target);
     }
@@ -326,6 +332,7 @@ struct WrittenGraph {
                            : fmt::format("2024-01-{:02}", 1 + random.below(28));
     });
     add("art", [&](std::size_t) { return std::to_string(random.below(4)); });
+    add("menge", [&](std::size_t) { return std::to_string(1 + random.below(9)); });
     add("wort",
         [&](std::size_t) { return std::array{"red", "green", "blue"}.at(random.below(3)); });
     add("notiz", [&](std::size_t row) { return fmt::format("note{}", row); });
@@ -357,6 +364,33 @@ struct WrittenGraph {
     return found == edges;
   }
 };
+
+TEST(Guessing, OpensOrdinaryWeightedListsWithoutAQuestion) {
+  constexpr int cases = 1000;
+  int asked = 0;
+  for (int seed = 0; seed < cases; ++seed) {
+    Random random(seed);
+    const std::uint64_t nodes = 4 + random.below(seed % 2 == 0 ? 12 : 200);
+    const std::uint64_t heaviest = std::array{3, 5, 10, 100}.at(random.below(4));
+    std::set<std::pair<std::uint64_t, std::uint64_t>> edges;
+    for (std::uint64_t count = nodes * (1 + random.below(5)); count != 0; --count) {
+      const std::uint64_t source = random.below(nodes - 1);
+      edges.emplace(source, source + 1 + random.below(nodes - 1 - source));
+    }
+    std::vector rows(edges.begin(), edges.end());
+    if (random.below(2) == 0) random.shuffle(rows);
+    std::string text;
+    for (const auto& [source, target] : rows)
+      text += fmt::format("{} {} {}\n", source, target, 1 + random.below(heaviest));
+    if (offered_graphs(text)) {
+      ++asked;
+      fmt::print("{} {} {} {}\n", nodes, heaviest, rows.size(), reading_of(text));
+    } else {
+      EXPECT_EQ(reading_of(text), reading_of(text, {.columns = {"1", "2", "3"}}));
+    }
+  }
+  EXPECT_LE(asked, cases / 100);
+}
 
 TEST(Guessing, ReadsAGraphRightlyOrAsksWhateverItsColumns) {
   constexpr int cases = 600;

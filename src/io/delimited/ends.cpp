@@ -19,6 +19,8 @@ constexpr std::size_t most_candidates = 16;
 constexpr double rival_factor = 1.5;
 // Of integers. Text needs only one shared value.
 constexpr double least_jaccard = 1.0 / 3;
+// Of integers, to contest conventional ends that overlap too.
+constexpr std::size_t least_shared = 12;
 // Two columns of categories agree within a row far more often than ends do.
 constexpr double most_loops = 0.1;
 constexpr std::string_view unclear_ends = "it is not clear which columns are the ends of an edge";
@@ -39,13 +41,18 @@ class EndsFinder {
   EndsFinder(const Profile& profile, std::optional<std::size_t> time)
       : profile_(profile), headings_(profile.headings), open_(profile.sniffed.columns()) {
     std::erase(open_, time);
-    drop_if_two_remain(open_, [&](std::size_t column) {
-      const Meaning meaning = headings_.meaning(column);
-      return meaning >= Meaning::weight && meaning <= Meaning::time;
+    const auto is = [&](std::size_t column, auto... any) {
+      return ((headings_.meaning(column) == any) || ...);
+    };
+    std::erase_if(open_, [&](std::size_t column) {
+      return is(column, Meaning::weight, Meaning::rating, Meaning::time);
     });
+    drop_if_two_remain(open_,
+                       [&](std::size_t column) { return is(column, Meaning::likely_weight); });
     // A lone letter, such as p or y, says too little to rule its column out.
     drop_if_two_remain(open_, [&](std::size_t column) {
-      return headings_.meaning(column) > Meaning::time && profile.sniffed.header[column].size() > 1;
+      return is(column, Meaning::link_mark, Meaning::attribute) &&
+             profile.sniffed.header[column].size() > 1;
     });
   }
 
@@ -196,8 +203,12 @@ class EndsFinder {
       // Under unknown headings, names beside codes are as good a reading as the codes.
       const double needed =
           headed() && !keeps_source && !keeps_target ? bar / rival_factor : bar * rival_factor;
-      const double jaccard = overlap(ends).jaccard;
-      if ((is_linked(ends) && jaccard > needed) || (mismatched && look_like_ids(ends))) {
+      const auto [shared, jaccard, loops] = overlap(ends);
+      // In a small graph, small weights overlap with the ids by chance.
+      const bool enough = is_text(first) || bar == 0 ||
+                          profile_[usual.target].type != profile_[usual.source].type ||
+                          shared >= least_shared;
+      if ((is_linked(ends) && jaccard > needed && enough) || (mismatched && look_like_ids(ends))) {
         found.emplace_back(jaccard, ends);
       }
     }
