@@ -384,7 +384,6 @@ TEST(Guessing, OpensOrdinaryWeightedListsWithoutAQuestion) {
       text += fmt::format("{} {} {}\n", source, target, 1 + random.below(heaviest));
     if (offered_graphs(text)) {
       ++asked;
-      fmt::print("{} {} {} {}\n", nodes, heaviest, rows.size(), reading_of(text));
     } else {
       EXPECT_EQ(reading_of(text), reading_of(text, {.columns = {"1", "2", "3"}}));
     }

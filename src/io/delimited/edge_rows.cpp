@@ -137,6 +137,7 @@ class PieceReader {
       cell = *value;
     }
     result_.weights_stated = true;
+    if (const auto number = to_number(cell, table_->mark)) return number;
     if (!table_->input.options.skip_missing_weights && !to_number(cell) && to_time(cell)) {
       table_->input.fail(
           row.text, fmt::format("the weight {} is a date; use {} or {}", in_quotes(cell),

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
@@ -245,35 +246,38 @@ void remark_on_rows(const Input& input, const Layout& layout, const RowCounts& c
 // The pairs that ascend and those that descend filter each other in turn, through a Bloom filter of
 // one hash. A true match survives every round, and any other only one round in eight.
 bool has_reciprocal_pair(const Records& records, const Context& context) {
-  std::array<Buffer<std::uint64_t>, 2> keys;
-  const auto descending = static_cast<std::size_t>(
-      std::inner_product(records.sources.begin(), records.sources.end(), records.targets.begin(),
-                         std::ptrdiff_t{0}, std::plus(), std::greater()));
-  if (descending == 0) return false;
-  keys[0].reserve(records.sources.size() - descending);
-  keys[1].reserve(descending);
+  // The loops below have no branch on the data, which would be mispredicted half the time.
+  const std::size_t count = records.sources.size();
+  Buffer<std::uint64_t> all(count + 1);
+  std::size_t front = 0;
+  std::size_t back = count;
   for_each_record(records, context, [&](std::size_t record) {
-    const auto [low, high] = std::minmax(records.sources[record], records.targets[record]);
-    if (low != high)
-      keys.at(low == records.sources[record] ? 0 : 1).push_back((std::uint64_t{low} << 32U) | high);
+    const std::uint64_t source = records.sources[record];
+    const std::uint64_t target = records.targets[record];
+    all[front] = (source << 32U) | target;
+    all[back] = (target << 32U) | source;
+    front += static_cast<std::size_t>(source < target);
+    back -= static_cast<std::size_t>(source > target);
   });
-  for (std::uint64_t round = 1; !keys[0].empty() && !keys[1].empty(); ++round) {
-    Buffer<std::uint64_t>& kept = keys.at(round % 2);
-    const Buffer<std::uint64_t>& others = keys.at(1 - (round % 2));
-    const std::size_t bits = std::bit_ceil(64 + (8 * others.size()));
-    Buffer<std::uint64_t> filter(bits / 64, 0);
-    const auto bit_of = [&, salt = mix_bits(round)](std::uint64_t key) {
-      return mix_bits(key ^ salt) & (bits - 1);
+  std::span<std::uint64_t> kept(all.data(), front);
+  std::span<std::uint64_t> others(all.data() + back + 1, count - back);
+  for (std::uint64_t round = 1; !kept.empty() && !others.empty(); ++round) {
+    check_stop(context);
+    const auto width = static_cast<unsigned>(std::bit_width(64 + (8 * others.size())));
+    Buffer<std::uint64_t> filter((std::size_t{1} << width) / 64, 0);
+    // Multiply-shift hashing, with another odd factor in each round.
+    const auto bit_of = [factor = mix_bits(round) | 1U, width](std::uint64_t key) {
+      return (key * factor) >> (64 - width);
     };
-    parallel_each(serial(context), others.size(), records_per_step, [&](std::size_t index) {
-      const std::uint64_t bit = bit_of(others[index]);
-      filter[bit / 64] |= std::uint64_t{1} << (bit % 64);
-    });
-    std::erase_if(kept, [&](std::uint64_t key) {
-      const std::uint64_t bit = bit_of(key);
-      return ((filter[bit / 64] >> (bit % 64)) & 1U) == 0;
-    });
-    if (!kept.empty() && std::ranges::find(others, kept[0]) != others.end()) return true;
+    for (const std::uint64_t key : others)
+      filter[bit_of(key) / 64] |= std::uint64_t{1} << (bit_of(key) % 64);
+    std::size_t left = 0;
+    for (const std::uint64_t key : kept) {
+      kept[left] = key;
+      left += (filter[bit_of(key) / 64] >> (bit_of(key) % 64)) & 1U;
+    }
+    if (left != 0 && std::ranges::find(others, kept[0]) != others.end()) return true;
+    kept = std::exchange(others, kept.first(left));
   }
   return false;
 }
