@@ -50,10 +50,11 @@ void check_graph(const Graph& graph) {
   const Adjacency& rows = graph.out();
   const auto& sides = graph.node_set().sides;
   require(graph.names().size() == graph.nodes(), "names and nodes differ in number");
-  std::set<std::string_view> names;
+  std::set<std::pair<int, std::string_view>> names;
   for (Node node = 0; node < graph.nodes(); ++node) {
     const std::string_view name = graph.names()[node];
-    require(names.insert(name).second && io::is_utf8(name), "a name repeats or is not UTF-8");
+    require(names.emplace(sides.empty() ? 0 : sides[node], name).second && io::is_utf8(name),
+            "a name repeats on its side, or is not UTF-8");
     const auto row = rows.neighbours(node);
     require(std::ranges::adjacent_find(row, std::greater_equal()) == row.end(),
             "a row is unsorted");

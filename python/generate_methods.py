@@ -29,6 +29,7 @@ TYPES = {
     "size": "int | str",
     "real": "float",
     "text": "str",
+    "texts": "str | Iterable[str]",
     "column": "Hashable",
     "columns": "Sequence[Hashable]",
     "file": "Path",
@@ -66,6 +67,8 @@ from nodekin.table import Table
 
 def annotation(command: _core.Command, option: _core.Option) -> str:
     kind = f"Literal{option.choices}" if option.choices else TYPES[option.type.name]
+    if option.name == "attributes":  # Also any kind of data frame.
+        return "Any"
     if kind == "Measures" and command.takes_functions:
         kind = "Predictors"
     return kind if option.required else f"{kind} | None"

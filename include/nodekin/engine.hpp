@@ -89,6 +89,10 @@ class Engine {
   /// Checks the request, reads the files and finds the nodes that it names, and fills in the
   /// defaults that depend on the graph. `run` and `plan` do this themselves.
   [[nodiscard]] Request resolve(Request request, const Context& context = {}) const;
+  /// For a caller that finds an option's nodes itself: how `resolve` would look them up. The side
+  /// of the candidates follows from the sources, so this resolves those first.
+  [[nodiscard]] LookupOptions lookup(Request& request, std::string_view option,
+                                     const Context& context = {}) const;
   [[nodiscard]] Result run(const Request& request, const Context& context = {}) const;
   /// The estimated seconds of one core for a ranking that scores every pair, or for an evaluation
   /// of links. Throws Error if a measure refuses the graph.

@@ -44,10 +44,22 @@ std::vector<std::string> graph_formats();
 Graph read_graph(const std::string& path, const ReadOptions& options = {},
                  const Context& context = {});
 
+/// Where a name is looked up in a two-mode graph.
+struct Scope {
+  std::uint8_t side = 0;  ///< 0 for left and 1 for right.
+  /// If not, a file's heading overrules `side`, and so does the name itself where the two sides
+  /// share none.
+  bool stated = false;
+};
+
 struct LookupOptions {
   std::string encoding;
   /// Leave out unknown names, with a note, instead of listing them in one error.
   bool skip_unknown = false;
+  Scope source;             ///< For single nodes, and for the first of a pair.
+  Scope target{.side = 1};  ///< For the second of a pair.
+  /// Whether a name that no node has may be the value of a text attribute, such as a symbol.
+  bool by_attribute = false;
 };
 
 std::vector<Node> find_nodes(const Graph& graph, std::span<const std::string> names,

@@ -138,6 +138,12 @@ void bind_engine(nb::module_& module) {
       .def(nb::init())
       .def(nb::init<Graph>())
       .def("resolve", asked<&Engine::resolve>, WithoutGil())
+      .def(
+          "lookup",
+          [](const Engine& self, Request& request, std::string_view option, const Call& call) {
+            return self.lookup(request, option, call.context);
+          },
+          WithoutGil())
       .def("run", asked<&Engine::run>, WithoutGil())
       .def("estimate", asked<&Engine::estimate>, WithoutGil())
       .def("plan", asked<&Engine::plan>, WithoutGil())

@@ -1,4 +1,6 @@
-// A graph as Python holds it: its names, finding its nodes, and its stored form.
+// A graph as Python holds it: its names, finding its nodes, its attributes and its stored form.
+#include <nanobind/stl/variant.h>
+
 #include <algorithm>
 #include <charconv>
 #include <limits>
@@ -6,26 +8,71 @@
 #include <type_traits>
 
 #include "bindings.hpp"
+#include "nodekin/attributes.hpp"
 #include "nodekin/node_index.hpp"
 
 namespace nodekin::python {
 namespace {
 
-// -1 for a name that is unknown or that calls for a warning; `find_nodes` has the words for both.
-Anything places_of(const NodeIndex& index, const std::vector<std::string_view>& names) {
+// -1 for a name that is unknown or that calls for a warning; `locate_nodes` has the words for both.
+Anything places_of(const NodeIndex& index, const std::vector<std::string_view>& names,
+                   Scope scope) {
   Buffer<std::int64_t> places(names.size());
   std::ranges::transform(names, places.begin(), [&](std::string_view name) -> std::int64_t {
-    const std::optional<Node> node = index.find(name);
+    const std::optional<Node> node = index.find(name, scope);
     return node ? std::int64_t{*node} : -1;
   });
   return to_array(std::move(places));
 }
 
-// `skip_unknown` is absent for a call that cannot go on without any of the nodes.
-std::vector<Node> nodes_named(const Graph& graph, const Texts& names,
-                              std::optional<bool> skip_unknown, const Call& call) {
-  return skip_unknown ? find_nodes(graph, names, {.skip_unknown = *skip_unknown}, call.context)
-                      : require_nodes(graph, names, call.context);
+std::vector<std::optional<Node>> nodes_named(
+    const Graph& graph, const std::vector<std::pair<std::string, Scope>>& given,
+    const LookupOptions& options, bool required, const Call& call) {
+  std::vector<ScopedName> names;
+  names.reserve(given.size());
+  for (const auto& [name, scope] : given) names.push_back({name, scope});
+  return locate_nodes(graph, names, options, required, call.context);
+}
+
+// Each column's heading, and its numbers or its texts.
+using GivenAttributes = std::vector<std::pair<std::string, std::variant<Given<double>, Texts>>>;
+
+std::vector<Attribute> to_attributes(const GivenAttributes& given) {
+  std::vector<Attribute> attributes;
+  for (const auto& [name, cells] : given) {
+    if (const auto* numbers = std::get_if<Given<double>>(&cells)) {
+      attributes.push_back(
+          {name, Buffer<double>(numbers->data(), numbers->data() + numbers->size())});
+      continue;
+    }
+    Names texts;
+    for (const std::string& text : std::get<Texts>(cells)) texts.push_back(text);
+    attributes.push_back({name, std::move(texts)});
+  }
+  return attributes;
+}
+
+// For columns that have a value for each node, in node order.
+Graph with_attributes(const Graph& graph, const GivenAttributes& given) {
+  const auto nodes = std::make_shared<NodeSet>(graph.node_set());
+  nodes->attributes = to_attributes(given);
+  return {graph.out(), graph.directed(), nodes,
+          std::make_shared<BuildReport>(graph.build_report())};
+}
+
+nb::dict attributes_of(const Graph& graph) {
+  nb::dict columns;
+  for (const auto& [name, values] : graph.node_set().attributes) {
+    const nb::object key = nb::cast(name);
+    if (const auto* numbers = std::get_if<Buffer<double>>(&values)) {
+      columns[key] = to_array(*numbers);
+      continue;
+    }
+    nb::list texts;
+    for (Node node = 0; node < graph.nodes(); ++node) texts.append(std::get<Names>(values)[node]);
+    columns[key] = texts;
+  }
+  return columns;
 }
 
 nb::list names_of(const Graph& graph, const Given<Node>& nodes) {
@@ -81,7 +128,11 @@ Anything positions_in(const nb::dict& places, const nb::iterable& items) {
   return to_array(std::move(positions));
 }
 
-// The stored form of a graph. A change here needs a new FORMAT in graph.py.
+std::string attribute_part(std::size_t index, const char* part) {
+  return "attribute_" + std::to_string(index) + "_" + part;
+}
+
+// The stored form of a graph. A change here needs a new FORMAT in pickles.py.
 template <class Visit>
 void for_each_part(auto& out, auto& directed, auto& nodes, auto& report, const Visit& visit) {
   visit("offsets", out.offsets);
@@ -113,6 +164,18 @@ void for_each_part(auto& out, auto& directed, auto& nodes, auto& report, const V
   visit("negative_rule", report.options.negative);
   visit("min_weight", report.options.min_weight);
   visit("summary", report.summary.markup);
+  visit("source_heading", report.headings[0]);
+  visit("target_heading", report.headings[1]);
+  for (std::size_t index = 0; index < nodes.attributes.size(); ++index) {
+    auto& [name, values] = nodes.attributes[index];
+    visit(attribute_part(index, "name").c_str(), name);
+    if (auto* texts = std::get_if<Names>(&values)) {
+      visit(attribute_part(index, "bytes").c_str(), texts->bytes);
+      visit(attribute_part(index, "offsets").c_str(), texts->offsets);
+    } else {
+      visit(attribute_part(index, "numbers").c_str(), std::get<Buffer<double>>(values));
+    }
+  }
 }
 
 template <class Part>
@@ -152,6 +215,10 @@ Graph from_parts(const nb::dict& parts) {
   bool directed = false;
   const auto nodes = std::make_shared<NodeSet>();
   const auto report = std::make_shared<BuildReport>();
+  for (std::size_t index = 0; parts.contains(attribute_part(index, "name").c_str()); ++index) {
+    Attribute& attribute = nodes->attributes.emplace_back();
+    if (parts.contains(attribute_part(index, "bytes").c_str())) attribute.values = Names();
+  }
   for_each_part(out, directed, *nodes, *report, [&]<class Part>(const char* name, Part& part) {
     if constexpr (Array<Part>) {
       using Piece = Given<Cell<Part>>;
@@ -184,14 +251,47 @@ void bind_graphs(nb::module_& module) {
       .def_prop_ro("two_mode", &Graph::two_mode)
       .def_prop_ro("summary",
                    [](const Graph& graph) { return to_note(graph.build_report().summary); })
+      .def_prop_ro("headings",
+                   [](const Graph& graph) {
+                     return std::pair(graph.build_report().headings[0],
+                                      graph.build_report().headings[1]);
+                   })
+      .def("attributes", attributes_of)
+      .def("with_attributes", with_attributes)
       .def("names", names_of)
       .def("numbers", numbers_of)
       .def("parts", parts_of)
       .def_static("from_parts", from_parts);
   nb::class_<NodeIndex>(module, "NodeIndex")
       .def(nb::init<Graph>(), WithoutGil())
+      .def_prop_ro("sides_share_names", &NodeIndex::sides_share_names)
       .def("find", places_of);
-  module.def("positions_in", positions_in).def("find_nodes", nodes_named, WithoutGil());
+  nb::class_<Scope>(module, "Scope")
+      .def(nb::init<std::uint8_t, bool>())
+      .def_ro("side", &Scope::side)
+      .def_ro("stated", &Scope::stated);
+  nb::class_<LookupOptions>(module, "LookupOptions")
+      .def_ro("source", &LookupOptions::source, nb::rv_policy::copy)
+      .def_ro("target", &LookupOptions::target, nb::rv_policy::copy);
+  module.def("under_headings",
+             [](const Graph& graph, const LookupOptions& asked, const Texts& headings) {
+               return under_headings(graph, asked, headings);
+             });
+  module.def("read_attributes", [](const nb::bytes& path, const Graph& graph,
+                                   const std::string& encoding, const std::string& side,
+                                   const Call& call) {
+    const std::string text = text_of(path);
+    return released([&] { return read_attributes(text, graph, {encoding, side}, call.context); });
+  });
+  module.def("join_attributes", [](const GivenAttributes& columns, const Graph& graph,
+                                   const std::string& side, const Call& call) {
+    JoinedTable joined = released([&] {
+      return join_attributes("the table of nodes", to_attributes(columns), graph, {.side = side},
+                             call.context);
+    });
+    return std::tuple(std::move(joined.graph), joined.node_column, std::move(joined.added_rows));
+  });
+  module.def("positions_in", positions_in).def("locate_nodes", nodes_named, WithoutGil());
   module.def("read_graph", [](const nb::bytes& path, const ReadOptions& options, const Call& call) {
     const std::string text = text_of(path);
     return released([&] { return read_graph(text, options, call.context); });

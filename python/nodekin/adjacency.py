@@ -6,9 +6,8 @@ import numpy as np
 
 from nodekin import _core
 from nodekin.frames import Built, Frame, is_a, to_column, to_weights
-from nodekin.ids import Array, every_name, to_ids, to_names, to_text
+from nodekin.ids import Array, to_ids, to_names, to_text
 from nodekin.running import Run
-from nodekin.sides import SharedId
 
 
 def compressed(matrix: Any) -> tuple[Array, Array, Array]:
@@ -57,11 +56,6 @@ def from_matrix(
     nodes = _core.DataColumn.texts(names) if names else to_column(ids)
     edges = offsets.astype(np.int64), targets, weights, False if two_mode else None
     graph = run(_core.read_nodes_and_edges, name, options, nodes, sides, *edges, [])
-    if two_mode:
-        named = zip(ids.tolist(), every_name(graph), strict=True)
-        ids = to_ids(
-            [SharedId.of(text, one) if text != to_text(one) else one for one, text in named]
-        )
     return graph, ids
 
 

@@ -1,6 +1,7 @@
 """What a graph holds, and how any command is asked of it: ids become positions, and back."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -9,8 +10,8 @@ from numpy.typing import ArrayLike
 from nodekin import _core
 from nodekin._core import Gives, OptionType
 from nodekin.evaluations import Evaluation
-from nodekin.ids import Array, Ids, to_ids, to_text
-from nodekin.keywords import RUNNING, only_running, option_of, set_plain, to_bytes
+from nodekin.ids import Array, Ids, to_text
+from nodekin.keywords import RUNNING, only_running, option_of, set_plain
 from nodekin.lookup import Ends, Lookup, is_file
 from nodekin.matrix import Matrix
 from nodekin.notes import Note
@@ -21,6 +22,28 @@ Measures = str | Iterable[str]
 ScoreFunction = Callable[[Any, Table], ArrayLike | Iterable[float]]
 Predictor = str | ScoreFunction | Mapping[str, ScoreFunction]
 Predictors = Predictor | Iterable[Predictor]
+
+NAME_NODES = (
+    OptionType.node,
+    OptionType.nodes,
+    OptionType.pairs,
+    OptionType.links,
+    OptionType.labels,
+)
+
+
+def set_nodes(request: _core.Request, option: _core.Option, value: Any, lookup: Lookup) -> None:
+    match option.type:
+        case OptionType.node:
+            request.set_nodes(option.name, *lookup.find(lookup.one(value)))
+        case OptionType.nodes:
+            request.set_nodes(option.name, lookup.nodes(value))
+        case OptionType.pairs:
+            request.set_pairs(option.name, lookup.pairs(value))
+        case OptionType.links:
+            request.set_pairs(option.name, lookup.links(value))
+        case OptionType.labels:
+            request.set_labels(option.name, lookup.labels(value))
 
 
 class Base:
@@ -37,7 +60,10 @@ class Base:
 
     @property
     def nodes(self) -> Array:
-        """The ids in node order, which breaks ties and numbers the rows of matrices."""
+        """The ids in node order, which breaks ties and numbers the rows of matrices.
+
+        In a two-mode graph an id may come twice, once for each of `sides`.
+        """
         return self._ids.values
 
     @property
@@ -90,8 +116,9 @@ class Base:
                 return Evaluation.of(result, run.notes)
             case Gives.matrix:
                 rows, columns, values = result.take_matrix()
-                ends = NodeColumn(rows, self._ids), NodeColumn(columns, self._ids)
-                return Matrix(values.reshape(len(rows), len(columns)), *ends, run.notes)
+                cells = to_cells(result.take_table(), self._ids)
+                shaped = values.reshape(len(rows), len(columns))
+                return Matrix(shaped, cells, NodeColumn(columns, self._ids), run.notes)
         target_ids = None if other is None else other._ids
         return Table(to_cells(result.take_table(), self._ids, target_ids), run.notes)
 
@@ -113,39 +140,31 @@ class Base:
                     raise TypeError(f"{command} needs another nodekin.Graph, not a {kind}")
                 graphs[option.name] = value
                 request.set_graph(option.name, value._engine)
-        # The nodes that the command cannot do without go together, so one error lists them all.
-        needed = {o.name: value for o, value in given if o.type == OptionType.node and o.required}
-        if needed:
-            [found] = Lookup(self._ids, run, None).find(to_ids(list(needed.values())))
-            for name, position in zip(needed, found.reshape(-1, 1), strict=True):
-                request.set_nodes(name, position)
-        skip_unknown = bool(keywords.get("skip_unknown"))
-        for option, value in given:
-            if option.name not in graphs and option.name not in needed:
-                lookup = Lookup(graphs[option.of_graph]._ids, run, skip_unknown)
-                self._set(request, option, value, lookup)
-        return request
-
-    def _set(
-        self, request: _core.Request, option: _core.Option, value: Any, lookup: Lookup
-    ) -> None:
-        match option.type:
-            case OptionType.node:
-                request.set_nodes(option.name, *lookup.find(to_ids([value])))
-            case kind if is_file(kind, value):
-                request.set_text(option.name, to_bytes(value))
-            case OptionType.nodes:
-                request.set_nodes(option.name, lookup.nodes(value))
-            case OptionType.pairs:
-                request.set_pairs(option.name, lookup.pairs(value))
-            case OptionType.links:
-                request.set_pairs(option.name, lookup.links(value))
-            case OptionType.labels:
-                request.set_labels(option.name, lookup.labels(value))
-            case OptionType.measures if not isinstance(value, str):
-                self._set_predictors(request, option, value, lookup.run)
-            case _:
+            elif option.type == OptionType.measures and not isinstance(value, str):
+                self._set_predictors(request, option, value, run)
+            elif option.type not in NAME_NODES or is_file(option.type, value):
                 set_plain(request, option, value)
+
+        def lookup(option: _core.Option) -> Lookup:
+            ask = partial(self._engine.lookup, request, option.name)
+            # Only for the candidates may it have a file of sources to read.
+            how = run(ask) if option.name == "among" else ask(run.call)
+            required = option.required and option.type == OptionType.node
+            return Lookup(graphs[option.of_graph]._ids, run, how, required)
+
+        rest = [
+            (o, value) for o, value in given if o.type in NAME_NODES and not request.given(o.name)
+        ]
+        # The nodes that the command cannot do without go together, so one error lists them all.
+        if needed := [(o, value) for o, value in rest if o.type == OptionType.node and o.required]:
+            found = lookup(needed[0][0]).find(*(lookup(o).one(value) for o, value in needed))
+            for (option, _), position in zip(needed, found, strict=True):
+                request.set_nodes(option.name, position)
+        # The side of the candidates follows from that of the sources.
+        for option, value in sorted(rest, key=lambda pair: pair[0].name == "among"):
+            if not request.given(option.name):
+                set_nodes(request, option, value, lookup(option))
+        return request
 
     def _set_predictors(
         self, request: _core.Request, option: _core.Option, given: Predictors, run: Run

@@ -1,7 +1,7 @@
 """From what the user holds to the engine's graph: the options, and the kind of source."""
 
 import os
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from itertools import islice
 from typing import Any
 
@@ -15,20 +15,22 @@ from nodekin.adjacency import (
     is_labelled_matrix,
     refuse_hidden_matrix,
 )
+from nodekin.attributes import with_own_attributes
 from nodekin.edge_tables import from_edge_table
 from nodekin.frames import Built, Frame, is_a
-from nodekin.graph_objects import from_igraph, from_networkx
+from nodekin.graph_objects import from_igraph, from_networkx, igraph_attributes, networkx_attributes
 from nodekin.ids import to_text
 from nodekin.keywords import plain_request, to_bytes
 from nodekin.running import Run
 
+OWN_OPTIONS = {"name", "weight", "attributes", "attribute_side"}
 FILE_OPTIONS = {"format", "encoding", "member", "names", "separator", "header", "skip_rows"}
 TABLE_OPTIONS = {"columns", "time", "since", "until", "missing_time"}
 
 
 def to_engine(given: Reading, column: Any = str) -> _core.ReadOptions:
     """`column` gives the engine's name for a column."""
-    keywords: dict[str, Any] = {k: one for k, one in given.items() if k not in ("name", "weight")}
+    keywords: dict[str, Any] = {k: one for k, one in given.items() if k not in OWN_OPTIONS}
     if "columns" in given:
         columns = keywords["columns"]
         keywords["columns"] = map(
@@ -56,16 +58,23 @@ def build(source: Any, given: Reading, run: Run) -> tuple[str, Built]:
             raise _core.UsageError(f"{option} does not apply to a {kind}")
         return given.get("name") or kind, to_engine(given, column)
 
+    def described(built: Built, attributes_of: Callable[[Any], dict[Hashable, list[Any]]]) -> Built:
+        if given.get("attributes") is False:
+            return built
+        return with_own_attributes(built[0], attributes_of(source)), built[1]
+
     if isinstance(source, str | os.PathLike):
         _, options = start("file", FILE_OPTIONS | TABLE_OPTIONS)
         graph = run(_core.read_graph, to_bytes(source), options)
         return given.get("name") or to_text(os.fspath(source)), (graph, None)
     if is_a(source, "networkx", "Graph"):
         name, options = start("NetworkX graph", {"weight"})
-        return name, from_networkx(name, options, source, given.get("weight"), run)
+        built = from_networkx(name, options, source, given.get("weight"), run)
+        return name, described(built, networkx_attributes)
     if is_a(source, "igraph", "Graph"):
         name, options = start("graph of igraph", {"weight"})
-        return name, from_igraph(name, options, source, given.get("weight"), run)
+        built = from_igraph(name, options, source, given.get("weight"), run)
+        return name, described(built, igraph_attributes)
     if hasattr(source, "tocsr") or (isinstance(source, np.ndarray) and "columns" not in given):
         name, options = start("matrix", set())
         return name, from_matrix(name, options, source, None, run)

@@ -14,7 +14,6 @@ from nodekin import _core
 from nodekin.frames import Built, Frame, is_missing, to_column, to_weights
 from nodekin.ids import Array, every_name, is_integer, to_ids, to_names
 from nodekin.running import Run
-from nodekin.sides import ids_of_names
 
 
 def to_times(values: Array) -> _core.DataColumn:
@@ -47,7 +46,7 @@ def refuse_numbers_beside_text(name: str, ends: list[Array]) -> None:
 
 
 def from_edge_table(name: str, options: _core.ReadOptions, frame: Frame, run: Run) -> Built:
-    """The graph and its ids. An id on both sides of a two-mode graph gives way to its two names."""
+    """The graph and its ids."""
     header, columns = frame.head()
     reader = _core.FrameReader(name, header, columns, options)
     roles = reader.roles
@@ -66,12 +65,14 @@ def from_edge_table(name: str, options: _core.ReadOptions, frame: Frame, run: Ru
     ends = list(map(frame.array, places))
     if all(map(is_integer, ends)):
         graph = read(list(map(to_column, ends)))
-        if not graph.two_mode:
-            return graph, graph.numbers()
-        numbers = ids_of_names(every_name(graph), lambda text: None if ":" in text else int(text))
-        return graph, to_ids(numbers)
-    if not (roles.two_mode if options.two_mode is None else options.two_mode):
-        refuse_numbers_beside_text(name, ends)
+        return graph, graph.numbers()
+    if roles.two_mode if options.two_mode is None else options.two_mode:
+        # Each side is named on its own, so that neither changes how the other's ids are spelled.
+        ([left], left_ids), ([right], right_ids) = (encode([end]) for end in ends)
+        graph = read([left, right])
+        sided = zip(every_name(graph), graph.parts()["sides"].tolist(), strict=True)
+        return graph, to_ids([(right_ids if side else left_ids)[name] for name, side in sided])
+    refuse_numbers_beside_text(name, ends)
     encoded, ids = encode(ends)
     graph = read(encoded)
-    return graph, to_ids(ids_of_names(every_name(graph), ids.get))
+    return graph, to_ids([ids[name] for name in every_name(graph)])

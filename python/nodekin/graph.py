@@ -6,18 +6,17 @@ from typing import Any, Self, Unpack, cast
 
 import numpy as np
 
-from nodekin import _core
+from nodekin import _core, pickles
 from nodekin._commands import Commands
 from nodekin._keywords import Reading
+from nodekin.attributes import join_tables
 from nodekin.building import build
-from nodekin.ids import Array, Ids
+from nodekin.frames import is_missing
+from nodekin.ids import SIDES, Array, Ids, objects
 from nodekin.iterators import Iterators
 from nodekin.keywords import only_running, option_of, plain_request
 from nodekin.running import LOG, Path, Run
-from nodekin.table import Table, to_cells
-
-# The version of a pickled graph.
-FORMAT = 1
+from nodekin.table import Cells, NodeColumn, Table, to_cells
 
 
 class Graph(Commands, Iterators):
@@ -26,6 +25,7 @@ class Graph(Commands, Iterators):
     `source` is a path; a NetworkX or igraph graph; a SciPy or NumPy matrix; or a table of edges:
     pandas, Polars, Arrow, a dictionary of columns or a list of tuples. The options are the command
     line's, such as `directed`, `two_mode`, `unweighted`, `columns`, `duplicates` and `min_weight`.
+    `attributes` is a table with a row for each node, or its path, or a list of them.
 
     Every method also takes `threads`, `seed`, `memory`, `exhaustive` and `quiet`.
     """
@@ -37,14 +37,27 @@ class Graph(Commands, Iterators):
         given = cast("Reading", {key: one for key, one in options.items() if one is not None})
         if options.get("weight", "") is None:  # NetworkX's way to ignore the weights.
             given["unweighted"] = True
-        name, (graph, ids) = build(source, given, run)
+        name, built = build(source, given, run)
+        graph, ids = join_tables(built, given, run)
         self._adopt(graph, Ids(graph, ids), name, given.get("encoding") or "")
         LOG.info("%s", graph.summary)
 
     @property
     def sides(self) -> Array | None:
         """On a two-mode graph, 0 for each node on the left and 1 for each on the right."""
-        return self._graph.parts()["sides"] if self.two_mode else None
+        return self._ids.sides
+
+    @property
+    def attributes(self) -> Table:
+        """The column node and each attribute, in node order; and side on a two-mode graph."""
+        cells: dict[str, Cells] = {
+            "node": NodeColumn(np.arange(len(self), dtype=np.uint32), self._ids)
+        }
+        cells |= {} if self.sides is None else {"side": objects(SIDES)[self.sides]}
+        for name, values in self._graph.attributes().items():
+            column = objects(values) if isinstance(values, list) else values
+            cells[f"node_{name}" if name in cells else name] = column
+        return Table(cells)
 
     def to_scipy(self) -> Any:
         """The weights as a CSR array in node order, symmetric unless the graph is directed."""
@@ -56,17 +69,25 @@ class Graph(Commands, Iterators):
         return sparse.csr_array(rows, shape=(len(self), len(self)), copy=True)
 
     def to_networkx(self) -> Any:
-        """A NetworkX Graph or DiGraph with the same ids, in node order."""
+        """A NetworkX Graph or DiGraph with the same ids and attributes, in node order.
+
+        If the sides of a two-mode graph share an id, every node is a pair such as ("left", 1).
+        """
         import networkx as nx
 
         parts = self._graph.parts()
         graph = nx.DiGraph() if self.directed else nx.Graph()
-        graph.add_nodes_from(self.nodes.tolist())
+        nodes = objects(self._ids.keys())
+        graph.add_nodes_from(nodes.tolist())
+        for name, values in self._graph.attributes().items():
+            cells = zip(graph, values if isinstance(values, list) else values.tolist(), strict=True)
+            known = {node: one for node, one in cells if one != "" and not is_missing(one)}
+            nx.set_node_attributes(graph, known, name)
         if self.two_mode:
             sides = dict(zip(graph, parts["sides"].tolist(), strict=True))
             nx.set_node_attributes(graph, sides, "bipartite")
-        sources = self.nodes.repeat(np.diff(parts["offsets"]).astype(np.int64)).tolist()
-        targets = self.nodes[parts["targets"]].tolist()
+        sources = nodes.repeat(np.diff(parts["offsets"]).astype(np.int64)).tolist()
+        targets = nodes[parts["targets"]].tolist()
         if self.weighted:
             weights = parts["weights"].tolist()
             graph.add_weighted_edges_from(zip(sources, targets, weights, strict=True))
@@ -76,15 +97,10 @@ class Graph(Commands, Iterators):
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
         mine = {"ids": self._ids.given, "name": self.name, "encoding": self._encoding}
-        return FORMAT, mine | self._graph.parts()
+        return pickles.stored(mine | self._graph.parts())
 
     def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
-        version, parts = state
-        if version != FORMAT:
-            raise _core.Error(
-                f"this graph was pickled in format {version}, but nodekin {_core.version()} reads "
-                f"format {FORMAT}; build it again from its source, or upgrade nodekin"
-            )
+        parts = pickles.restored(state)
         graph = _core.Graph.from_parts(parts)
         self._adopt(graph, Ids(graph, parts["ids"]), parts["name"], parts["encoding"])
 

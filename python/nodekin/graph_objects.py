@@ -1,6 +1,6 @@
 """Graphs from those of NetworkX and igraph."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from itertools import chain, compress, count
 from operator import itemgetter, methodcaller
@@ -88,3 +88,13 @@ def from_igraph(
         if names:
             given.remarks.append("nodes named by index, as some names repeat or are missing")
     return given.read(name, options, attribute, run)
+
+
+def networkx_attributes(graph: Any) -> dict[Hashable, list[Any]]:
+    rows = list(map(itemgetter(1), graph.nodes(data=True)))
+    names = dict.fromkeys(chain.from_iterable(rows))
+    return {name: list(map(methodcaller("get", name), rows)) for name in names}
+
+
+def igraph_attributes(graph: Any) -> dict[Hashable, list[Any]]:
+    return {name: graph.vs[name] for name in graph.vs.attributes()}

@@ -42,7 +42,9 @@ def set_plain(request: _core.Request, option: _core.Option, value: Any) -> None:
             request.set_text(option.name, b"%r" % float(value))
         case OptionType.measure if not isinstance(value, str):
             raise TypeError(f"expected the name of one measure, such as 'aa', not {value!r}")
-        case OptionType.measures | OptionType.columns | OptionType.files if is_several(value):
+        case OptionType.measures | OptionType.columns | OptionType.files | OptionType.texts if (
+            is_several(value)
+        ):
             request.set_texts(option.name, list(map(to_bytes, value)))
         case OptionType.text if value == "":
             pass

@@ -3,24 +3,23 @@
 import os
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from operator import is_not
 from typing import Any
 
 import numpy as np
 
 from nodekin import _core
-from nodekin._core import OptionType
+from nodekin._core import OptionType, Scope
 from nodekin.frames import Frame, is_missing, to_array
-from nodekin.ids import Array, Ids, Positions, is_integer, objects, to_ids, to_text
-from nodekin.notes import Note
+from nodekin.ids import SIDES, Array, Ids, Positions, is_integer, to_ids, to_text
 from nodekin.running import Path, Run
-from nodekin.sides import PREFIXES
 from nodekin.table import NodeColumn, Table
 
 Nodes = Iterable[Hashable] | os.PathLike[str] | NodeColumn
 Pairs = Path | Iterable[Any]
 Labels = Path | Mapping[Any, Any]
 Ends = tuple[Positions, Positions]
+# Some ids, their scope, and perhaps a side for each, which overrules the scope unless it is -1.
+Wanted = tuple[Array, Scope, Array | None]
 
 
 def is_file(kind: OptionType, value: object) -> bool:
@@ -29,39 +28,64 @@ def is_file(kind: OptionType, value: object) -> bool:
     return isinstance(value, os.PathLike) or (isinstance(value, str) and kind in tables)
 
 
+def heading_of(column: object) -> list[str]:
+    """The name of a Series or an index, which says which side its ids are on as a file's does."""
+    name = getattr(column, "name", None)
+    return [to_text(name)] if isinstance(name, str) else []
+
+
+def sides_in(frame: Frame, *labels: str) -> Array | None:
+    """A column of sides, as a result or its `by_side()` has."""
+    numbers = {0: 0, 1: 1} | {side: number for number, side in enumerate(SIDES)}
+    for label in set(labels) & set(frame.labels):
+        cells = frame.array(frame.labels.index(label)).tolist()
+        return np.array([numbers.get(cell, -1) for cell in cells], np.int8)
+    return None
+
+
 @dataclass
 class Lookup:
     ids: Ids
     run: Run
-    skip_unknown: bool | None
-    """None for a call that has no such keyword."""
+    options: _core.LookupOptions
+    required: bool = False
+    """Whether the call cannot go on without every node."""
 
-    def places(self, *columns: Array) -> list[Array]:
+    def places(self, *columns: Wanted) -> list[Array]:
         """Each column's positions, with -1 for an unknown node that is skipped."""
-        found = [self.ids.find(column) for column in columns]
-        rest = [np.flatnonzero(places < 0) for places in found]
-        if any(map(len, rest)):
-            names = [
-                [*map(to_text, c[rows].tolist())] for c, rows in zip(columns, rest, strict=True)
-            ]
-            distinct = list(dict.fromkeys(name for some in names for name in some))
-            settled = self.run(_core.find_nodes, self.ids.graph, distinct, self.skip_unknown)
-            # What is left are names that could mean two nodes, which the engine has now noted.
-            by_name = dict(
-                zip(self.ids.graph.names(np.array(settled, np.uint32)), settled, strict=True)
-            )
-            for places, rows, some in zip(found, rest, names, strict=True):
-                places[rows] = [by_name.get(name, -1) for name in some]
+        found, missed, names = [], [], []
+        for ids, scope, sides in columns:
+            places = self.ids.find(ids, scope)
+            scopes = [Scope(0, True), Scope(1, True), scope]
+            if sides is not None and self.ids.graph.two_mode:
+                for side in (0, 1):
+                    places[sides == side] = self.ids.find(ids[sides == side], scopes[side])
+            rows = np.flatnonzero(places < 0) if places.dtype != np.uint32 else np.empty(0, int)
+            own = [-1] * len(rows) if sides is None else sides[rows].tolist()
+            texts = map(to_text, ids[rows].tolist())
+            names += [(text, scopes[side]) for text, side in zip(texts, own, strict=True)]
+            found.append(places)
+            missed.append(rows)
+        if names:
+            # The engine words the error, or finds the names that call for a note.
+            nodes = self.run(_core.locate_nodes, self.ids.graph, names, self.options, self.required)
+            settled = (-1 if node is None else node for node in nodes)
+            for places, rows in zip(found, missed, strict=True):
+                places[rows] = np.fromiter(settled, np.int64, len(rows))
         return found
 
-    def find(self, *columns: Array) -> list[Positions]:
+    def find(self, *columns: Wanted) -> list[Positions]:
         """The same without the rows that have such a node."""
-        quick = [places for places in map(self.ids.subtract, columns) if places is not None]
-        if len(quick) == len(columns):
-            return quick
         found = self.places(*columns)
+        if all(places.dtype == np.uint32 for places in found):
+            return found
         known = np.all([places >= 0 for places in found], axis=0)
         return [places.astype(np.uint32)[known] for places in found]
+
+    def one(self, node: Hashable) -> Wanted:
+        if isinstance(node, NodeColumn):
+            return node[:], self.options.source, node.sides
+        return to_ids([node]), self.options.source, None
 
     def nodes(self, nodes: Any) -> Positions:
         if isinstance(nodes, NodeColumn):
@@ -74,14 +98,19 @@ class Lookup:
         # True and False would find the nodes 1 and 0.
         if len(wanted) and all(isinstance(one, bool | np.bool_) for one in wanted):
             raise TypeError("expected ids, not a mask; write graph.nodes[mask]")
-        return self.find(wanted)[0]
+        return self.find((wanted, self._under(heading_of(nodes)).source, None))[0]
 
     def pairs(self, pairs: Any) -> Ends:
-        if isinstance(pairs, Table):
-            ends = pairs._nodes("source"), pairs._nodes("target")
-            if all(end.ids is self.ids for end in ends):
-                return ends[0].positions, ends[1].positions
-        return self._ends(Frame(pairs))
+        if not isinstance(pairs, Table):
+            return self._ends(Frame(pairs))
+        first, second = pairs._nodes("source"), pairs._nodes("target")
+        if first.ids is second.ids is self.ids:
+            return first.positions, second.positions
+        scopes = self._under(["", ""])
+        sources, targets = self.find(
+            (first[:], scopes.source, first.sides), (second[:], scopes.target, second.sides)
+        )
+        return sources, targets
 
     def links(self, pairs: Any) -> Ends:
         """Pairs that are all links. A third column might say that some are not."""
@@ -94,39 +123,33 @@ class Lookup:
         if not hasattr(labels, "items"):
             raise TypeError("labels must map ids to labels, as dict(zip(graph.nodes, labels)) does")
         rows = [(node, label) for node, label in labels.items() if not is_missing(label)]
-        [places] = self.places(to_ids([node for node, _ in rows]))
+        scope = self._under(heading_of(getattr(labels, "index", None))).source
+        [places] = self.places((to_ids([node for node, _ in rows]), scope, None))
         # Equal labels, such as 1 and 1.0, must have one text.
         texts = {label: repr(label).encode() for _, label in rows}
         placed = zip(places.tolist(), rows, strict=True)
         return [(place, texts[label]) for place, (_, label) in placed if place >= 0]
 
+    def _under(self, headings: list[str]) -> _core.LookupOptions:
+        return _core.under_headings(self.ids.graph, self.options, headings)
+
     def _ends(self, frame: Frame) -> Ends:
-        places, sided = (0, 1), False
+        places, headings = (0, 1), ["", ""]
         if frame.labels:
             roles = frame.pair_columns(self.ids.graph)
-            places, sided = (roles.source, roles.target), roles.two_mode
+            places = roles.source, roles.target
+            headings = [to_text(frame.labels[place]) for place in places]
         elif len(frame) == 2 < len(frame.columns) and all(map(is_integer, frame.columns)):
             raise _core.UsageError(
                 "these two rows could be two pairs, or the sources and the targets; give two "
                 "columns, as array.T or zip(sources, targets) does"
             )
-        ends = list(map(frame.array, places))
-        if sided:
-            given, ends = ends, list(map(self._on_side, ends, PREFIXES))
-            if any(map(is_not, given, ends)):
-                left, right = map(frame.heading, places)
-                self.run.notes.append(
-                    Note(f"{left} is taken as the left side and {right} as the right")
-                )
-        sources, targets = self.find(*ends)
+        scopes = self._under(headings)
+        first, second = sides_in(frame, "side", "source_side"), sides_in(frame, "target_side")
+        if first is not None and second is None and not scopes.target.stated:
+            second = np.where(first < 0, -1, 1 - first)
+        sources, targets = self.find(
+            (frame.array(places[0]), scopes.source, first),
+            (frame.array(places[1]), scopes.target, second),
+        )
         return sources, targets
-
-    def _on_side(self, column: Array, prefix: str) -> Array:
-        """Below headings such as user and item, an id that both sides have is its column's."""
-        rows = np.flatnonzero(self.ids.find(column) < 0)
-        names = objects(prefix + to_text(one) for one in column[rows].tolist())
-        shared = self.ids.find(names) >= 0
-        if shared.any():
-            column = column.astype(object)
-            column[rows[shared]] = names[shared]
-        return column

@@ -1,6 +1,6 @@
 """The result of `matrix`: a table that is one two-dimensional array."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from nodekin.ids import Array, to_names
-from nodekin.table import Cells, NodeColumn, Table
+from nodekin.table import Cells, NodeColumn, Table, from_format_1
 
 
 class Matrix(Table):
@@ -18,9 +18,10 @@ class Matrix(Table):
     """
 
     def __init__(
-        self, values: Array, sources: NodeColumn, targets: NodeColumn, notes: Iterable[str]
+        self, values: Array, rows: Mapping[str, Cells], targets: NodeColumn, notes: Iterable[str]
     ) -> None:
-        super().__init__({"source": sources}, notes)
+        """`rows` has the column source, and any that describe it."""
+        super().__init__(rows, notes)
         self.values = values
         self._targets = targets
 
@@ -34,8 +35,15 @@ class Matrix(Table):
 
     @cached_property
     def _cells(self) -> dict[str, Cells]:
-        *names, corner = to_names([*self.targets, "source"])
-        return {corner: self._stored["source"], **dict(zip(names, self.values.T, strict=True))}
+        sides = self._targets.sides
+        mixed = sides is not None and sides.min(initial=1) < sides.max(initial=0)
+        names = to_names([*(self._targets.captions() if mixed else self.targets), *self._stored])
+        first = zip(names[len(self._targets) :], self._stored.values(), strict=True)
+        return dict(first) | dict(zip(names, self.values.T, strict=False))
+
+    def _migrate(self) -> None:
+        super()._migrate()
+        self._targets = Table(from_format_1({"target": self._targets}))._nodes("target")
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         return self.values.astype(dtype or float, copy=bool(copy))

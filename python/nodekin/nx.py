@@ -59,7 +59,7 @@ def scored(G: Any, ebunch: Bunch, measure: str, theirs: Any, kind: type = float)
     if pairs is not None and len(pairs) * NODES_CONVERTED_FOR_A_PAIR < len(G):
         return theirs(G, pairs)  # type: ignore[no-any-return]
     places = dict(zip(G, count()))
-    graph = Graph(G, unweighted=True)
+    graph = Graph(G, unweighted=True, attributes=False)
     looped = np.zeros(len(graph), bool)
     near_loop = looped.copy()
     for node in nx.nodes_with_selfloops(G):

@@ -1,45 +1,31 @@
-"""An id that both sides of a two-mode graph have, as user 1 and film 1, stands for two nodes.
+"""Ids as pickles of format 1 have them: one that both sides had was "left:1" and "right:1"."""
 
-The engine names them left:1 and right:1. Those names are their ids too, since ids must differ, but
-each remembers the id that it was made from.
-"""
+from collections.abc import Hashable, Sequence
 
-from collections.abc import Callable, Hashable, Iterable
-from typing import Self
+import numpy as np
 
-PREFIXES = ("left:", "right:")
+from nodekin.ids import SIDES, Array
+
+PREFIXES = tuple(f"{side}:" for side in SIDES)
 
 
 class SharedId(str):
-    """Equal to its name, such as "left:1"."""
+    """Equal to its name, such as "left:1". Those pickles refer to this class by its place."""
 
     plain: Hashable
 
-    @classmethod
-    def of(cls, name: str, plain: Hashable) -> Self:
-        made = cls(name)
-        made.plain = plain
-        return made
 
+def without_prefixes(ids: Sequence[Hashable]) -> tuple[list[Hashable], Array]:
+    """The plain ids, and the side that each prefix gave, or -1.
 
-def ids_of_names(names: Iterable[str], find: Callable[[str], Hashable | None]) -> list[Hashable]:
-    """`find` gives the id that a name stands for, or None if the name has gained a prefix."""
-    return [
-        SharedId.of(name, find(name.partition(":")[2])) if (one := find(name)) is None else one
-        for name in names
-    ]
-
-
-def plain_ids(ids: list[Hashable]) -> list[Hashable]:
-    """Without prefixes. A file's ids are only names, so there a prefix is known by its twin."""
+    A file's ids were only names, so there a prefix is known by its twin.
+    """
     present = set(ids)
-
-    def plain(one: Hashable) -> Hashable:
-        if isinstance(one, SharedId):
-            return one.plain
+    plain, sides = list(ids), np.full(len(ids), -1, np.int8)
+    for place, one in enumerate(ids):
         if not isinstance(one, str) or not one.startswith(PREFIXES):
-            return one
-        name = one.partition(":")[2]
-        return name if all(prefix + name in present for prefix in PREFIXES) else one
-
-    return list(map(plain, ids))
+            continue
+        side, _, name = one.partition(":")
+        if isinstance(one, SharedId) or all(prefix + name in present for prefix in PREFIXES):
+            plain[place], sides[place] = getattr(one, "plain", name), SIDES.index(side)
+    return plain, sides

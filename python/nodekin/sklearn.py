@@ -31,7 +31,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Pairs) -> Array:  # noqa: N803
         scores = self.graph.score(X, self.measures, threads=self.threads)
-        return np.column_stack([scores[name] for name in scores.columns[2:]])
+        return np.column_stack([scores[name] for name in scores._scores()])
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         return objects(self.columns_)

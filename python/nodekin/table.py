@@ -3,15 +3,17 @@
 import html
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from nodekin import _core
-from nodekin.ids import Array, Ids, Positions, objects, to_names
+from nodekin.ids import SIDES, Array, Ids, Positions, objects, to_ids, to_names
 from nodekin.notes import as_note
+from nodekin.pickles import FORMAT, require_known
+from nodekin.sides import SharedId, without_prefixes
 
 ROWS_SHOWN = 20
 ROWS_NEVER_CUT = 60
@@ -24,28 +26,60 @@ class NodeColumn:
 
     positions: Positions
     ids: Ids | Array
+    stored_sides: Array | None = None
+    """Each node's side, once the column has been pickled without its graph; -1 if not known."""
 
     def __len__(self) -> int:
         return len(self.positions)
 
     def __getitem__(self, rows: slice | Array) -> Array:
-        return self.ids.take(self.positions[rows])
+        ids = self.ids.take(self.positions[rows])
+        # Integers of one side stay an array of integers, whatever the other side has.
+        if ids.dtype == object and len(ids) and type(ids[0]) is int and self.every_side is not None:
+            return to_ids(ids.tolist())
+        return ids
 
     @property
     def every_id(self) -> Array:
         return self.ids.values if isinstance(self.ids, Ids) else self.ids
 
-    def __reduce__(self) -> tuple[type, tuple[Positions, Array]]:
-        return NodeColumn, (self.positions, self.every_id)
+    @property
+    def every_side(self) -> Array | None:
+        return self.ids.sides if isinstance(self.ids, Ids) else self.stored_sides
+
+    @property
+    def sides(self) -> Array | None:
+        return None if self.every_side is None else self.every_side[self.positions]
+
+    def __reduce__(self) -> tuple[type, tuple[Positions, Array, Array | None]]:
+        return NodeColumn, (self.positions, self.every_id, self.every_side)
+
+    def captions(self) -> list[Any]:
+        """The ids, with their sides where an id alone could mean two nodes."""
+        if isinstance(self.ids, Ids):
+            return self.ids.captions(self.positions) if self.ids.shared else list(self[:].tolist())
+        ids: list[Any] = self[:].tolist()
+        if self.sides is None or len(set(self.ids.tolist())) == len(self.ids):
+            return ids
+        sided = zip(self.sides.tolist(), ids, strict=True)
+        return [one if side < 0 else f"{SIDES[side]} {one}" for side, one in sided]
 
     def typed(self) -> Array:
         """For Arrow and Polars, whose columns hold integers or text, but no mixture."""
         if isinstance(self.ids, Ids) and self.ids.given is None:
             return self[:]
-        ids = self.every_id
+        ids, positions = self.every_id, self.positions
+        if ids.dtype != object:
+            return ids.take(positions)
+        if self.every_side is not None:
+            # Only the sides that the column has decide its type.
+            kept = np.isin(self.every_side, np.unique(self.every_side[positions]))
+            ids, positions = to_ids(ids[kept].tolist()), (np.cumsum(kept) - 1)[positions]
         if ids.dtype == object and set(map(type, ids)) - {str}:
-            ids = objects(to_names(ids))
-        return ids.take(self.positions)
+            distinct = dict.fromkeys(ids.tolist())
+            names = dict(zip(distinct, to_names(distinct), strict=True))
+            ids = objects(map(names.get, ids.tolist()))
+        return ids.take(positions)
 
 
 Cells = Array | NodeColumn
@@ -64,6 +98,26 @@ def to_cells(
         if are_nodes and owner is not None:
             cells[name] = NodeColumn(array, owner)
     return cells
+
+
+def from_format_1(cells: Mapping[str, Cells]) -> dict[str, Cells]:
+    """Takes the prefixes off the ids. A column that had both kinds gets a column of sides."""
+    plain, added = dict(cells), {}
+    for name, column in cells.items():
+        if isinstance(column, NodeColumn):
+            ids, sides = without_prefixes(column.every_id.tolist())
+            if (sides < 0).all():
+                continue
+            plain[name] = NodeColumn(column.positions, to_ids(ids), sides)
+            sides = sides[column.positions]
+        elif column.dtype == object and any(isinstance(one, SharedId) for one in column):
+            ids, sides = without_prefixes(column.tolist())
+            plain[name] = to_ids(ids)
+        else:
+            continue
+        if {0, 1} <= set(sides.tolist()):
+            added["target_side" if name == "target" else "side"] = objects([*SIDES, ""])[sides]
+    return plain | added
 
 
 def shown(value: object) -> str:
@@ -88,6 +142,21 @@ class Table:
     def __init__(self, cells: Mapping[str, Cells], notes: Iterable[str] = ()) -> None:
         self._stored = dict(cells)
         self.notes = tuple(map(as_note, notes))
+
+    def __getstate__(self) -> tuple[int, dict[str, Any]]:
+        return FORMAT, {name: part for name, part in vars(self).items() if name != "_cells"}
+
+    def __setstate__(self, state: tuple[int, dict[str, Any]] | dict[str, Any]) -> None:
+        version, parts = (1, state) if isinstance(state, dict) else state
+        require_known(version, "result")
+        vars(self).update(parts)
+        if version == 1:
+            vars(self).pop("_cells", None)
+            self.notes = tuple(map(as_note, self.notes))
+            self._migrate()
+
+    def _migrate(self) -> None:
+        self._stored = from_format_1(self._stored)
 
     @cached_property
     def _cells(self) -> dict[str, Cells]:
@@ -115,19 +184,19 @@ class Table:
         return self._nodes(name).positions
 
     def by_side(self) -> "Table":
-        """For a two-mode graph: ids as they were given, never as "left:1" or "right:1".
+        """For a two-mode graph: each column of nodes is followed by their sides.
 
-        Each column of nodes is followed by their sides, as in source_side: 0 left and 1 right.
+        They are named as in source_side, and hold 0 for left and 1 for right.
         """
         cells: dict[str, Cells] = {}
         for name, column in self._cells.items():
-            cells[name] = column
+            if name != "side":
+                cells.setdefault(name, column)
             if not isinstance(column, NodeColumn):
                 continue
-            if not isinstance(column.ids, Ids) or not column.ids.graph.two_mode:
-                raise _core.UsageError("by_side needs a result straight from a two-mode graph")
-            cells[name] = NodeColumn(column.positions, column.ids.plain)
-            cells[f"{name}_side"] = column.ids.graph.parts()["sides"][column.positions]
+            if column.sides is None:
+                raise _core.UsageError("by_side needs a result of a two-mode graph")
+            cells[f"{name}_side"] = column.sides
         return Table(cells, self.notes)
 
     def to_pandas(self) -> Any:
@@ -160,16 +229,13 @@ class Table:
     def to_scipy(self, column: str | None = None) -> Any:
         """A CSR array of one column, with sources as rows and targets as columns, in node order.
 
-        The default column is the first that holds real numbers. Missing values are left out, and a
+        The default column is the first that holds scores. Missing values are left out, and a
         pair that is listed twice counts once.
         """
         from scipy import sparse
 
         sources, targets = self._nodes("source"), self._nodes("target")
-        reals = (
-            n for n, c in self._cells.items() if isinstance(c, np.ndarray) and c.dtype == float
-        )
-        values = self[column or next(reals, "score")]
+        values = self[column or next(iter(self._scores()), "score")]
         keys = sources.positions.astype(np.uint64) << np.uint64(32) | targets.positions
         rows = np.unique(keys, return_index=True)[1]
         rows = rows[~np.isnan(values[rows])]
@@ -205,6 +271,13 @@ class Table:
         if not isinstance(cells, NodeColumn):
             raise _core.UsageError(f"the column {name!r} does not hold nodes")
         return cells
+
+    def _scores(self) -> list[str]:
+        """The columns of real numbers that are not attributes of the nodes."""
+        reals = (
+            n for n, c in self._cells.items() if isinstance(c, np.ndarray) and c.dtype == float
+        )
+        return [name for name in reals if not name.startswith(("source_", "target_"))]
 
     def _typed(self) -> Iterator[tuple[str, Array]]:
         for name, cells in self._cells.items():
@@ -243,7 +316,7 @@ def concat(tables: Iterable[Table]) -> Table:
     def join(pieces: Sequence[Cells]) -> Cells:
         nodes = [piece for piece in pieces if isinstance(piece, NodeColumn)]
         if nodes and all(piece.ids is nodes[0].ids for piece in nodes):
-            return NodeColumn(np.concatenate([piece.positions for piece in nodes]), nodes[0].ids)
+            return replace(nodes[0], positions=np.concatenate([piece.positions for piece in nodes]))
         return np.concatenate([piece[:] for piece in pieces])
 
     cells = {name: join([part._cells[name] for part in parts]) for name in parts[0].columns}

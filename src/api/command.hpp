@@ -54,8 +54,15 @@ struct Partition {
   std::function<Result(const Request&, Part, const Context&)> finish;
 };
 
-/// The options for reading, running and output are added to those that it lists. Only `run` is
-/// required.
+/// On a two-mode graph, the side of the targets if nothing states it.
+enum class Targets : std::uint8_t {
+  across,
+  same_side,
+  by_measure,  ///< The sources' side for a measure of similarity, and otherwise the other.
+};
+
+/// The options for reading, sides, attributes, running and output are added to those that it lists.
+/// Only `run` is required.
 struct CommandDefinition : Command {
   /// Refuses what is wrong whatever the graph, before anything is read.
   std::function<void(const Request&)> check;
@@ -65,6 +72,9 @@ struct CommandDefinition : Command {
   std::function<Result(const Task&)> run;
   std::function<double(const Task&)> estimate;
   Partition partition;
+  Targets targets = Targets::across;
+  /// Whether the sources are both sides of a two-mode graph by default, and not the left.
+  bool both_sides = false;
 
   /// Writes the result, if that is more than writing its table.
   std::function<void(const Result&, Destination&, const Context&)> write;

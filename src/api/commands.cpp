@@ -1,8 +1,11 @@
 // The table of commands, each completed with the options for its graph, its output and its running.
 #include <algorithm>
+#include <array>
 #include <deque>
 
+#include "api/annotate.hpp"
 #include "api/options.hpp"
+#include "api/sides.hpp"
 
 namespace nodekin {
 namespace api {
@@ -43,6 +46,20 @@ void add_graph_options(Command& described) {
                        .audience = Audience::library});
   }
   add_for_command_line(options, reading_options());
+}
+
+void add_node_options(Command& described) {
+  const auto takes_nodes = [](const Option& row) {
+    return row.type == Type::node || row.type == Type::nodes || row.type == Type::labels ||
+           (row.type == Type::pairs && row.required);
+  };
+  if (std::ranges::any_of(described.options, takes_nodes)) {
+    add_group(described.options, "Choosing nodes", {side_option()});
+  }
+  constexpr std::array name_nodes{Gives::table, Gives::features, Gives::matrix, Gives::page};
+  if (std::ranges::count(name_nodes, described.gives) != 0) {
+    described.options.push_back(show_option());
+  }
 }
 
 void add_output_options(Command& described) {
@@ -92,7 +109,10 @@ void add_running_options(Command& described) {
 
 CommandDefinition completed(CommandDefinition definition) {
   definition.has_parts = definition.partition.plan != nullptr;
-  if (definition.graphs != Graphs::none) add_graph_options(definition);
+  if (definition.graphs != Graphs::none) {
+    add_node_options(definition);
+    add_graph_options(definition);
+  }
   if (definition.gives != Gives::nothing) add_output_options(definition);
   if (!definition.options.empty()) add_running_options(definition);
   return definition;
@@ -128,7 +148,7 @@ std::string Option::keyword() const {
 }
 
 bool Option::repeatable() const {
-  return type == OptionType::files || type == OptionType::measures ||
+  return type == OptionType::texts || type == OptionType::files || type == OptionType::measures ||
          (type == OptionType::node && !positional);
 }
 

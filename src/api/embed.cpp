@@ -12,14 +12,15 @@ namespace {
 
 constexpr std::size_t values_a_write = 1U << 17U;
 
-// An array holds every column but the first, which names the nodes.
+// An array holds the columns between the nodes and their sides.
 void write_features(const Result& result, Destination& destination, const Context& context) {
   const Table& table = result.table;
   if (!destination.wants_npy()) {
     destination.write(table, context);
     return;
   }
-  const auto entries = std::span(table.columns).subspan(1);
+  const bool sided = std::holds_alternative<Texts>(table.columns.back().cells);
+  const auto entries = std::span(table.columns).subspan(1, table.columns.size() - (sided ? 2 : 1));
   NpyWriter writer(destination.output(), table.rows(), entries.size(), context);
   Buffer<double> values;
   for (std::size_t row = 0; row < table.rows(); ++row) {
@@ -52,8 +53,8 @@ CommandDefinition embed_command() {
   definition.check = [](const Request& request) {
     for (const Measure& named : measures_of(request)) check_has_signatures(named);
   };
-  definition.complete = [](Request& request, const Graph&, const Context& context) {
-    gather_nodes(request);
+  definition.complete = [](Request& request, const Graph& graph, const Context& context) {
+    gather_nodes(request, graph);
     default_to(request, default_role_measure(), context);
   };
   definition.run = [](const Task& task) {
@@ -61,6 +62,7 @@ CommandDefinition embed_command() {
     return Result{task.prepare().at(0).embed(chosen, task.context)};
   };
   definition.write = write_features;
+  definition.both_sides = true;
   return definition;
 }
 

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "api/annotate.hpp"
 #include "api/options.hpp"
 #include "core/parallel.hpp"
 
@@ -44,6 +45,23 @@ const Function& supported(const Request& request, const Function& step, const ch
   if (!step) throw UsageError(command(request.command().name) + " " + lack);
   return step;
 }
+
+// For the parts that are final as they are. Those that are merged are annotated by `finish`.
+class AnnotatedJob : public Job {
+ public:
+  AnnotatedJob(Request request, std::unique_ptr<Job> job)
+      : request_(std::move(request)), job_(std::move(job)) {}
+
+  Part part(std::size_t begin, std::size_t end, const Context& context) override {
+    Part made = job_->part(begin, end, context);
+    api::annotate(request_, made.table);
+    return made;
+  }
+
+ private:
+  Request request_;
+  std::unique_ptr<Job> job_;
+};
 
 }  // namespace
 
@@ -122,7 +140,10 @@ void Engine::forget() const {
 Result Engine::run(const Request& request, const Context& context) const {
   const auto& step = supported(request, request.definition().run, "has no result of its own");
   return with_notes(request, context, [&](const Context& inner) {
-    return step({*this, resolve(request, inner), inner});
+    const Request resolved = resolve(request, inner);
+    Result result = step({*this, resolved, inner});
+    api::annotate(resolved, result.table);
+    return result;
   });
 }
 
@@ -142,7 +163,10 @@ std::unique_ptr<Job> Engine::start(const Request& planned, const Context& contex
   const auto& step = supported(planned, planned.definition().partition.start, "has no parts");
   // The time that one job expects to take says nothing of the whole run's.
   const Context inner = silent(context);
-  return step({*this, resolve(planned, inner), inner});
+  const Request resolved = resolve(planned, inner);
+  std::unique_ptr<Job> job = step({*this, resolved, inner});
+  if (needs_merging(resolved)) return job;
+  return std::make_unique<AnnotatedJob>(resolved, std::move(job));
 }
 
 bool needs_merging(const Request& request) {
@@ -160,7 +184,10 @@ void merge(const Request& planned, Part& merged, Part part) {
 Result finish(const Request& planned, Part merged, const Context& context) {
   const auto& step = planned.definition().partition.finish;
   return with_notes(planned, context, [&](const Context& inner) {
-    return step ? step(planned, std::move(merged), inner) : Result{std::move(merged.table)};
+    Result result =
+        step ? step(planned, std::move(merged), inner) : Result{std::move(merged.table)};
+    if (needs_merging(planned)) api::annotate(planned, result.table);
+    return result;
   });
 }
 

@@ -8,6 +8,7 @@
 #include <typeinfo>
 #include <utility>
 
+#include "api/annotate.hpp"
 #include "api/command.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
@@ -54,6 +55,7 @@ Result run_on(const Engine& engine, const Request& request, Destination& destina
     definition.stream(task, destination);
     return Result();
   });
+  timed(timings.write, [&] { api::annotate(resolved, result.table); });
   timings.query -= task.timings.prepare + task.timings.write;
   timings.prepare += task.timings.prepare;
   timings.write += task.timings.write;
@@ -115,6 +117,10 @@ std::string output_format(const Request& request) {
   if (format == "graphml" && !writes_links) {
     throw UsageError(
         fmt::format("only {} writes GraphML; use tsv, csv or json", command("predict")));
+  }
+  if (format == "npy" && request.given("show")) {
+    throw UsageError(fmt::format("an .npy array holds only numbers; leave out {}, or write a table",
+                                 option("show")));
   }
   return format;
 }

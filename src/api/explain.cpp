@@ -1,5 +1,9 @@
 // `explain`: why one pair got its score.
+#include "query/explain.hpp"
+
+#include "api/annotate.hpp"
 #include "api/options.hpp"
+#include "api/sides.hpp"
 
 namespace nodekin::api {
 namespace {
@@ -21,12 +25,13 @@ Option end_option(const std::string& name, const char* placeholder) {
 }  // namespace
 
 CommandDefinition explain_command() {
-  CommandDefinition definition{{"explain",
-                                "Show why a pair got its score",
-                                "explain friends.tsv Alice Bob -m aa",
-                                {measure_option("Default: that of similar; auto explains predict"),
-                                 end_option("source", "A"), end_option("target", "B")},
-                                {"source", "target", "measure"}}};
+  CommandDefinition definition{
+      {"explain",
+       "Show why a pair got its score",
+       "explain friends.tsv Alice Bob -m aa",
+       {measure_option("Default: that of similar; auto explains predict"),
+        end_option("source", "A"), end_option("target", "B"), target_side_option()},
+       {"source", "target", "measure"}}};
   definition.complete = [](Request& request, const Graph& graph, const Context& context) {
     // A pair across the sides of a two-mode graph is one that only `predict` lists.
     const std::vector<std::uint8_t>& sides = graph.node_set().sides;
@@ -35,8 +40,11 @@ CommandDefinition explain_command() {
     default_to(request, (across ? default_for_predict : default_for_similar)(graph), context);
   };
   definition.run = [](const Task& task) {
-    return Result{task.prepare().at(0).explain(pair_of(task.request), task.context)};
+    auto [table, items] = explain_pair(task.prepare().at(0), pair_of(task.request), task.context);
+    annotate_items(task.request, task.graph(), items, table);
+    return Result{std::move(table)};
   };
+  definition.targets = Targets::by_measure;
   return definition;
 }
 

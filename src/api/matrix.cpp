@@ -7,10 +7,13 @@
 #include <iterator>
 #include <utility>
 
+#include "api/annotate.hpp"
 #include "api/options.hpp"
+#include "api/sides.hpp"
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "io/naming.hpp"
 #include "nodekin/execute.hpp"
 
 namespace nodekin::api {
@@ -22,6 +25,14 @@ constexpr double cells_a_block = 1U << 22U;
 ScoreMatrix shape_of(const Task& task) {
   return {nodes_or_all(task.request, "nodes", task.graph()),
           nodes_or_all(task.request, "among", task.graph())};
+}
+
+bool has_every_column(const Task& task, const ScoreMatrix& shape) {
+  return shape.columns.size() == task.graph().nodes() && std::ranges::is_sorted(shape.columns);
+}
+
+Table row_names(const Task& task, std::span<const Node> rows) {
+  return {{{"source", NodeColumn{task.graph(), {rows.begin(), rows.end()}}}}};
 }
 
 // Unlimited for a pipe or a device.
@@ -72,7 +83,7 @@ void for_each_block(const Task& task, const ScoreMatrix& shape, bool with_progre
                           static_cast<double>(begin) / static_cast<double>(shape.rows.size()));
     }
     const Buffer<double> scores = prepared.matrix(rows, silent(context));
-    const bool limited = task.request.given("among");
+    const bool limited = !has_every_column(task, shape);
     chosen.clear();
     for (std::size_t row = 0; limited && row < rows.size(); ++row) {
       for (const Node target : shape.columns) chosen.push_back(scores[(row * width) + target]);
@@ -84,9 +95,9 @@ void for_each_block(const Task& task, const ScoreMatrix& shape, bool with_progre
 
 Result run_matrix(const Task& task) {
   ScoreMatrix matrix = shape_of(task);
-  if (!task.request.given("among")) {
+  if (has_every_column(task, matrix)) {
     matrix.values = task.prepare().at(0).matrix(matrix.rows, task.context);
-    return {.matrix = std::move(matrix)};
+    return {.table = row_names(task, matrix.rows), .matrix = std::move(matrix)};
   }
   const std::size_t cells = matrix.rows.size() * matrix.columns.size();
   require_memory(task.context, 8 * static_cast<double>(cells), "the matrix");
@@ -94,7 +105,7 @@ Result run_matrix(const Task& task) {
   for_each_block(task, matrix, true, [&](auto /*rows*/, std::span<const double> values) {
     matrix.values.insert(matrix.values.end(), values.begin(), values.end());
   });
-  return {.matrix = std::move(matrix)};
+  return {.table = row_names(task, matrix.rows), .matrix = std::move(matrix)};
 }
 
 void stream_array(const Task& task, const ScoreMatrix& shape, Destination& destination) {
@@ -103,33 +114,41 @@ void stream_array(const Task& task, const ScoreMatrix& shape, Destination& desti
   for_each_block(task, shape, true,
                  [&](auto /*rows*/, std::span<const double> values) { writer.write(values); });
   writer.finish();
-  const auto order = [&](const char* name) {
-    return task.request.given(name) ? "the order given" : "node order";
+  const auto order = [](const std::vector<Node>& nodes) {
+    return std::ranges::is_sorted(nodes) ? "node order" : "the order given";
   };
   note(task.context,
        fmt::format("rows are in {} and columns in {}; a .tsv or .csv matrix names them",
-                   order("nodes"), order("among")));
+                   order(shape.rows), order(shape.columns)));
 }
 
 void stream_labelled(const Task& task, const ScoreMatrix& shape, Destination& destination) {
-  const Names& names = task.graph().names();
-  // Column names are keys in JSON, so the first must differ from every node's.
-  std::string corner = "source";
-  while (std::ranges::any_of(shape.columns, [&](Node one) { return names[one] == corner; })) {
-    corner += '_';
+  Names headings;
+  for (const Node one : shape.columns) headings.push_back(task.graph().names()[one]);
+  if (const auto shared = io::first_unfit(headings, task.context)) {
+    throw Error(fmt::format(
+        "each side has a node {}, so two columns would have that name; use {} "
+        "or {}, or write an .npy array",
+        in_quotes(*shared), option("target-side", "left"), option("target-side", "right")));
   }
-  Table table{{{corner, NodeColumn{task.graph(), {}}}}};
-  for (const Node one : shape.columns) table.columns.push_back({std::string(names[one])});
-
+  const auto is_heading = [&](const std::string& name) {
+    return std::ranges::any_of(shape.columns,
+                               [&](Node one) { return task.graph().names()[one] == name; });
+  };
   TableWriter writer(destination.output(), destination.table_format(), silent(task.context));
   const std::size_t width = shape.columns.size();
   const auto write = [&](std::span<const Node> rows, std::span<const double> values) {
-    std::get<NodeColumn>(table.columns[0].cells).nodes.assign(rows.begin(), rows.end());
+    Table table = row_names(task, rows);
+    annotate(task.request, table);
+    // Column names are keys in JSON, so the first ones must differ from every node's.
+    for (Column& column : table.columns) {
+      while (is_heading(column.name)) column.name += '_';
+    }
     for (std::size_t place = 0; place < width; ++place) {
-      auto& cells = std::get<Buffer<double>>(table.columns[place + 1].cells);
-      cells.resize(rows.size());
+      Buffer<double> cells(rows.size());
       for (std::size_t row = 0; row < rows.size(); ++row)
         cells[row] = values[(row * width) + place];
+      table.columns.push_back({std::string(headings[place]), std::move(cells)});
     }
     writer.write(table);
   };
@@ -147,9 +166,11 @@ CommandDefinition matrix_command() {
                                 .arguments = {"measure"},
                                 .gives = Gives::matrix}};
   std::ranges::move(node_options(), std::back_inserter(definition.options));
-  definition.complete = [](Request& request, const Graph&, const Context&) {
-    gather_nodes(request);
+  definition.options.push_back(target_side_option());
+  definition.complete = [](Request& request, const Graph& graph, const Context&) {
+    gather_nodes(request, graph);
   };
+  definition.targets = Targets::by_measure;
   definition.run = run_matrix;
   definition.stream = [](const Task& task, Destination& destination) {
     const ScoreMatrix shape = shape_of(task);

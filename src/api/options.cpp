@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <limits>
-#include <numeric>
 #include <utility>
 
+#include "api/sides.hpp"
 #include "core/parallel.hpp"
 
 namespace nodekin::api {
@@ -84,7 +84,7 @@ Options node_options(const std::string& of_graph) {
   return options;
 }
 
-void gather_nodes(Request& request) {
+void gather_nodes(Request& request, const Graph& graph) {
   const auto gather = [&](std::initializer_list<const char*> names, const char* into) {
     std::optional<std::vector<Node>> distinct;
     std::vector<bool> seen;
@@ -102,14 +102,15 @@ void gather_nodes(Request& request) {
   };
   gather({"node", "nodes"}, "nodes");
   gather({"among"}, "among");
+  if (request.given("side") && !asks_for_both(request, "side") && !request.given("nodes")) {
+    request.set("nodes", nodes_of_side(request, "side", graph));
+  }
 }
 
 std::vector<Node> nodes_or_all(const Request& request, std::string_view option,
                                const Graph& graph) {
   if (request.given(option)) return request.get<std::vector<Node>>(option);
-  std::vector<Node> all(graph.nodes());
-  std::iota(all.begin(), all.end(), 0);
-  return all;
+  return nodes_of_side(request, option == "among" ? "target-side" : "side", graph);
 }
 
 }  // namespace nodekin::api

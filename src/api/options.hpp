@@ -35,12 +35,15 @@ Options source_options();
 /// The same and `--among`, whose nodes are those of the option `of_graph` if it is named.
 Options node_options(const std::string& of_graph = {});
 /// Moves the resolved `--node` to the front of `--nodes`, and drops repeats there and in `--among`.
-void gather_nodes(Request& request);
-/// The value of `--nodes` or `--among`, or else every node.
+/// If only one side is asked for and no sources are given, they are that side's nodes.
+void gather_nodes(Request& request, const Graph& graph);
+/// The value of `--nodes` or `--among`, or else every node of their side.
 std::vector<Node> nodes_or_all(const Request& request, std::string_view option, const Graph& graph);
 
 /// How to read a graph. `read_options` gives their meaning.
 Options reading_options();
+/// Reads a graph and the tables of its nodes as the request says, and notes its summary.
+Graph read_with_attributes(const std::string& path, const Request& request, const Context& context);
 LookupOptions lookup_options(const Request& request);
 
 }  // namespace nodekin::api

@@ -62,20 +62,22 @@ Selection selection_of(const Request& request) {
 }
 
 // Preparing may take minutes, or be refused for its memory, so all checks come before it.
-void complete_selection(Request& request, const Measure& usual, const Context& context) {
-  gather_nodes(request);
+void complete_selection(Request& request, const Graph& graph, const Measure& usual,
+                        const Context& context) {
   if (!is_overall(request)) {
     request.set("k", request.value("k"));
   } else if (!request.given("top")) {
     request.set("top", OptionValue(default_top));
   }
+  gather_nodes(request, graph);
   default_to(request, usual, context);
   check_selection(selection_of(request), measures_of(request).at(0));
 }
 
 void complete_ranking(Request& request, const Graph& graph, const Context& context) {
   const bool links = predicts(request);
-  complete_selection(request, (links ? default_for_predict : default_for_similar)(graph), context);
+  complete_selection(request, graph, (links ? default_for_predict : default_for_similar)(graph),
+                     context);
   (links ? check_crosses_sides : check_joins_a_side)(graph, measures_of(request).at(0));
 }
 
@@ -144,7 +146,7 @@ Partition ranking_partition() {
               }};
 }
 
-CommandDefinition ranking_command(Command described, std::string about_top) {
+CommandDefinition ranking_command(Command described, Targets targets, std::string about_top) {
   described.options =
       ranking_options("Such as aa or redd:d=5; see " + command("measures"), std::move(about_top));
   described.arguments = {"measure"};
@@ -153,6 +155,7 @@ CommandDefinition ranking_command(Command described, std::string about_top) {
   definition.run = run_ranking;
   definition.estimate = estimate_ranking;
   definition.partition = ranking_partition();
+  definition.targets = targets;
   return definition;
 }
 
@@ -182,13 +185,14 @@ Result run_match(const Task& task) {
 CommandDefinition similar_command() {
   return ranking_command({"similar", "List each node's most similar nodes",
                           "similar routes.csv -m resg --node Oslo -k 5"},
-                         "The best pairs overall, instead");
+                         Targets::same_side, "The best pairs overall, instead");
 }
 
 CommandDefinition predict_command() {
   return ranking_command(
       {"predict", "List the likeliest missing links",
        "predict friends.tsv -m aa --top 20 -o links.csv"},
+      Targets::across,
       fmt::format("The best pairs overall (default, unless sources are chosen: {})", default_top));
 }
 
@@ -208,10 +212,11 @@ CommandDefinition match_command() {
   definition.check = [](const Request& request) {
     for (const Measure& named : measures_of(request)) check_comparable(named);
   };
-  definition.complete = [](Request& request, const Graph&, const Context& context) {
-    complete_selection(request, default_role_measure(), context);
+  definition.complete = [](Request& request, const Graph& graph, const Context& context) {
+    complete_selection(request, graph, default_role_measure(), context);
   };
   definition.run = run_match;
+  definition.targets = Targets::same_side;
   return definition;
 }
 

@@ -7,6 +7,7 @@
 
 #include "api/options.hpp"
 #include "core/parallel.hpp"
+#include "nodekin/attributes.hpp"
 #include "nodekin/execute.hpp"
 
 namespace nodekin {
@@ -72,13 +73,29 @@ Options reading_options() {
              {.name = "names",
               .type = Type::text,
               .help = "What names a node in results",
-              .choices = {"id", "label"}}});
+              .choices = {"id", "label"}},
+             {"attributes", Type::files, "A table with a row for each node"},
+             {"attribute-side", Type::text,
+              "The side of a two-mode graph that a table describes, if its heading does not say",
+              "SIDE"}});
   return options;
 }
 
 LookupOptions lookup_options(const Request& request) {
   return {request.get<std::string>("encoding"),
           request.given("skip-unknown") && request.get<bool>("skip-unknown")};
+}
+
+Graph read_with_attributes(const std::string& path, const Request& request,
+                           const Context& context) {
+  Graph graph = read_graph(path, read_options(request), context);
+  const AttributeOptions options{request.get<std::string>("encoding"),
+                                 request.get<std::string>("attribute-side")};
+  for (const std::string& table : request.get<Texts>("attributes")) {
+    graph = read_attributes(table, graph, options, context);
+  }
+  note(context, graph.build_report().summary);
+  return graph;
 }
 
 // Python reads a graph once and asks it many things, so there these options stand alone.
@@ -132,9 +149,7 @@ ReadOptions read_options(const Request& request) {
 }
 
 Graph read_input(const Request& request, const Context& context) {
-  Graph graph = read_graph(request.get<std::string>("graph"), read_options(request), context);
-  note(context, graph.build_report().summary);
-  return graph;
+  return api::read_with_attributes(request.get<std::string>("graph"), request, context);
 }
 
 }  // namespace nodekin

@@ -98,6 +98,7 @@ OptionValue from_text(const Option& row, const std::string& text) {
       return parse_measure(text).label;
     case OptionType::columns:
       return from_texts(row, split_at(text, ','));
+    case OptionType::texts:
     case OptionType::files:
     case OptionType::measures:
     case OptionType::node:
@@ -114,7 +115,7 @@ OptionValue from_text(const Option& row, const std::string& text) {
 bool may_hold(OptionType type, const OptionValue& value) {
   using enum OptionType;
   if (std::holds_alternative<Texts>(value)) {
-    return type == columns || type == files || type == measures || type == node;
+    return type == texts || type == columns || type == files || type == measures || type == node;
   }
   if (std::holds_alternative<std::vector<Node>>(value)) return type == node || type == nodes;
   if (std::holds_alternative<std::vector<Pair>>(value)) return type == pairs || type == links;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "api/options.hpp"
+#include "api/sides.hpp"
 #include "query/work.hpp"
 
 namespace nodekin::api {
@@ -52,6 +53,7 @@ CommandDefinition score_command() {
        "score friends.tsv --pairs pairs.csv -m aa,katz:beta=0.005,redd:d=2..4",
        {{.name = "pairs", .type = Type::pairs, .help = "Two nodes a row", .required = true},
         measures_option("Measures; see " + command("measures"), true),
+        target_side_option(),
         skip_unknown_option()},
        {"pairs", "measure"}}};
   definition.run = [](const Task& task) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "core/parallel.hpp"
@@ -32,23 +33,6 @@ void check_names(const Names& names, const Input& input) {
     input.fail(place, fmt::format("the name {} is longer than the limit of {}", in_quotes(name),
                                   size_in_words(limits::name)));
   });
-}
-
-Names with_side_prefixes(const Names& names, const std::vector<std::uint8_t>& sides,
-                         const Context& context) {
-  std::array<Interner, 2> by_side;
-  for_each_index(names.size(), context,
-                 [&](std::size_t node) { by_side.at(sides[node]).intern(names[node]); });
-  Names prefixed;
-  for_each_index(names.size(), context, [&](std::size_t node) {
-    const bool shared = !names[node].empty() && by_side.at(1 - sides[node]).find(names[node]);
-    if (shared) {
-      prefixed.push_back(std::string(side_prefixes.at(sides[node])).append(names[node]));
-    } else {
-      prefixed.push_back(names[node]);
-    }
-  });
-  return prefixed;
 }
 
 // The name without the differences that are usually typing errors: case, padding, a final period,
@@ -96,20 +80,33 @@ void require_utf8(std::string_view name, std::string_view place, const Input& in
                                 in_quotes(name), option("encoding", "windows-1252")));
 }
 
-std::optional<std::string> confusable_names(const Names& names, const Context& context) {
+std::optional<std::string> confusable_names(const Names& names, const Context& context,
+                                            std::span<const std::uint8_t> sides) {
   constexpr std::size_t most_names = 50'000;
   if (names.size() > most_names) return std::nullopt;
   Interner seen;
   for (Node node = 0; node < names.size(); ++node) {
     check_stop(context);
-    const Node twin = seen.intern(normalised(names[node]));
+    const Node twin =
+        seen.intern((sides.empty() || sides[node] == 0 ? 'L' : 'R') + normalised(names[node]));
     if (twin != node)
       return fmt::format("{} and {}", in_quotes(names[twin]), in_quotes(names[node]));
   }
   return std::nullopt;
 }
 
-std::optional<std::string_view> first_unfit(const Names& names, const Context& context) {
+std::optional<std::string_view> first_unfit(const Names& names, const Context& context,
+                                            std::span<const std::uint8_t> sides) {
+  if (!sides.empty()) {
+    std::array<Interner, 2> seen;
+    for (Node node = 0; node < names.size(); ++node) {
+      if (node % per_chunk == 0) check_stop(context);
+      Interner& side = seen.at(sides[node]);
+      const Node before = side.size();
+      if (names[node].empty() || side.intern(names[node]) < before) return names[node];
+    }
+    return std::nullopt;
+  }
   // Up to the first repeat, the distinct names are the names themselves.
   const Names distinct = Interner(names, context).take_names();
   for (Node node = 0; node < names.size(); ++node) {
@@ -161,16 +158,16 @@ NodeSet name_nodes(Parsed& parsed, const Input& input) {
   check_names(ids, input);
   if (naming != Naming::id) check_names(labels, input);
 
-  if (!nodes.sides.empty()) {
-    ids = with_side_prefixes(ids, nodes.sides, context);
-    labels = with_side_prefixes(labels, nodes.sides, context);
-    if (const auto clash = first_unfit(ids, context)) {
-      input.fail(fmt::format("two nodes would be named {}; rename one", in_quotes(*clash)));
+  if (!nodes.sides.empty() && input.options.two_mode == false) {
+    if (const auto shared = first_unfit(ids, context)) {
+      input.fail(fmt::format("it declares two sides, and each has a node {}; leave out {}",
+                             in_quotes(*shared), option("one-mode")));
     }
-    if (input.options.two_mode == false) nodes.sides.clear();
+    nodes.sides.clear();
   }
 
-  if (const auto alike = labels.empty() ? confusable_names(ids, context) : std::nullopt) {
+  if (const auto alike =
+          labels.empty() ? confusable_names(ids, context, nodes.sides) : std::nullopt) {
     parsed.remarks.push_back(fmt::format("names as alike as {} are different nodes", *alike));
   }
   if (labels.empty() && naming == Naming::label) {
@@ -178,7 +175,7 @@ NodeSet name_nodes(Parsed& parsed, const Input& input) {
   }
   if (labels.bytes == ids.bytes && labels.offsets == ids.offsets) labels = {};
   if (labels.empty() || naming == Naming::id) return nodes;
-  if (const auto unfit = first_unfit(labels, context)) {
+  if (const auto unfit = first_unfit(labels, context, nodes.sides)) {
     const std::string reason = unfit->empty()
                                    ? "some have no label"
                                    : fmt::format("the label {} repeats", in_quotes(*unfit));

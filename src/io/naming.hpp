@@ -1,8 +1,9 @@
 // From a file's ids, labels and sides to the one name by which results show each node.
 #pragma once
 
-#include <array>
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -10,19 +11,18 @@
 
 namespace nodekin::io {
 
-/// What stands before a name that both sides of a two-mode graph have.
-constexpr std::array<std::string_view, 2> side_prefixes{"left:", "right:"};
-
 bool is_utf8(std::string_view text);
 /// Throws an Error that names `--encoding` if `name`, found at `place`, is not UTF-8.
 void require_utf8(std::string_view name, std::string_view place, const Input& input);
 
-/// The first name that is empty or repeats an earlier one.
-std::optional<std::string_view> first_unfit(const Names& names, const Context& context);
+/// The first name that is empty or repeats an earlier one of its side.
+std::optional<std::string_view> first_unfit(const Names& names, const Context& context,
+                                            std::span<const std::uint8_t> sides = {});
 
 /// Two of these distinct names that differ only in case, spacing or notation, as "'Bob' and 'bob'".
 /// Names are never merged, but a list short enough to have been typed is checked.
-std::optional<std::string> confusable_names(const Names& names, const Context& context);
+std::optional<std::string> confusable_names(const Names& names, const Context& context,
+                                            std::span<const std::uint8_t> sides = {});
 
 /// Makes the graph two-mode, with sources on the left and targets on the right. A node that is both
 /// becomes two. The left side comes first, and each side keeps its order.

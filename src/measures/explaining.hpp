@@ -10,8 +10,8 @@
 
 namespace nodekin::measures {
 
-inline std::string name_of(const Graph& graph, Node node) {
-  return std::string(graph.names()[node]);
+inline Explanation::Item name_of(const Graph& graph, Node node) {
+  return {std::string(graph.names()[node]), node};
 }
 
 /// The scorer's values from one source to each of `targets`.

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "nodekin/names.hpp"
 
 namespace nodekin {
 
@@ -12,9 +15,17 @@ class Explanation {
  public:
   static constexpr double blank = std::numeric_limits<double>::quiet_NaN();
 
+  /// What a line is about: some words, or a node and its name.
+  struct Item {
+    Item(const char* words = "") : text(words) {}
+    Item(std::string words, std::optional<Node> named = {}) : text(std::move(words)), node(named) {}
+    std::string text;
+    std::optional<Node> node;
+  };
+
   struct Line {
     std::string step;
-    std::string item;
+    Item item;
     double source = blank;  ///< What the item is for each of the two nodes, where they differ.
     double target = blank;
     double value = blank;
@@ -23,7 +34,7 @@ class Explanation {
   /// A quantity that the measure works out on the way.
   void step(Line line) { lines_.push_back(std::move(line)); }
   /// A term of the score or, for a role measure, of the divergence.
-  void part(std::string item, double value, double source = blank, double target = blank) {
+  void part(Item item, double value, double source = blank, double target = blank) {
     step({"part", std::move(item), source, target, value});
   }
 

@@ -1,6 +1,8 @@
 // A measure's explanation as one table: its steps, its parts from the largest down, and the totals.
 //
 // The totals come from the scorer, not from adding the parts, so they are what `score` gives.
+#include "query/explain.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -97,33 +99,39 @@ void add_numerical_error(double total, Explanation& explanation) {
   explanation.part("numerical error", static_cast<double>(error));
 }
 
-Table table_of(const std::vector<Line>& rows) {
-  Table table;
-  for (const auto& [name, field] : {std::pair{"step", &Line::step}, {"item", &Line::item}}) {
-    std::vector<std::string> cells(rows.size());
-    std::ranges::transform(rows, cells.begin(), field);
-    table.columns.push_back({name, std::move(cells)});
+ExplainedPair table_of(const std::vector<Line>& rows) {
+  std::vector<std::string> steps;
+  std::vector<std::string> items;
+  std::vector<std::optional<Node>> nodes;
+  for (const Line& row : rows) {
+    steps.push_back(row.step);
+    items.push_back(row.item.text);
+    nodes.push_back(row.item.node);
   }
+  Table table{{{"step", std::move(steps)}, {"item", std::move(items)}}};
   for (const auto& [name, field] :
        {std::pair{"source", &Line::source}, {"target", &Line::target}, {"value", &Line::value}}) {
     Buffer<double> cells(rows.size());
     std::ranges::transform(rows, cells.begin(), field);
     table.columns.push_back({name, std::move(cells)});
   }
-  return table;
+  return {std::move(table), std::move(nodes)};
 }
 
 }  // namespace
 
-Table Prepared::explain(Pair pair, const Context& context) const {
-  check_node(graph_, std::max(pair.source, pair.target));
-  double score = pair_values(*scorer_, std::span(&pair, 1), context)[0];
-  const std::optional<double> largest = scorer_->largest_divergence(context);
+ExplainedPair explain_pair(const Prepared& prepared, Pair pair, const Context& context) {
+  const Graph& graph = prepared.graph();
+  const Measure& measure = prepared.measure();
+  const Scorer& scorer = prepared.scorer();
+  check_node(graph, std::max(pair.source, pair.target));
+  double score = pair_values(scorer, std::span(&pair, 1), context)[0];
+  const std::optional<double> largest = scorer.largest_divergence(context);
   Explanation explanation;
   if (std::isnan(score)) {
-    explanation.step({"no score", why_no_score(*this, pair, context)});
+    explanation.step({"no score", why_no_score(prepared, pair, context)});
   } else {
-    measure_.definition->explain(graph_, measure_.settings, *scorer_, pair, explanation, context);
+    measure.definition->explain(graph, measure.settings, scorer, pair, explanation, context);
     add_numerical_error(largest ? divergence_of(score) : score, explanation);
   }
   std::vector<Line> rows = rows_of(explanation);
@@ -137,6 +145,10 @@ Table Prepared::explain(Pair pair, const Context& context) const {
   }
   total("score", score);
   return table_of(rows);
+}
+
+Table Prepared::explain(Pair pair, const Context& context) const {
+  return explain_pair(*this, pair, context).table;
 }
 
 }  // namespace nodekin

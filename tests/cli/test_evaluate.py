@@ -140,7 +140,7 @@ def test_a_two_mode_graph_ranks_only_pairs_across_its_sides(nodekin, tmp_path):
     finished = nodekin("evaluate", "links", "-", "--runs", 1, "--write-split", ".", text=text)
     assert "22 non-edges" in finished.err
     assert "l3" in means(finished)
-    assert all(target.startswith("right:") for _, target in pairs_of(tmp_path / "test-1.tsv"))
+    assert {tuple(map(int, pair)) for pair in pairs_of(tmp_path / "test-1.tsv")} < set(pairs)
     assert "l3" in nodekin("evaluate", "links", "-", "-m", "aa", text=text, status=1).err
 
 

@@ -89,7 +89,7 @@ RATINGS = "user,item\nann,x\nann,y\nbob,x\n"
 def test_a_two_mode_graph_has_its_own_defaults(nodekin):
     text = RATINGS
     similar = nodekin("similar", "-", text=text)
-    assert set(pairs(similar)) == {("ann", "bob"), ("bob", "ann"), ("x", "y"), ("y", "x")}
+    assert set(pairs(similar)) == {("ann", "bob"), ("bob", "ann")}
     assert "cosine" in similar.err
     assert pairs(nodekin("predict", "-", "--node", "bob", text=text)) == [("bob", "y")]
     with nodekin.start("predict", "-", "-m", "cn") as process:

@@ -75,6 +75,24 @@ def test_kinds_of_graph_with_default_measures(farm, same, tmp_path, kind):
         same(ours(graph, top=40, client=farm.client), theirs(top=40))
 
 
+@pytest.mark.parametrize("side", [None, "item", "both"])
+def test_sides_and_attributes(farm, same, tmp_path, side):
+    edges = np.random.default_rng(1).integers(30, size=(2, 150))
+    films = {"item": range(32), "title": [f"={n}" for n in range(32)], "year": range(1990, 2022)}
+    graph = nk.Graph({"user": edges[0], "item": edges[1]}, attributes=films)
+    options = {"side": side, "show": ["title", "year"]}
+    where = {"client": farm.client, "parts": 5}
+    each = graph.predict("l3", k=2, **options)
+    assert ("side" in each.columns, "target_title" in each.columns) == (side == "both", True)
+    same(cluster.predict(graph, "l3", k=2, folder=tmp_path / "out", **options, **where), each)
+    same(
+        cluster.predict(graph, "l3", top=9, **options, **where),
+        graph.predict("l3", top=9, **options),
+    )
+    scores = cluster.score(graph, each, "pa", show="title", folder=tmp_path / "scores", **where)
+    same(scores, graph.score(each, "pa", show="title"))
+
+
 def test_readers_agree_and_integer_ids_stay_integers(farm, tmp_path):
     graph = nk.Graph(networkx.relabel_nodes(networkx.karate_club_graph(), lambda n: 100 - 3 * n))
     folder = cluster.similar(graph, "lre", folder=tmp_path / "out", client=farm.address, parts=12)

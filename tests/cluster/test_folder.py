@@ -2,10 +2,12 @@
 
 import json
 import os
+import pickle
 import resource
 import shutil
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 
 import networkx
 import numpy as np
@@ -17,8 +19,10 @@ import nodekin as nk
 from nodekin import _core, cluster
 from nodekin.cluster import parquet
 from nodekin.cluster.division import Division
+from nodekin.cluster.serialised import fingerprint
 from nodekin.running import Run
 
+STORED = Path(__file__).resolve().parent.parent / "stored/0.2.0"
 # A worker's own directory, by a path that is the same for all.
 OWN_DIRECTORY = "/proc/self/cwd"
 
@@ -43,6 +47,19 @@ VERSION_1 = """{
  "witness": "a8f25ba73ae6ccfbed3184cfb9f923bc630161fc00ee5505c4b58e3b5598e897",
  "bounds": [0, 1, 4]
 }"""
+
+
+def test_what_release_0_2_0_wrote_is_read_whole():
+    rows = cluster.read(STORED / "parts").to_pydict()
+    assert rows["source"] == ["left:1", "left:2", "3", "right:1", "right:2", "7", "left:9"]
+    assert (rows["target"][-1], rows["rank"], rows["score"]) == ("right:2", [1] * 7, [1] * 7)
+
+
+def test_a_fingerprint_is_as_it_was_unless_the_nodes_have_attributes():
+    graph = pickle.loads((STORED / "graphs.pickle").read_bytes())["log"]
+    assert fingerprint(graph) == "62c78132174df4a834bd8b634d5ebda5477acf59f97b3aadcc252f7b160b1efb"
+    tables = (False, {"id": [1], "a": ["x"]}, {"id": [1], "a": ["y"]}, {"id": [1], "b": ["x"]})
+    assert len({fingerprint(nk.Graph([(1, 2)], attributes=table)) for table in tables}) == 4
 
 
 def test_a_folder_of_version_1_is_resumed(farm, tmp_path):

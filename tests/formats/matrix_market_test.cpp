@@ -26,8 +26,7 @@ TEST(MatrixMarket, SymmetricIsUndirectedOrArcsBothWays) {
 }
 
 TEST(MatrixMarket, OblongIsTwoMode) {
-  EXPECT_EQ(matrix("coordinate pattern general\n1 2 2\n1 1\n1 2"),
-            "left:1 | right:1 2; left:1-right:1 left:1-2");
+  EXPECT_EQ(matrix("coordinate pattern general\n1 2 2\n1 1\n1 2"), "1 | 1 2; 1-1 1-2");
 }
 
 TEST(MatrixMarket, ArraysGoByColumn) {
@@ -68,7 +67,7 @@ TEST(MatrixMarket, TheFastPathAgreesWithTheGeneralOne) {
   };
   ASSERT_TRUE(takes_fast_path("1 2 0.5"));
   ASSERT_FALSE(takes_fast_path("1  2 0.5"));
-  EXPECT_THAT(entries(" ", "30 40 2.5"), HasSubstr("left:30-40:"));
+  EXPECT_THAT(entries(" ", "30 40 2.5"), HasSubstr("30-40:"));
   for (const char* middle : {"30 40 2.5", "31 1 1", "1 41 1", "0 1 1", "a 1 1", "1 1 nan", "1 1"}) {
     EXPECT_EQ(entries(" ", middle), entries("  ", middle));
   }

@@ -22,8 +22,7 @@ TEST(EdgeList, AvoidsTheUsualFaults) {
        "a-c a-d b-c"},
       {"from,to\na,b", "a-b"},
       {"ann,bob\nbob,cy", "ann-bob bob-cy"},
-      {"userId,movieId,rating\n1,1,4\n1,2,5\n2,1,3",
-       "left:1-right:1:4 left:1-right:2:5 left:2-right:1:3"},
+      {"userId,movieId,rating\n1,1,4\n1,2,5\n2,1,3", "1-1':4 1-2':5 2-1':3"},
       {"id,timestamp,sender,receiver,amount\n1,1700000000,a,b,5", "a>b:5"},
       {"protein1 protein2 neighborhood combined_score\np q 0 700\nq p 0 700", "p-q:700"},
   });
@@ -171,8 +170,8 @@ TEST(EdgeList, SkipsRulesAndFooters) {
 
 TEST(EdgeList, HeedsEachKnownHeading) {
   expect_readings({
-      {"users,items,ratings\n1,1,4", "left:1-right:1:4"},
-      {"user_id,book_id,rating\n1,1,4", "left:1-right:1:4"},
+      {"users,items,ratings\n1,1,4", "1-1':4"},
+      {"user_id,book_id,rating\n1,1,4", "1-1':4"},
       {"source,target,Edge Weight,colour\na,b,2,red", "a-b:2"},
   });
   expect_readings({{"target,regulator,w\na,b,2", "b>a:2"},
@@ -184,18 +183,18 @@ TEST(EdgeList, HeedsEachKnownHeading) {
 TEST(EdgeList, TakesDirectionAndModesFromTheFile) {
   expect_readings({
       {"% asym posweighted\n% 2 2 2\n1 2 3\n2 1 3", "1>2:3 2>1:3"},
-      {"% bip unweighted\n1 1\n2 1\n1 3", "left:1-right:1 left:1-3 2-right:1"},
+      {"% bip unweighted\n1 1\n2 1\n1 3", "1-1' 1-3 2-1'"},
       {"# Directed graph\n1\t2\n2\t3", "1>2 2>3"},
       {"# Directed graph\n1\t2\n2\t1", "1-2"},
       {"payee,payer\na,b", "b>a"},
       {"Source,Target,Type\na,b,Directed\nb,c,Undirected", "a>b b>c c>b"},
-      {"1::1::5::978300760\n1::2::3::978302109", "left:1-right:1:5 left:1-2:3"},
+      {"1::1::5::978300760\n1::2::3::978302109", "1-1':5 1-2:3"},
       {"a b {}\nb c {}", "a-b b-c"},
       {"a b {}\nb c {'weight': 3}", "a-b:1 b-c:3"},
       {"source,target,colour\na,b,red", "a-b"},
       {"source\ttarget\trank\tscore\tdivergence\na\tb\t1\t0.5\t2", "a-b:0.5"},
   });
-  expect_readings({{"1 1\n1 2", "left:1-right:1 left:1-2"}}, {.two_mode = true});
+  expect_readings({{"1 1\n1 2", "1-1' 1-2"}}, {.two_mode = true});
   expect_readings({{"user,item\n1,2\n2,3", "1-2 2-3"}}, {.two_mode = false});
 }
 

@@ -112,10 +112,10 @@ TEST(Ends, GoByTheirHeadingsInAnyOrder) {
       {"id,node_to,node_from,value\n9,a,b,2", "a-b:2"},
       {"head_id:token\trelation_id:token\ttail_id:token\na\tr\tb", "a-b"},
       {":START_ID,:END_ID,:TYPE\na,b,NEAR", "a>b"},
-      {":START_ID(Member),:END_ID(Topic),weight:int\n1,1,4", "left:1-right:1:4"},
+      {":START_ID(Member),:END_ID(Topic),weight:int\n1,1,4", "1-1':4"},
       {"t,i,j\n20,5,6\n40,5,6", "5-6:2"},
       {"start_time,end_time,start_station,end_station\nx,y,a,b", "a-b"},
-      {"user_id,item_id,timestamp,features\n1,1,0,0.1,0.2,0.3", "left:1-right:1:1"},
+      {"user_id,item_id,timestamp,features\n1,1,0,0.1,0.2,0.3", "1-1':1"},
   });
 }
 
@@ -175,19 +175,17 @@ TEST(Header, IsTakenOnEvidenceOrAskedAbout) {
 
 TEST(Modes, FollowTheHeadingsOrAreAskedAbout) {
   expect_readings({
-      {"userID,artistID,weight\n1,1,4", "left:1-right:1:4"},
-      {"user_id,song_id,plays\n1,2,3\n2,1,5", "left:1-right:2:3 left:2-right:1:5"},
+      {"userID,artistID,weight\n1,1,4", "1-1':4"},
+      {"user_id,song_id,plays\n1,2,3\n2,1,5", "1-2':3 2-1':5"},
       {"user,friend\n1,2\n2,3", "1-2 2-3"},
       {"paper,author\n1,7\n2,7", "1-7 2-7"},
       {"paper,author\nx,y\ny,z", "x-y y-z"},
   });
-  EXPECT_THAT(offers("paper,author\n1,2\n2,1"),
-              ElementsAre("left:1-right:2 left:2-right:1", "1-2"));
-  EXPECT_THAT(offers("0 1 2 3\n1 0 2\n2 3 4 0 1").at(0), HasSubstr("left:0-right:1 "));
+  EXPECT_THAT(offers("paper,author\n1,2\n2,1"), ElementsAre("1-2' 2-1'", "1-2"));
+  EXPECT_THAT(offers("0 1 2 3\n1 0 2\n2 3 4 0 1").at(0), HasSubstr("0-1' "));
   EXPECT_THAT(offers("d1 p1\np1 d2\nd2 p2\np2 d1", {.two_mode = true}),
               ElementsAre("d1-p1 d1-p2 d2-p1 d2-p2"));
-  expect_readings({{"a b\nb a", "left:a-right:b left:b-right:a"}},
-                  {.two_mode = true, .columns = {"1", "2"}});
+  expect_readings({{"a b\nb a", "a-b' b-a'"}}, {.two_mode = true, .columns = {"1", "2"}});
 }
 
 TEST(Modes, ShowInRatingsThatAreNumberedBySide) {

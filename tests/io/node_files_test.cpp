@@ -1,4 +1,9 @@
+#include <map>
+#include <random>
+#include <set>
+
 #include "io/reading.hpp"
+#include "nodekin/node_index.hpp"
 
 namespace nodekin::test {
 namespace {
@@ -179,15 +184,36 @@ TEST(Names, ThatAreALabelAndAnotherIdGetAWarning) {
   EXPECT_THAT(notes, HasSubstr("--names"));
 }
 
-TEST(Names, OnBothSidesNeedTheirSide) {
-  const Graph graph = graph_from("user,item\n1,1\n2,1");
-  EXPECT_THAT(find_nodes(graph, std::array<std::string, 3>{"right:1", "2", "left:2"}),
-              ElementsAre(2, 1, 1));
-  const auto find = [&](const std::string& name) {
-    return result_or_error([&] { return fmt::format("{}", find_nodes(graph, {&name, 1})); });
-  };
-  EXPECT_THAT(find("1"), is_error("did you mean 'left:1' or 'right:1'?"));
-  EXPECT_THAT(find("right:2"), is_error("unknown"));
+TEST(Names, AreFoundOnTheirOwnSideOnly) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 100; ++round) {
+    // In odd rounds the items' ids start above the users', so the sides share none.
+    std::string text = "user,item\n";
+    for (int row = 0; row < 6; ++row) {
+      const auto user = random() % 8;
+      text += fmt::format("{},{}\n", user, (random() % 8) + (round % 2 == 0 ? 0 : 8));
+    }
+    const Graph graph = graph_from(text);
+    std::map<std::pair<int, std::string>, Node> nodes;
+    std::set<std::string> names;
+    for (Node node = 0; node < graph.nodes(); ++node) {
+      nodes[{graph.node_set().sides[node], std::string(graph.names()[node])}] = node;
+      names.emplace(graph.names()[node]);
+    }
+    const NodeIndex index(graph);
+    for (const Scope scope : {Scope{0, false}, {1, false}, {0, true}, {1, true}}) {
+      for (int id = 0; id < 16; ++id) {
+        const std::string name = std::to_string(id);
+        auto found = nodes.find({scope.side, name});
+        if (found == nodes.end() && !scope.stated && names.size() == graph.nodes()) {
+          found = nodes.find({1 - scope.side, name});
+        }
+        EXPECT_EQ(index.find(name, scope),
+                  found == nodes.end() ? std::nullopt : std::optional(found->second))
+            << text << name;
+      }
+    }
+  }
 }
 
 }  // namespace

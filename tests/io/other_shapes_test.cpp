@@ -14,8 +14,7 @@ TEST(Matrix, ReadsLabelledAndBareOnes) {
       {",x,y,z\nann,1,0,1\nbob,0,0,1", "ann-x ann-z bob-z y"},
       {"0 1 0 0\n1 0 1 0\n0 1 0 0\n0 0 0 0", "1-2 2-3 4"},
   });
-  expect_readings({{",1,2,3\n1,0,2,0\n2,1,0,0", "left:1-right:2:2 left:2-right:1:1 3"}},
-                  {.format = "matrix"});
+  expect_readings({{",1,2,3\n1,0,2,0\n2,1,0,0", "1-2':2 2-1':1 3"}}, {.format = "matrix"});
   expect_errors({{"0 1 1\n1 0 1\n1 1 0", "try: --from matrix\ntry: --from edgelist"},
                  {",A,B\na,0,1\nb,1,0", "spelled differently"},
                  {",a,b\na,0,1\nb,1", "file:3: the row has 1 value"},

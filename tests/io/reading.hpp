@@ -22,16 +22,27 @@ inline Graph graph_from(std::string_view text, const ReadOptions& options = {},
   return io::read_graph_from_memory(text, "file", options, context);
 }
 
+/// A node on the right whose name the left side also has gets a prime, as in 1'.
+inline std::string spelled_out(const Graph& graph, Node node) {
+  const auto& sides = graph.node_set().sides;
+  std::string name(graph.names()[node]);
+  for (Node other = 0; graph.two_mode() && sides[node] == 1 && other < graph.nodes(); ++other) {
+    if (sides[other] == 0 && graph.names()[other] == name) return name + "'";
+  }
+  return name;
+}
+
 /// Such as "a-b:2 a-c:1", or "a>b" for an unweighted arc. A node without edges stands alone.
 inline std::string spelled_out(const Graph& graph) {
   const Adjacency& rows = graph.out();
   std::vector<std::string> parts;
   for (Node node = 0; node < graph.nodes(); ++node) {
-    if (graph.undirected({}).degree(node) == 0) parts.emplace_back(graph.names()[node]);
+    if (graph.undirected({}).degree(node) == 0) parts.push_back(spelled_out(graph, node));
     for (Offset entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry) {
       if (!graph.directed() && rows.targets[entry] < node) continue;
-      parts.push_back(fmt::format("{}{}{}{}", graph.names()[node], graph.directed() ? '>' : '-',
-                                  graph.names()[rows.targets[entry]],
+      parts.push_back(fmt::format("{}{}{}{}", spelled_out(graph, node),
+                                  graph.directed() ? '>' : '-',
+                                  spelled_out(graph, rows.targets[entry]),
                                   graph.weighted() ? fmt::format(":{}", rows.weights[entry]) : ""));
     }
   }

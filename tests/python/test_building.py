@@ -2,7 +2,6 @@
 
 import datetime
 import io
-import pickle
 
 import igraph
 import networkx as nx
@@ -143,34 +142,10 @@ def test_what_a_matrix_means():
         nk.Graph(gaps, missing_weight="skip").to_scipy().toarray(), np.nan_to_num(gaps)
     )
     oblong = nk.Graph(sparse.csr_array(np.array([[1, 1, 0], [0, 1, 1]])))
-    assert list(oblong.nodes) == ["left:0", "left:1", "right:0", "right:1", 2]
+    assert list(oblong.nodes) == [0, 1, 0, 1, 2]
     assert list(oblong.sides) == [0, 0, 1, 1, 1]
-    assert {row[:2] for row in oblong.predict()} == {("left:0", 2), ("left:1", "right:0")}
+    assert {row[:2] for row in oblong.predict()} == {(0, 2), (1, 0)}
     assert nk.Graph(np.array([[5, 6], [6, 7], [7, 8]]), columns=(1, 2)).edge_count == 3
-
-
-@pytest.mark.parametrize("one", [1, "one", (1, 2)])
-def test_an_id_of_both_sides_comes_back_by_side(one):
-    frame = pd.DataFrame({"user": [one, one, 2], "item": [one, 7, 7]})
-    graph = pickle.loads(pickle.dumps(nk.Graph(frame)))
-    assert [row[:2] for row in graph.predict("l3", node=2)] == [(2, f"right:{one}")]
-    table = graph.predict("l3", node=2).by_side()
-    assert table.columns[:4] == ("source", "source_side", "target", "target_side")
-    assert [row[:4] for row in table] == [(2, 0, one, 1)]
-    scores = graph.score(frame[["item", "user"]], "pa")
-    assert [row[:4] for row in scores.by_side()] == [(u, 0, i, 1) for u, i in frame.to_numpy()]
-    assert "'user' is taken as the left side and 'item' as the right" in scores.notes
-
-
-def test_by_side_on_files_and_matrices(write):
-    read = nk.read(write("likes.csv", "user,item\n1,1\n1,left:7\n2,left:7\n"))
-    assert set(read.score([("left:1", "left:7")], "pa").by_side()) == {("1", 0, "left:7", 1, 4)}
-    oblong = nk.Graph(sparse.csr_array(np.array([[1, 1, 0], [0, 1, 1]])))
-    table = oblong.predict().by_side()
-    assert {row[:4] for row in table} == {(0, 0, 2, 1), (1, 0, 0, 1)}
-    assert table["source"].dtype == np.int64
-    with pytest.raises(nk.UsageError, match="two-mode"):
-        nk.Graph([(1, 2), (2, 3)]).predict().by_side()
 
 
 @pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])

@@ -105,7 +105,7 @@ def test_a_pickled_graph_answers_alike(protocol):
 
 
 def test_the_first_stored_format_is_still_read():
-    """The state of a pickle in format 1, written out. If this fails, the format has changed."""
+    """The state of a pickle in format 1, written out. If this fails, a format has changed."""
     arrays = {
         np.uint64: {"offsets": [0, 1, 2], "name_offsets": [0, 1, 2]}
         | {"alias_offsets": [0], "light_offsets": [0]},
@@ -129,9 +129,10 @@ def test_the_first_stored_format_is_still_read():
     graph = object.__new__(nk.Graph)
     graph.__setstate__((1, parts))
     assert list(graph.to_networkx().edges(data="weight")) == [("a", "b", 2)]
-    assert graph.__getstate__()[1].keys() == parts.keys()
-    with pytest.raises(nk.Error, match="pickled in format 2"):
-        graph.__setstate__((2, parts))
+    version, second = graph.__getstate__()
+    assert (version, set(second)) == (2, {*parts, "source_heading", "target_heading", "checksum"})
+    with pytest.raises(nk.Error, match="pickled in format 3"):
+        graph.__setstate__((3, parts))
 
 
 def test_only_numpy_is_needed():

@@ -42,11 +42,14 @@ def encode(columns: Columns, ids: Any, footer: dict[str, str]) -> bytes:
     def group(start: int) -> Any:
         arrays = []
         for name, are_nodes, cells in columns:
-            some = np.asarray(cells[start : start + ROWS_A_GROUP])
-            if not are_nodes:
-                arrays.append(pa.array(some, from_pandas=True))
+            some = cells[start : start + ROWS_A_GROUP]
+            if isinstance(some, list):
+                arrays.append(pa.array(some, pa.large_string()))
+            elif not are_nodes:
+                arrays.append(pa.array(np.asarray(some), from_pandas=True))
             else:
-                arrays.append(in_runs(ids, some) if name in in_dictionary else pc.take(ids, some))
+                nodes = np.asarray(some)
+                arrays.append(in_runs(ids, nodes) if name in in_dictionary else pc.take(ids, nodes))
         return pa.table(arrays, names)
 
     first = group(0)

@@ -34,9 +34,13 @@ def digest(*arrays: Array) -> str:
 
 
 def fingerprint(graph: Graph) -> str:
-    """The same for the same nodes and edges, whatever file or object they came from."""
+    """The same for the same nodes, edges and attributes, whatever file or object they came from."""
     parts = graph._graph.parts()
-    return digest(np.array([graph.directed]), *(parts[name] for name in CONTENT))
+    described = (part for name, part in parts.items() if name.startswith("attribute_"))
+    attributes = (
+        np.frombuffer(p.encode(), np.uint8) if isinstance(p, str) else p for p in described
+    )
+    return digest(np.array([graph.directed]), *(parts[name] for name in CONTENT), *attributes)
 
 
 class SerialisedGraph:

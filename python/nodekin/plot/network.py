@@ -16,7 +16,7 @@ from nodekin import _core
 from nodekin.graph import Graph
 from nodekin.ids import Array
 from nodekin.plot import style
-from nodekin.table import Table
+from nodekin.table import NodeColumn, Table
 
 MOST_NODES = 1000
 MOST_ARROWS = 400
@@ -43,9 +43,10 @@ def drawing(
 ) -> Figure:
     """The graph, with larger dots for more edges, and the pairs of `links` dashed in red.
 
-    `groups` maps ids to the names of their groups, each of which gets a colour and a shape; the
-    default is the sides of a two-mode graph. Up to `names` nodes are named where there is room:
-    the ends of `links` first, and then by degree. Over 400 arcs are drawn without their heads.
+    `groups` maps the nodes of `graph.to_networkx()` to the names of their groups, each of which
+    gets a colour and a shape; the default is the sides of a two-mode graph. Up to `names` nodes are
+    named where there is room: the ends of `links` first, and then by degree. Over 400 arcs are
+    drawn without their heads.
     """
     if not 0 < len(graph) <= MOST_NODES:
         raise _core.UsageError(f"a drawing takes 1 to {MOST_NODES:,} nodes, not {len(graph):,}")
@@ -58,10 +59,10 @@ def drawing(
     arrows = list(network.edges) if has_arrows(graph) else []
     draw_edges(ax, network, places, sizes, arrows=bool(arrows))
     key: dict[str, Line2D] = {}
+    nodes = graph._ids.keys()
     if groups is None and graph.sides is not None:
-        sides = np.where(graph.sides, "right", "left").tolist()
-        groups = dict(zip(graph.nodes.tolist(), sides, strict=True))
-    member = [(groups or {}).get(node) for node in graph.nodes.tolist()]
+        groups = dict(zip(nodes, map(graph._ids.side_name, graph.sides.tolist()), strict=True))
+    member = [(groups or {}).get(node) for node in nodes]
     for index, group in enumerate([*dict.fromkeys((groups or {}).values()), None]):
         mine = [node for node, its in enumerate(member) if its == group]
         colour = style.GREY if groups and group is None else style.colour(index)
@@ -89,8 +90,9 @@ def drawing(
     points = ax.transData.transform(places) * 72 / figure.dpi
     page = Bbox.from_bounds(0, 0, *72 * figure.get_size_inches())
     spots = Spots(page, points, np.sqrt(sizes) / 2, arrows)
+    captions = NodeColumn(np.arange(len(graph), dtype=np.uint32), graph._ids).captions()
     for node in wanted:
-        name = style.label(graph.nodes[node])
+        name = style.label(captions[node])
         if spots.names < names and (offset := spots.take(node, name)):
             ax.annotate(name, tuple(places[node]), offset, **NAME_LOOK | style.AS_TYPED)
     return figure

@@ -54,9 +54,10 @@ def heat_map(matrix: Matrix, *, ax: Axes | None = None) -> Figure:
     image = ax.imshow(
         matrix.values, shades, aspect="equal" if square else "auto", interpolation="none"
     )
-    for axis, nodes, angle in ((ax.yaxis, matrix.sources, 0), (ax.xaxis, matrix.targets, 90)):
+    sources = Table(matrix._stored)._nodes("source")
+    for axis, nodes, angle in ((ax.yaxis, sources, 0), (ax.xaxis, matrix._targets, 90)):
         if len(nodes) <= MOST_NAMED:
-            names = [*map(style.label, nodes)]
+            names = [*map(style.label, nodes.captions())]
             axis.set_ticks(
                 range(len(nodes)), names, rotation=angle, size=8, **style.AS_TYPED | ENDS_AT_TICK
             )

@@ -6,6 +6,7 @@ nodekin.report.write(graph, "report.html")
 import os
 import shlex
 import time
+from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Unpack, cast
 
@@ -29,22 +30,23 @@ def write(
     measures: Measures | None = None,
     *,
     runs: int | None = None,
+    show: str | Iterable[str] | None = None,
     **options: Unpack[Running],
 ) -> None:
     """Writes the page that `nodekin report` does. Only a complete page replaces the file.
 
     `measures` are compared as link predictors over `runs` splits. By default both are chosen to
-    suit the graph's size.
+    suit the graph's size. The attributes in `show` follow the nodes' names.
     """
     if not isinstance(graph, Graph):
         raise TypeError(f"a report needs a nodekin.Graph, not a {type(graph).__name__}")
     call = Run(options)
     named = plain_request("report", {"measures": measures, "runs": runs}).get("measure") or []
     output = open_page(path, graph.name)
-    given = {"measures": named, "runs": runs, "exhaustive": call.exhaustive}
+    given = {"measures": named, "runs": runs, "show": show, "exhaustive": call.exhaustive}
     keywords = "".join(f", {key}={value!r}" for key, value in given.items() if value)
     command = f"nodekin.report.write(graph, path{keywords}, seed={call.seed})"
-    findings = gather(Study(graph, options), named, runs or 0)
+    findings = gather(Study(graph, options, show=show), named, runs or 0)
     call(output.finish, page.render(findings, command))
 
 
@@ -55,7 +57,8 @@ def run(line: CommandLine) -> None:
     output = open_page(path, request.get("graph"))
     call = Run(options)
     times = [time.monotonic()]
-    study = Study(read_input(request, call), cast("Running", options), in_keywords=False)
+    graph = read_input(request, call)
+    study = Study(graph, cast("Running", options), in_keywords=False, show=request.get("show"))
     times.append(time.monotonic())
     findings = gather(study, request.get("measure") or [], request.get("runs") or 0)
     times.append(time.monotonic())

@@ -51,10 +51,11 @@ def each(found: Findings) -> Iterator[tuple[str, Figure]]:
         yield f"sweep_{metric}", plot.over_parameter(sweep, metric, ax=axes(4.2, 2.7))
     if found.drawn:
         graph = found.study.graph
+        nodes = graph._ids.keys()
         groups = {
-            node: f"role {role.letter}"
+            nodes[node]: f"role {role.letter}"
             for role in (found.kinds.typical if found.kinds else [])
-            for node in graph.nodes[role.members].tolist()
+            for node in role.members.tolist()
         }
         links = found.likeliest.table if found.likeliest else None
         ax = axes(8.4, 5.4 if len(graph) > 15 else 3)

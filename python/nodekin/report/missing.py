@@ -76,14 +76,16 @@ def find(study: Study, measure: str) -> Missing:
 
 
 def evidence(study: Study, measure: str, source: int, target: int, score: float) -> Link:
-    graph = study.graph
-
     def explained(name: str) -> Table:
-        return graph.explain(graph.nodes[source], graph.nodes[target], name, **study.running)
+        return study.explain(source, target, name)
 
-    shared = explained("ra")
-    common = int(shared["value"][shared["step"] == "count"].sum())
+    # Nodes of different sides have no common neighbour.
+    shared = None if study.graph.two_mode else explained("ra")
+    common = 0 if shared is None else int(shared["value"][shared["step"] == "count"].sum())
     returned = study.has_arc(target, source)
+    # Walks that use the reverse arc would only tell of it again.
+    paths = shared if common or returned else explained("l3:direction=any")
+    via = [] if paths is None else largest(paths, "part")
     own = explained(measure)
     groups = largest(own, "group")
     alike = bool(groups) and groups[0] in GROUPS_OF_LOOKALIKES
@@ -94,8 +96,7 @@ def evidence(study: Study, measure: str, source: int, target: int, score: float)
         (int(study.degrees[source]), int(study.degrees[target])),
         returned,
         common,
-        # Walks that use the reverse arc would only tell of it again.
-        largest(shared if common or returned else explained("l3:direction=any"), "part"),
+        via,
         # A role measure's parts are how the nodes differ, which is no reason to link them.
         [] if budget.is_role(measure) or "group" in own["step"] else largest(own, "part"),
         groups,

@@ -92,7 +92,7 @@ def find(study: Study) -> Roles:
     sources, targets = (nearest.positions(end)[rows].tolist() for end in ("source", "target"))
     unusual = []
     for source, target, score in zip(sources, targets, nearest["score"][rows], strict=True):
-        why = graph.explain(graph.nodes[source], graph.nodes[target], measure, **running)
+        why = study.explain(source, target, measure)
         entry = why["item"][why["step"] == "part"][0]
         unusual.append(Outlier(summary(source), study.name(target), score, entry))
     shown = [group[np.isin(group, searched[:MOST_IN_HEAT_MAP])] for group in groups]

@@ -10,18 +10,26 @@ import numpy as np
 
 from nodekin import _core
 from nodekin._keywords import Running
+from nodekin.frames import is_missing
 from nodekin.graph import Graph
-from nodekin.ids import Array, Positions
+from nodekin.ids import SIDES, Array, Positions, objects
 from nodekin.notes import Note, note_of
 from nodekin.running import LOG, Run
-from nodekin.table import NodeColumn
+from nodekin.table import NodeColumn, Table
 
 STEPS = logging.getLogger("nodekin.report")
 
 
 class Study:
-    def __init__(self, graph: Graph, running: Running, in_keywords: bool = True) -> None:
-        """`in_keywords` spells the options in messages for Python, and not for the program."""
+    def __init__(
+        self,
+        graph: Graph,
+        running: Running,
+        in_keywords: bool = True,
+        show: str | Iterable[str] | None = None,
+    ) -> None:
+        """`in_keywords` spells the options in messages for Python, and not for the program. The
+        attributes in `show` follow each node's name."""
         parts = graph._graph.parts()
         self.as_read = graph
         self.signed = bool(parts["negative_weights"])
@@ -31,6 +39,13 @@ class Study:
         self.running = running
         self._in_keywords = in_keywords
         self.run = Run(running)
+        self._shown: dict[str, Any] = {}
+        if show:
+            request = graph._request("report", {"show": show}, self.run)
+            request.set_text("output", b"-")
+            names = self.run(graph._engine.resolve, request).get("show")
+            attributes = graph._graph.attributes()
+            self._shown = {name: attributes[name] for name in names}
         self.left_out: dict[str, list[str]] = {}
         """For each reason, what the page lacks because of it."""
         self._offsets, self._targets = parts["offsets"].astype(np.int64), parts["targets"]
@@ -48,10 +63,26 @@ class Study:
         return NodeColumn(np.fromiter(positions, np.uint32), self.graph._ids)
 
     def names(self, positions: Iterable[int]) -> list[str]:
-        return self.graph._graph.names(self.nodes(positions).positions)
+        nodes = self.nodes(positions).positions
+        details = ([column[node] for node in nodes] for column in self._shown.values())
+        captions = self.graph._ids.captions(nodes)
+        return [with_details(*row) for row in zip(captions, *details, strict=True)]
 
     def name(self, position: int) -> str:
         return self.names([position])[0]
+
+    def explain(self, source: int, target: int, measure: str) -> Table:
+        """The columns step, item and value. An item that is a node is named as on the page."""
+        graph, ends = self.graph, (self.nodes([source]), self.nodes([target]))
+        table = graph.explain(*ends, measure, show=list(self._shown) or None, **self.running)
+        items = table["item"].tolist()
+        if graph._ids.shared:
+            kinds = {word: graph._ids.side_name(side) for side, word in enumerate(SIDES)}
+            sided = zip(table["side"], items, strict=True)
+            items = [f"{kinds[side]} {item}" if side else item for side, item in sided]
+        details = (table[f"item_{name}"] for name in self._shown)
+        named = objects(with_details(*row) for row in zip(items, *details, strict=True))
+        return Table({"step": table["step"], "item": named, "value": table["value"]})
 
     def default_measure(self, command: str) -> Any:
         """The label, or the labels, that the command uses on this graph when none is named."""
@@ -77,6 +108,14 @@ class Study:
         except _core.Error as refusal:
             reason = note_of(refusal)
             self.leave_out(what, reason.in_keywords if self._in_keywords else reason)
+
+
+def with_details(name: str, *values: str | float) -> str:
+    """Such as "ENSG00000141510 (TP53)"."""
+    texts = (
+        one if isinstance(one, str) else f"{one:.15g}" for one in values if not is_missing(one)
+    )
+    return f"{name} ({details})" if (details := ", ".join(filter(None, texts))) else name
 
 
 def without_weights(graph: Graph) -> Graph:

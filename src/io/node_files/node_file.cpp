@@ -8,6 +8,8 @@
 #include "io/naming.hpp"
 #include "io/node_files/pair_columns.hpp"
 #include "io/scanner.hpp"
+#include "io/sides.hpp"
+#include "nodekin/node_index.hpp"
 
 namespace nodekin::io {
 
@@ -26,14 +28,45 @@ std::optional<std::size_t> NodeFile::column_named(std::string_view words) const 
 }
 
 std::optional<Node> NodeFile::find(NodeResolver& resolver, const TextRow& row,
-                                   std::size_t column) const {
+                                   const NodeCells& cells) const {
+  const std::size_t column = cells.column;
   if (row[column].empty()) {
     input.fail(row.text, fmt::format("the row {} lacks a node in {}", in_quotes(row.text),
                                      sniffed.column_name(column)));
   }
-  const auto node = resolver.find(row[column]);
+  Scope scope = cells.scope;
+  if (cells.side_column) {
+    const auto side = side_named(resolver.graph(), row[*cells.side_column]);
+    if (!side) input.fail(row.text, "the side must be left or right");
+    scope = {*side, true};
+  }
+  const auto node = resolver.find(row[column], scope);
   if (!node) require_utf8(row[column], row.text, input);
   return node;
+}
+
+std::vector<NodeCells> NodeFile::node_cells(const Graph& graph, const LookupOptions& asked,
+                                            std::initializer_list<std::size_t> columns) const {
+  std::vector<std::string> headings;
+  for (const std::size_t column : columns) {
+    headings.emplace_back(column < sniffed.header.size() ? sniffed.header[column] : "");
+  }
+  LookupOptions sided;
+  try {
+    sided = under_headings(graph, asked, headings);
+  } catch (Error& error) {
+    error.locate(printable(input.name));
+    throw;
+  }
+  std::vector<NodeCells> cells;
+  for (const std::size_t column : columns) {
+    auto sides = column_named(cells.empty() ? "side sourceside" : "targetside");
+    if (sides && !side_named(graph, sniffed.sample().empty() ? "" : sniffed.sample()[0][*sides])) {
+      sides.reset();
+    }
+    cells.push_back({column, cells.empty() ? sided.source : sided.target, sides});
+  }
+  return cells;
 }
 
 void NodeFile::settle_header(const NodeResolver& resolver, const Graph& graph,

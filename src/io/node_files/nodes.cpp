@@ -10,6 +10,8 @@
 #include "io/node_files/node_file.hpp"
 #include "io/node_files/pair_columns.hpp"
 #include "io/scanner.hpp"
+#include "io/sides.hpp"
+#include "nodekin/attributes.hpp"
 
 namespace nodekin {
 
@@ -45,6 +47,23 @@ std::size_t find_node_column(const NodeFile& file, const NodeResolver& resolver,
   return found != columns.end() ? *found : (columns.empty() ? 0 : columns[0]);
 }
 
+// A heading such as `film` may mean either side, and where they share names it matters which.
+NodeCells sided_column(const NodeFile& file, const NodeResolver& resolver,
+                       const LookupOptions& options, std::size_t column) {
+  const Graph& graph = resolver.graph();
+  const NodeCells cells = file.node_cells(graph, options, {column})[0];
+  const auto& header = file.sniffed.header;
+  if (!resolver.sides_share_names() || cells.scope.stated || cells.side_column ||
+      column >= header.size() || file.column_named("node nodes nodeid id name source") == column) {
+    return cells;
+  }
+  file.input.fail(
+      fmt::format("the column {} could be of {} or of {}; say which with {} or {}",
+                  in_quotes(header[column]), side_in_words(graph, 0), side_in_words(graph, 1),
+                  option("side", "left"), option("side", "right")),
+      Code::ambiguous_input);
+}
+
 // Labels are compared as they are written, so point out typing errors and R's NA.
 void note_doubtful_labels(std::span<const NodeLabel> labels, const Input& input) {
   Interner distinct;
@@ -63,12 +82,13 @@ void note_doubtful_labels(std::span<const NodeLabel> labels, const Input& input)
 
 std::vector<Node> read_nodes(const std::string& path, const Graph& graph,
                              const LookupOptions& options, const Context& context) {
-  NodeResolver resolver(graph, context);
+  NodeResolver resolver(graph, context, options.by_attribute);
   NodeFile file(path, options.encoding, context, resolver.has_marked_names());
   Sniffed& sniffed = file.sniffed;
   const auto is_heading = [&](std::string_view cell) {
     return !resolver.peek(cell) &&
-           (side_headed(graph, cell) || !Headings({&cell, 1}).find(node_headings).empty());
+           (side_headed(graph, cell) || find_attribute(graph, cell) != nullptr ||
+            !Headings({&cell, 1}).find(node_headings).empty());
   };
   // Names may hold any separator, so it takes a header to make this a table.
   const bool table = std::ranges::any_of(file.first_row().cells, is_heading) &&
@@ -90,6 +110,7 @@ std::vector<Node> read_nodes(const std::string& path, const Graph& graph,
     }
     sniffed.dialect = {.separator = Dialect::none, .marked_names = true};
   }
+  const NodeCells cells = sided_column(file, resolver, options, column);
   std::vector<Node> nodes;
   Rows rows = file.rows();
   for (TextRow row; rows.next(row);) {
@@ -98,7 +119,7 @@ std::vector<Node> read_nodes(const std::string& path, const Graph& graph,
       row.cells[0] = row[0].substr(0, row[0].find_last_not_of(",;") + 1);
       if (row[0].empty() || is_comment_mark(row[0][0])) continue;
     }
-    if (const auto node = file.find(resolver, row, column)) nodes.push_back(*node);
+    if (const auto node = file.find(resolver, row, cells)) nodes.push_back(*node);
   }
   resolver.finish(options, file.input.name);
   return nodes;
@@ -106,7 +127,7 @@ std::vector<Node> read_nodes(const std::string& path, const Graph& graph,
 
 std::vector<NodeLabel> read_labels(const std::string& path, const Graph& graph,
                                    const LookupOptions& options, const Context& context) {
-  NodeResolver resolver(graph, context);
+  NodeResolver resolver(graph, context, options.by_attribute);
   NodeFile file(path, options.encoding, context, resolver.has_marked_names());
   const TextRow& first = file.first_row();
   // A row whose label comes up again is data, whatever its node.
@@ -115,7 +136,9 @@ std::vector<NodeLabel> read_labels(const std::string& path, const Graph& graph,
                                         [](const TextRow& row) { return row[1]; }) == 1);
   std::vector<std::size_t> columns = file.sniffed.columns();
   const std::size_t node_column = find_node_column(file, resolver, graph);
+  const NodeCells cells = sided_column(file, resolver, options, node_column);
   std::erase(columns, node_column);
+  std::erase(columns, cells.side_column);
   auto named = file.column_named(label_headings);
   if (named == node_column) named.reset();
   if (!named && columns.size() != 1) {
@@ -132,7 +155,7 @@ std::vector<NodeLabel> read_labels(const std::string& path, const Graph& graph,
     if (row.size() > width) {
       file.input.fail(row.text, "the row has too many cells; quote any that holds the separator");
     }
-    const auto node = file.find(resolver, row, node_column);
+    const auto node = file.find(resolver, row, cells);
     if (node && !row[label_column].empty())
       labels.push_back({*node, std::string(row[label_column])});
   }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "io/question.hpp"
+#include "io/sides.hpp"
 
 namespace nodekin::io {
 
@@ -11,7 +12,7 @@ std::optional<int> side_headed(const Graph& graph, std::string_view heading) {
   const std::string key = heading_key(heading);
   const auto& own = graph.build_report().headings;
   const bool source = heading_key(own[0]) == key;
-  if (key.empty() || source == (heading_key(own[1]) == key)) return std::nullopt;
+  if (key.empty() || source == (heading_key(own[1]) == key)) return side_named(graph, heading);
   return source ? 0 : 1;
 }
 

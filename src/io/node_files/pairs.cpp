@@ -27,30 +27,17 @@ Ends pair_columns(NodeFile& file, const NodeResolver& resolver, const Graph& gra
 
 // Calls `visit(pair, row)` for each row whose nodes are both known.
 template <class Visit>
-void for_each_pair(const NodeFile& file, NodeResolver& resolver, const Ends& ends,
-                   const Visit& visit) {
-  bool sided = false;
-  // Below a header such as user,item, an id that both sides have is that of its column's side.
-  const auto find = [&](const TextRow& row, std::size_t column, std::string_view prefix) {
-    if (ends.two_mode && !resolver.peek(row[column])) {
-      if (const auto node = resolver.peek(std::string(prefix).append(row[column]))) {
-        sided = true;
-        return node;
-      }
-    }
-    return file.find(resolver, row, column);
-  };
+void for_each_pair(const NodeFile& file, NodeResolver& resolver, const LookupOptions& options,
+                   const Ends& ends, const Visit& visit) {
+  auto cells = file.node_cells(resolver.graph(), options, {ends.source, ends.target});
   Rows rows = file.rows();
   for (TextRow row; rows.next(row);) {
-    const auto source = find(row, ends.source, side_prefixes[0]);
-    const auto target = find(row, ends.target, side_prefixes[1]);
+    const auto source = file.find(resolver, row, cells[0]);
+    if (source && cells[0].side_column && !cells[1].scope.stated) {
+      cells[1].scope.side = 1 - resolver.graph().node_set().sides[*source];
+    }
+    const auto target = file.find(resolver, row, cells[1]);
     if (source && target) visit(Pair{*source, *target}, row);
-  }
-  if (sided) {
-    note(file.input.context,
-         fmt::format("{}: {} is taken as the left side and {} as the right",
-                     printable(file.input.name), file.sniffed.column_name(ends.source),
-                     file.sniffed.column_name(ends.target)));
   }
 }
 
@@ -92,10 +79,10 @@ std::size_t value_column(const NodeFile& file, const Ends& ends) {
 
 std::vector<Pair> read_pairs(const std::string& path, const Graph& graph,
                              const LookupOptions& options, const Context& context) {
-  NodeResolver resolver(graph, context);
+  NodeResolver resolver(graph, context, options.by_attribute);
   NodeFile file(path, options.encoding, context, resolver.has_marked_names());
   std::vector<Pair> pairs;
-  for_each_pair(file, resolver, pair_columns(file, resolver, graph),
+  for_each_pair(file, resolver, options, pair_columns(file, resolver, graph),
                 [&](Pair pair, const TextRow&) { pairs.push_back(pair); });
   resolver.finish(options, file.input.name);
   return pairs;
@@ -103,7 +90,7 @@ std::vector<Pair> read_pairs(const std::string& path, const Graph& graph,
 
 std::vector<Pair> read_links(const std::string& path, const Graph& graph,
                              const LookupOptions& options, const Context& context) {
-  NodeResolver resolver(graph, context);
+  NodeResolver resolver(graph, context, options.by_attribute);
   NodeFile file(path, options.encoding, context, resolver.has_marked_names());
   const Ends ends = pair_columns(file, resolver, graph);
   const auto column = mark_column(file, ends);
@@ -111,7 +98,7 @@ std::vector<Pair> read_links(const std::string& path, const Graph& graph,
   const bool classes = column && column == file.column_named("label class y");
   std::vector<Pair> links;
   std::uint64_t absent = 0;
-  for_each_pair(file, resolver, ends, [&](Pair pair, const TextRow& row) {
+  for_each_pair(file, resolver, options, ends, [&](Pair pair, const TextRow& row) {
     if (column && (says_no(row[*column]) || (classes && to_number(row[*column]) == -1))) {
       ++absent;
     } else {
@@ -128,14 +115,14 @@ std::vector<Pair> read_links(const std::string& path, const Graph& graph,
 
 ScoredPairs read_scored_pairs(const std::string& path, const Graph& graph,
                               const LookupOptions& options, const Context& context) {
-  NodeResolver resolver(graph, context);
+  NodeResolver resolver(graph, context, options.by_attribute);
   NodeFile file(path, options.encoding, context, resolver.has_marked_names());
   const Ends ends = pair_columns(file, resolver, graph);
   const std::size_t column = value_column(file, ends);
   if (column >= file.sniffed.width()) file.input.fail("each row needs two nodes and a score");
   const auto read = [&](DecimalMark mark) {
     ScoredPairs scored;
-    for_each_pair(file, resolver, ends, [&](Pair pair, const TextRow& row) {
+    for_each_pair(file, resolver, options, ends, [&](Pair pair, const TextRow& row) {
       const auto value = read_number(file.input, row.text, row[column], mark);
       if (!value &&
           (!is_missing(row[column]) || lower_case(row[column]).find("inf") != std::string::npos)) {

@@ -104,7 +104,8 @@ void explain_redd(const Graph& graph, const Settings& settings, const Scorer& sc
   const Adjacency& rows = graph.undirected(context);
   const ReddPoints redd = redd_points(rows, settings.get<std::int64_t>("d"), context);
   const auto position_of = [&](Node node) { return redd.points[redd.point_of[node]].position; };
-  const auto add_scaled = [&](const char* step, std::string item, double source, double target) {
+  const auto add_scaled = [&](const char* step, Explanation::Item item, double source,
+                              double target) {
     explanation.step({step, std::move(item), redd.unit * source, redd.unit * target});
   };
   const Position source = position_of(pair.source);
