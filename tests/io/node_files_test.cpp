@@ -102,7 +102,8 @@ TEST(PairsFile, TakesSidesFromItsHeader) {
   const Graph graph = graph_from("user,item\n1,1\n2,1\n2,3");
   EXPECT_THAT(read_pairs(FileHolding("movieId,userId\n3,1\n1,2").path, graph),
               ElementsAre(Pair{0, 3}, Pair{1, 2}));
-  EXPECT_THROW(read_pairs(FileHolding("1,3").path, graph), Error);
+  EXPECT_THAT(read_pairs(FileHolding("1,3").path, graph), ElementsAre(Pair{0, 3}));
+  EXPECT_THROW(read_pairs(FileHolding("3,1").path, graph), Error);
 }
 
 TEST(LinksFile, LeavesOutWhatIsMarkedAsNoLink) {
