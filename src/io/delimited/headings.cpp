@@ -185,6 +185,24 @@ Meaning meaning_of(std::string_view heading, std::string_view key) {
                                                                               : Meaning::unknown;
 }
 
+// How closely two keys match `word`, which `key` contains, and one of its `partners`: 0 for the
+// words themselves, 1 with one suffix such as _id on both, 2 with different suffixes, and 3 inside
+// headings that are otherwise equal, such as node_from and node_to.
+std::optional<int> closeness(std::string_view key, std::string_view word, std::string_view other,
+                             std::string_view partners) {
+  if (key == word && among(other, partners)) return 0;
+  if ((key == word || stem_of(key) == word) &&
+      (among(other, partners) || among(stem_of(other), partners))) {
+    return key.substr(word.size()) == other.substr(stem_of(other).size()) ? 1 : 2;
+  }
+  const std::size_t place = key.find(word);
+  const std::size_t after = key.size() - place - word.size();
+  const bool alike = other.size() > place + after && other.starts_with(key.substr(0, place)) &&
+                     other.ends_with(key.substr(key.size() - after)) &&
+                     among(other.substr(place, other.size() - place - after), partners);
+  return alike ? std::optional(3) : std::nullopt;
+}
+
 // The ID space in Neo4j's ":START_ID(Person)".
 std::string_view id_space(std::string_view heading) {
   return heading.substr(std::min(heading.find('('), heading.size()));
@@ -240,31 +258,15 @@ std::optional<std::size_t> Headings::column_of(std::string_view key) const {
 }
 
 std::vector<Headings::Match> Headings::matches() const {
-  // 0 for the words themselves, 1 with one suffix such as _id on both, 2 with different suffixes,
-  // and 3 inside headings that are otherwise equal, such as node_from and node_to.
-  const auto closeness = [&](std::size_t source, std::string_view word, std::size_t target,
-                             std::string_view partners) -> std::optional<int> {
-    const std::string_view key = keys_[source];
-    const std::string_view other = keys_[target];
-    if (key == word && among(other, partners)) return 0;
-    if ((key == word || stem_of(key) == word) &&
-        (among(other, partners) || among(stem_of(other), partners))) {
-      return key.substr(word.size()) == other.substr(stem_of(other).size()) ? 1 : 2;
-    }
-    const std::size_t place = key.find(word);
-    const std::size_t after = key.size() - place - word.size();
-    const bool alike = other.size() > place + after && other.starts_with(key.substr(0, place)) &&
-                       other.ends_with(key.substr(key.size() - after)) &&
-                       among(other.substr(place, other.size() - place - after), partners);
-    return alike && meanings_[source] <= Meaning::node ? std::optional(3) : std::nullopt;
-  };
   std::vector<Match> found;
   const auto add = [&](const EndWords& words, std::string_view word, std::size_t source,
                        const std::vector<std::size_t>& targets) {
     for (const std::size_t target : targets) {
-      const auto rank = closeness(source, word, target, words.targets);
-      // Bare start and end are times or positions more often than nodes.
-      if (!rank || target == source || (word == "start" && rank == 0)) continue;
+      const auto rank = closeness(keys_[source], word, keys_[target], words.targets);
+      // Bare start and end are times or positions more often than nodes, as is start_date.
+      if (!rank || target == source || meanings_[source] > Meaning::node ||
+          (word == "start" && rank == 0))
+        continue;
       Ends ends{source, target,
                 words.link == Link::directed ? Direction::directed : Direction::unstated,
                 words.link == Link::two_mode, words.link == Link::directed_if_reciprocal};
