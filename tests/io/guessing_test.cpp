@@ -244,8 +244,8 @@ TEST(Konect, HeedsItsKindAndItsSize) {
 
 TEST(Tables, ThatAreNoGraphAreRefused) {
   expect_errors({
-      {"Id,Label\nAsh-Grove,Ash Grove\nFir,Fir", "a table of nodes"},
-      {"id,name,age,city\n1,Ann,30,Rome\n2,Bo,41,Oslo", "a table of nodes"},
+      {"Id,Label\nAsh-Grove,Ash Grove\nFir,Fir", "--attributes"},
+      {"id,name,age,city\n1,Ann,30,Rome\n2,Bo,41,Oslo", "--attributes"},
       {"target,weight,date\na,2,2024-01-31", "a column for each of its two ends"},
       {"\"Source,Target\"\n\"ash,elm\"", "one quoted cell"},
       {"Ash Grove Elm Row {}\nElm Row Fir Lane {}", "names hold spaces"},

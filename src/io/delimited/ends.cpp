@@ -65,7 +65,7 @@ class EndsFinder {
       return {{},
               fmt::format("this seems to be a table of nodes, not of edges. Give it to {} beside a "
                           "file of edges, or choose the ends with {}",
-                          std::string("the attributes"), option("columns"))};
+                          option("attributes"), option("columns"))};
     }
     EndsGuess found = open_.size() == 2 ? EndsGuess{{{open_[0], open_[1]}}} : by_values();
     for (Ends& ends : found.readings) {
@@ -311,9 +311,8 @@ class EndsFinder {
     const bool row_a_node =
         headed() && profile_.rows() >= 10 && profile_[nodes[0]].distinct() == profile_.rows();
     return {readings,
-            fmt::format(
-                "{}{}", unclear_ends,
-                row_a_node ? "; a table of nodes goes to " + std::string("the attributes") : "")};
+            fmt::format("{}{}", unclear_ends,
+                        row_a_node ? "; a table of nodes goes to " + option("attributes") : "")};
   }
 
   const Profile& profile_;

@@ -181,7 +181,7 @@ bool sniff_matrix(const Input& input) {
     ask(input, sniffed,
         fmt::format("this could be a matrix whose rows and columns name different things. If it "
                     "lists edges, choose the ends with {}; if nodes, give it to {}",
-                    option("columns"), std::string("the attributes")),
+                    option("columns"), option("attributes")),
         {option("from", "matrix")});
   }
   return false;
