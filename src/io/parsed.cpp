@@ -38,7 +38,8 @@ void Input::fail(std::string_view message, Code code) const {
 
 void Input::fail(std::string_view place, std::string_view message, Code code) const {
   const std::less<> before;
-  if (before(place.data(), text.data()) || before(text.data() + text.size(), place.data())) {
+  if (text.empty() || before(place.data(), text.data()) ||
+      before(text.data() + text.size(), place.data())) {
     fail(message, code);
   }
   throw Error({code, fmt::format("{}:{}: {}", printable(name), line_of(place), message)});
