@@ -18,11 +18,11 @@ FRONT_ENDS = ("cli/", "python/")
 PUBLIC_HEADERS = {
     "core": ["buffer", "codes", "context", "diagnostic", "error", "simd", "text", "version"],
     "graph": ["builder", "generate", "graph", "names", "statistics", "table"],
-    "io": ["columns", "read", "write"],
+    "io": ["attributes", "columns", "node_index", "read", "write"],
     "measures": ["measure"],
     "query": ["query"],
     "eval": ["evaluate", "overview"],
-    "api": ["engine", "execute", "node_index", "option_types", "request"],
+    "api": ["engine", "execute", "option_types", "request"],
 }
 PUBLIC_LAYER = {name: layer for layer, names in PUBLIC_HEADERS.items() for name in names}
 HOMES = {

@@ -35,10 +35,12 @@ def from_matrix(
         raise _core.Error(f"{name}: a matrix of {height} × {width} cannot be one-mode")
     narrow = width in (2, 3) or height == 2
     if height != width and narrow and isinstance(matrix, np.ndarray) and not two_mode:
-        edges = f"columns={(1, 2, 3)[:width]}" if width in (2, 3) else "array.T and columns=(1, 2)"
+        as_edges = (
+            f"columns={(1, 2, 3)[:width]}" if width in (2, 3) else "array.T and columns=(1, 2)"
+        )
         raise _core.Error(
             f"{name}: an array of {height} × {width} could be a list of edges or a two-mode "
-            f"matrix; give {edges}, or two_mode=True"
+            f"matrix; give {as_edges}, or two_mode=True"
         )
     two_mode = two_mode or height != width
     offsets, columns, values = compressed(matrix)
@@ -55,8 +57,7 @@ def from_matrix(
         sides = np.repeat(np.array([0, 1], np.uint8), [height, width])
     nodes = _core.DataColumn.texts(names) if names else to_column(ids)
     edges = offsets.astype(np.int64), targets, weights, False if two_mode else None
-    graph = run(_core.read_nodes_and_edges, name, options, nodes, sides, *edges, [])
-    return graph, ids
+    return run(_core.read_nodes_and_edges, name, options, nodes, sides, *edges, []), ids
 
 
 def is_labelled_matrix(source: Any, two_mode: bool | None) -> bool:

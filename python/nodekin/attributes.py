@@ -37,7 +37,7 @@ def is_missing_cell(value: object) -> bool:
 
 def is_number(value: Any) -> bool:
     limit = np.inf if isinstance(value, float | np.floating) else EXACT
-    return isinstance(value, Real) and not isinstance(value, bool) and abs(value) < limit
+    return isinstance(value, Real) and not isinstance(value, bool) and abs(float(value)) < limit
 
 
 def with_own_attributes(

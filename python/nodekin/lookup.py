@@ -21,6 +21,8 @@ Ends = tuple[Positions, Positions]
 # Some ids, their scope, and perhaps a side for each, which overrules the scope unless it is -1.
 Wanted = tuple[Array, Scope, Array | None]
 
+ON_SIDE = Scope(0, True), Scope(1, True)
+
 
 def is_file(kind: OptionType, value: object) -> bool:
     """Whether this value of an option is a path. Among nodes, a string is likelier to be an id."""
@@ -56,7 +58,7 @@ class Lookup:
         found, missed, names = [], [], []
         for ids, scope, sides in columns:
             places = self.ids.find(ids, scope)
-            scopes = [Scope(0, True), Scope(1, True), scope]
+            scopes = (*ON_SIDE, scope)
             if sides is not None and self.ids.graph.two_mode:
                 for side in (0, 1):
                     places[sides == side] = self.ids.find(ids[sides == side], scopes[side])
@@ -77,8 +79,8 @@ class Lookup:
     def find(self, *columns: Wanted) -> list[Positions]:
         """The same without the rows that have such a node."""
         found = self.places(*columns)
-        if all(places.dtype == np.uint32 for places in found):
-            return found
+        if all(places.dtype == np.uint32 or places.min(initial=0) == 0 for places in found):
+            return [places.astype(np.uint32, copy=False) for places in found]
         known = np.all([places >= 0 for places in found], axis=0)
         return [places.astype(np.uint32)[known] for places in found]
 

@@ -74,7 +74,8 @@ class NodeColumn:
         if self.every_side is not None:
             # Only the sides that the column has decide its type.
             kept = np.isin(self.every_side, np.unique(self.every_side[positions]))
-            ids, positions = to_ids(ids[kept].tolist()), (np.cumsum(kept) - 1)[positions]
+            ids = to_ids(ids[kept].tolist())
+            positions = kept.cumsum(dtype=np.uint32)[positions] - np.uint32(1)
         if ids.dtype == object and set(map(type, ids)) - {str}:
             distinct = dict.fromkeys(ids.tolist())
             names = dict(zip(distinct, to_names(distinct), strict=True))

@@ -37,6 +37,7 @@ def files(write, lesmis):
     write("nodes.txt", "Cosette\nJavert\nNobody\n")
     write("among.txt", "Marius\nFantine\nValjean\nGavroche\n")
     write("pairs.csv", "Valjean,Marius\nJavert,Javert\nNobody,Valjean\nCosette,Gavroche\n")
+    write("jobs.csv", "node,job\nValjean,mayor\nMarius,lawyer\nNobody,none\n")
     write("list.csv", "name,file,options\nFirst,graph.csv,--directed\nSecond,graph.csv,\n")
 
 
@@ -47,6 +48,7 @@ CHOICE = "--node Valjean --node Myriel --nodes nodes.txt --among among.txt --ski
     "line",
     [
         "predict graph.csv",
+        "predict graph.csv -m aa --top 30 --attributes jobs.csv --show job",
         f"similar graph.csv -m redd --top 7 --format json --max-divergence 0.5 {CHOICE}",
         "predict graph.csv -m aa --top 9 --min-score 3 --unweighted --format table --exhaustive",
         "evaluate links graph.csv -m aa -m l3,cn --runs 3 --holdout 0.2 --keep-connected --seed 4",
@@ -65,6 +67,7 @@ def test_merged_results_print_as_on_one_machine(nodekin, spread, line):
     [
         f"similar graph.csv -m resg -k 2 --min-score 0.1 {CHOICE}",
         "predict graph.csv --node Valjean",
+        "predict graph.csv -m aa --node mayor --attributes jobs.csv --show job",
         "score graph.csv --pairs pairs.csv -m aa -m redd,katz --skip-unknown",
     ],
 )

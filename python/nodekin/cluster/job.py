@@ -46,7 +46,7 @@ def blaming(name: str | None) -> Iterator[None]:
 
 def arrays_of(request: _core.Request) -> dict[str, tuple[Array, ...]]:
     """The nodes, or the sources and targets, of each resolved option that has some."""
-    arrays = {}
+    arrays: dict[str, tuple[Array, ...]] = {}
     for option in request.command.options:
         if not request.given(option.name):
             continue
