@@ -112,8 +112,9 @@ TEST_P(Conformance, AListedScoreAsTheMinimumKeepsItsResult) {
 
 TEST_P(Conformance, SymmetryIsExact) {
   on_each_graph([](const Prepared& prepared) {
+    // `rp3` discounts the target alone.
     if (!prepared.graph().directed()) {
-      EXPECT_TRUE(prepared.scorer().symmetric());
+      EXPECT_EQ(prepared.scorer().symmetric(), measure().info().name != "rp3");
     }
     if (!prepared.scorer().symmetric()) return;
     const Node nodes = prepared.graph().nodes();

@@ -18,24 +18,6 @@ constexpr double block_bytes = walk::double_lanes * sizeof(double);
 // Reading a node at random takes several times longer once the nodes no longer fit in cache.
 double seconds_per_arc(const TwoWayArcs& arcs) { return arcs.nodes() < 100'000 ? 3e-9 : 1e-8; }
 
-Estimate estimate_walks(const TwoWayArcs& arcs, std::size_t steps, const Context& context) {
-  const walk::WalkGrowth growth(arcs, context);
-  const double nodes = arcs.nodes();
-  const double pass = static_cast<double>(arcs.out.size()) + (4 * nodes);
-  double followed = 0;
-  for (std::size_t step = 1; step <= steps; ++step) {
-    followed += std::min(growth.volume(step), pass / walk::double_double_lanes);
-  }
-  const double frontier = std::min(nodes, growth.volume(std::max<std::size_t>(steps - 1, 1)));
-  const double worker = (nodes * (64 + (4 * block_bytes))) +
-                        (frontier * walk::float_lanes * sizeof(walk::FrontierEntry));
-  return {.bytes = (nodes * sizeof(DoubleDouble)) + (worker * thread_count(context)),
-          .prepare_seconds = pass * static_cast<double>(steps) * 1e-9,
-          .source_seconds = followed * seconds_per_arc(arcs),
-          .pair_seconds = 5e-7 + std::min(followed, growth.volume((steps + 1) / 2)) *
-                                     seconds_per_arc(arcs) / 2};
-}
-
 Reach reach_of_last_step(const Settings& settings) {
   const bool odd = settings.get<std::int64_t>("steps") % 2 == 1;
   return {.across = odd, .same_side = !odd};
@@ -73,6 +55,24 @@ TwoWayArcs chosen_arcs(const Graph& graph, const Settings& settings, const Conte
 TwoWayArcs plain_edges(const Graph& graph, const Context& context) {
   const Arcs edges{&graph.undirected(context), {}};
   return {edges, edges};
+}
+
+Estimate estimate_walks(const TwoWayArcs& arcs, std::size_t steps, const Context& context) {
+  const walk::WalkGrowth growth(arcs, context);
+  const double nodes = arcs.nodes();
+  const double pass = static_cast<double>(arcs.out.size()) + (4 * nodes);
+  double followed = 0;
+  for (std::size_t step = 1; step <= steps; ++step) {
+    followed += std::min(growth.volume(step), pass / walk::double_double_lanes);
+  }
+  const double frontier = std::min(nodes, growth.volume(std::max<std::size_t>(steps - 1, 1)));
+  const double worker = (nodes * (64 + (4 * block_bytes))) +
+                        (frontier * walk::float_lanes * sizeof(walk::FrontierEntry));
+  return {.bytes = (nodes * sizeof(DoubleDouble)) + (worker * thread_count(context)),
+          .prepare_seconds = pass * static_cast<double>(steps) * 1e-9,
+          .source_seconds = followed * seconds_per_arc(arcs),
+          .pair_seconds = 5e-7 + std::min(followed, growth.volume((steps + 1) / 2)) *
+                                     seconds_per_arc(arcs) / 2};
 }
 
 Estimate estimate_three_steps(const Graph& graph, const Settings& settings,

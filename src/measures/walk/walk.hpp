@@ -18,6 +18,8 @@ TwoWayArcs chosen_arcs(const Graph& graph, const Settings& settings, const Conte
 /// The undirected view, without its weights.
 TwoWayArcs plain_edges(const Graph& graph, const Context& context);
 
+/// The cost of a WalkSum of so many steps.
+Estimate estimate_walks(const TwoWayArcs& arcs, std::size_t steps, const Context& context);
 /// The cost of a WalkSum of three steps along the chosen arcs.
 Estimate estimate_three_steps(const Graph& graph, const Settings& settings, const Context& context);
 
