@@ -39,7 +39,9 @@ def numpy_auc(whole: Matrix, tests: list[NDArray[np.intp]], measure: str) -> flo
 
 def against_numpy(path: Path) -> None:
     folder = Path(harness.scratch().name) / "splits"
-    harness.nodekin("evaluate", "links", path, "--names", "id", "--write-split", folder, runs=1)
+    harness.nodekin(
+        "evaluate", "links", path, "--names", "id", "--all-nodes", "--write-split", folder, runs=1
+    )
     nodes = len(harness.read_table(folder / "nodes.tsv"))
     whole = read_matrix(folder / "train-1.tsv", nodes) + read_matrix(folder / "test-1.tsv", nodes)
     tests = [
@@ -51,7 +53,7 @@ def against_numpy(path: Path) -> None:
         seconds, area = harness.timed(partial(numpy_auc, whole, tests, measure), runs=7)
         # Sums in another order break a few of aa's ties.
         harness.check(abs(ours.table()["auc"][0] - area) < 1e-4, f"the AUC of {measure}")
-        work = f"{measure}, {RUNS} splits of {nodes} nodes, six metrics"
+        work = f"{measure}, {RUNS} splits of {nodes} nodes, nine metrics"
         rows.append(
             harness.Comparison(work, ours.timings["query"], "NumPy, AUC alone", seconds, 10)
         )
@@ -64,8 +66,8 @@ def on_a_large_graph() -> None:
     for measure in ("aa", "lrw", "katz", "redd", "resg"):
         words = ["evaluate", "links", harness.graph(name), "-m", measure, "--runs", 1]
         ours = harness.nodekin(*words, runs=1)
-        auc = ours.table().iloc[0]
-        drawn = auc["protocol"].partition("holdout=0.1 ")[2].partition(" seed=")[0]
+        auc = ours.table().query("metric == 'auc'").iloc[0]
+        drawn = auc["protocol"].partition("nodes=trained ")[2].partition(" seed=")[0]
         rows.append([measure, drawn, auc["mean"], ours.compute, round(ours.peak_bytes / 1e6)])
     header = ["Measure", "Pairs", "AUC", "Seconds", "Peak MB"]
     harness.print_table(f"One split of {name}, with its yardsticks", header, rows)

@@ -24,6 +24,8 @@ def means(path: Path, options: Sequence[str], measures: Sequence[str], runs: int
     """A row for each measure, `auto` first, and a column for each metric."""
     names = list(dict.fromkeys(["auto", *measures]))
     protocol = ["--runs", 1 if harness.quick() else runs, "--seed", SEED, "-m", ",".join(names)]
+    # As in the published figures that these stand beside.
+    protocol.append("--all-nodes")
     done = harness.nodekin("evaluate", "links", path, *options, *protocol, threads=2, runs=1)
     table = done.table().pivot_table(index="measure", columns="metric", values="mean")
     return table.loc[names]

@@ -22,7 +22,7 @@ void time_evaluation(const std::string& path, const std::string& measure) {
   Table table;
   for (int repeat = 0; repeat < 15; ++repeat) {
     const auto start = std::chrono::steady_clock::now();
-    table = summarize(evaluate_links(graph, predictors, {}, {.threads = 1}));
+    table = summarize(evaluate_links(graph, predictors, {.all_nodes = true}, {.threads = 1}));
     seconds.push_back(
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }

@@ -56,7 +56,9 @@ constexpr std::size_t bytes_an_argument = 100'000;
 
 void hand_over_if_needed(std::span<const Request> requests, std::span<char* const> words) {
   const Request& first = requests.front();
-  if (first.command().gives == Gives::page) hand_over("nodekin-report", "plot", requests, words);
+  if (first.command().gives == Gives::page || first.given("paper")) {
+    hand_over("nodekin-report", "plot", requests, words);
+  }
   if (!first.given("scheduler")) return;
   // A usual name for a folder of parts.
   if (!first.get<std::string>("output").ends_with(".parquet")) output_format(first);

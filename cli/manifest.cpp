@@ -79,6 +79,19 @@ void share_out(const std::string& name, const Texts& values, std::vector<Request
                   option(name), values.size(), lacking));
 }
 
+// A folder gets a subfolder for each graph, and files must have the graph in their names.
+void require_graph_mark(const std::string& name, Request& request) {
+  const auto lacks_mark = [](const std::string& path) {
+    return path.find(graph_mark) == std::string::npos;
+  };
+  if (const auto* folder = std::get_if<std::string>(&request.value(name))) {
+    if (lacks_mark(*folder)) request.set(name, fmt::format("{}/{}", *folder, graph_mark));
+  } else if (std::ranges::any_of(request.get<Texts>(name), lacks_mark)) {
+    throw UsageError(fmt::format("each graph needs its own {}; write {} in the path for its name",
+                                 option(name), graph_mark));
+  }
+}
+
 std::vector<Request> for_several_graphs(const CommandLine& line, const Context& context) {
   const Request& common = line.request.value();
   std::vector<Request> requests;
@@ -92,9 +105,9 @@ std::vector<Request> for_several_graphs(const CommandLine& line, const Context& 
   for (const Option& row : common.command().options) {
     if (row.per_graph == PerGraph::own && row.name != "graph") {
       share_out(row.name, line.per_graph.at(row.name), requests);
-    } else if (row.per_graph == PerGraph::refused && common.given(row.name) &&
-               requests.size() > 1) {
-      throw UsageError(option(row.name) + " belongs to one graph; evaluate each alone");
+    } else if (row.per_graph == PerGraph::marked && common.given(row.name) &&
+               (requests.size() > 1 || common.given("manifest"))) {
+      for (Request& request : requests) require_graph_mark(row.name, request);
     }
   }
   return requests;

@@ -97,7 +97,9 @@ def most_similar(graph: nodekin.Graph) -> Iterator[Exhibit]:
 
 
 def auc(graphs: Graphs, runs: int) -> Iterator[Exhibit]:
-    results = evaluate(graphs, "auc", lambda graph: graph.evaluate_links(PREDICTORS, runs=runs))
+    results = evaluate(
+        graphs, "auc", lambda graph: graph.evaluate_links(PREDICTORS, runs=runs, all_nodes=True)
+    )
     means = {(result.graph, result.measure): result.mean for result in results}
     protocol = (
         f"Means of {runs} splits, each of which holds out a tenth of the arcs, against all ordered "

@@ -37,7 +37,7 @@ class Study:
             self.graphs,
             "auc",
             lambda graph: graph.evaluate_links(
-                over_d(FAMILIES), runs=self.runs, keep_connected=True
+                over_d(FAMILIES), runs=self.runs, keep_connected=True, all_nodes=True
             ),
         )
 
@@ -48,6 +48,9 @@ class Study:
             self.graphs,
             "auc",
             lambda graph: graph.evaluate_links(
-                doubling.predictors(graph, over_d(DOUBLED)), runs=self.runs, keep_connected=True
+                doubling.predictors(graph, over_d(DOUBLED)),
+                runs=self.runs,
+                keep_connected=True,
+                all_nodes=True,
             ),
         )

@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -43,8 +44,18 @@ struct EvaluationResult {
 /// The columns `graph measure metric mean sd runs protocol`. `sd` is the sample standard deviation,
 /// empty for one run. A metric that any run lacks is left out.
 Table summarize(std::span<const EvaluationResult> results);
+/// The columns `graph measure metric run value`, with the runs counted from 1.
+Table run_values(std::span<const EvaluationResult> results);
 /// The columns `graph measure recall precision`, with the mean precision over the runs.
 Table precision_recall(std::span<const EvaluationResult> results);
+
+/// From the summary of several graphs, one metric's means: a row for each graph and a column for
+/// each measure but `chance`. The rows `mean` and `mean rank` follow, where rank 1 is the best.
+/// Those two and `rank_tests` cover only the measures that have the metric on every graph.
+Table network_table(const Table& summary, std::string_view metric);
+/// The columns `test measure rival difference statistic p p_holm`: Friedman's test of all the
+/// measures, then Wilcoxon's signed-rank test of each two, with Holm's correction.
+Table rank_tests(const Table& summary, std::string_view metric);
 
 /// What to evaluate when no measure is named: for links, and for the other tasks.
 std::vector<Measure> default_for_links(const Graph& graph);
@@ -66,8 +77,20 @@ struct LinkProtocol {
   std::optional<std::vector<Pair>> test;
   /// How many non-edges to draw. 0 means all of them, unless that would take a measure too long.
   std::uint64_t samples = 0;
+  /// Also judge the pairs with an end that has neither a training edge nor attributes.
+  bool all_nodes = false;
+  unsigned top = 100;  ///< The N of `precision@N`.
+  unsigned k = 20;     ///< The k of `ndcg@k`, `recall@k` and `ogb_hits@k`.
+  /// At most how many nodes' lists to judge. 0 means all, unless that would take a measure too
+  /// long.
+  std::uint64_t sources = 0;
+  /// The non-links that came with `test`, for `ogb_hits@k` and `listed_auc`.
+  std::vector<Pair> test_negatives;
+  /// How many more test pairs name a node that the graph lacks. They count as left out.
+  std::uint64_t unknown_test_pairs = 0;
 
-  [[nodiscard]] unsigned splits() const { return temporal || test ? 1 : runs; }
+  [[nodiscard]] bool is_random() const { return !temporal && !test; }
+  [[nodiscard]] unsigned splits() const { return is_random() ? runs : 1; }
 };
 
 /// Scores that another program made from the training graph of each run, counted from 0. Larger
@@ -87,30 +110,34 @@ struct ScoreFunction {
 
 using Predictor = std::variant<Measure, ScoreList, ScoreFunction>;
 
-/// Adds `pa` if it is absent, `reverse_arc` on a directed graph, and `chance`.
+/// Adds `pa` if it is absent, `reverse_arc` on a directed graph, `recent_activity` on one with
+/// times, and `chance`.
 std::vector<Predictor> with_baselines(const Graph& graph, std::vector<Predictor> predictors);
 
-/// Ranks held-out edges against non-edges, with every predictor on the same splits.
+/// Ranks held-out edges against non-edges, with every predictor on the same splits and pairs.
 std::vector<EvaluationResult> evaluate_links(const Graph& graph,
                                              std::span<const Predictor> predictors,
                                              const LinkProtocol& protocol = {},
                                              const Context& context = {});
 
-/// Exactly `runs[run]` of this predictor's result in `evaluate_links`, whatever the others are, so
-/// that runs may be made anywhere and put together.
-RunResult evaluate_link_run(const Graph& graph, const Predictor& predictor,
-                            const LinkProtocol& protocol, unsigned run,
-                            const Context& context = {});
+/// Exactly `runs[run]` of each predictor's result in `evaluate_links`, so that runs may be made
+/// anywhere and put together.
+std::vector<RunResult> evaluate_link_run(const Graph& graph, std::span<const Predictor> predictors,
+                                         const LinkProtocol& protocol, unsigned run,
+                                         const Context& context = {});
 
 struct LinkSplit {
-  Graph training;
-  std::vector<Pair> positives;
-  std::vector<Pair> negatives;  ///< Empty unless the protocol samples them.
+  Graph training;               ///< Has every node, and the times of its own edges.
+  std::vector<Pair> positives;  ///< The held-out edges that are judged.
+  std::vector<Pair> negatives;  ///< Empty unless the protocol samples or lists them.
 };
 
 /// What `evaluate_links` uses in one run.
 LinkSplit link_split(const Graph& graph, const LinkProtocol& protocol, unsigned run,
                      const Context& context = {});
+
+/// The records behind the edges of a graph with times: `source target time`, and `weight` if given.
+Table event_table(const Graph& graph);
 
 /// A measure for `evaluate_labels` and `evaluate_noise` to beat: the smaller degree over the
 /// larger.

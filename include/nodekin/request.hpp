@@ -40,10 +40,12 @@ enum class Audience : std::uint8_t { everyone, command_line, python, library };
 
 /// What an option means when one command line names several graphs.
 enum class PerGraph : std::uint8_t {
-  same,     ///< It applies to all of them.
-  own,      ///< It is given once, once for each graph, or in a column of the manifest.
-  refused,  ///< It makes sense for one graph only.
+  same,    ///< It applies to all of them.
+  own,     ///< It is given once, once for each graph, or in a column of the manifest.
+  marked,  ///< It is a path in which `graph_mark` stands for each graph's name.
 };
+
+inline constexpr std::string_view graph_mark = "{graph}";
 
 struct Option {
   std::string name;  ///< Its identity, and the command line's long name, such as `min-score`.
@@ -79,7 +81,7 @@ enum class Gives : std::uint8_t {
   features,    ///< A table of nodes and numbers, which may also be written as an array.
   matrix,      ///< `matrix`.
   statistics,  ///< `statistics`.
-  evaluation,  ///< A summary, and perhaps the details `curves` and `differences`.
+  evaluation,  ///< A summary, and the details `curves`, `run_values` and perhaps `differences`.
   split,       ///< `graph`, the table of hidden edges and the detail `negatives`.
   edges,       ///< A table of a new graph's edges, or `graph` under the option `as-graph`.
   page,        ///< None: the Python package writes a web page.

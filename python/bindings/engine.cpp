@@ -44,6 +44,16 @@ void bind_results(nb::module_& module) {
   module.def("overview", [](const Columns& summary) {
     return to_columns(overview(from_columns(summary, std::nullopt), {}));
   });
+  module
+      .def("first_metric",
+           [](const Columns& summary) { return first_metric(from_columns(summary, std::nullopt)); })
+      .def("network_table",
+           [](const Columns& summary, std::string_view metric) {
+             return to_columns(network_table(from_columns(summary, std::nullopt), metric));
+           })
+      .def("rank_tests", [](const Columns& summary, std::string_view metric) {
+        return to_columns(rank_tests(from_columns(summary, std::nullopt), metric));
+      });
 }
 
 // A method of the engine that takes a request and a context.

@@ -110,7 +110,7 @@ void bind_tables(nb::module_& module) {
       .def_prop_ro("help", [](const Option& of) { return in_keywords({.markup = of.help}); })
       .def_prop_ro("offered", [=](const Option& of) { return in_python(of.audience); })
       .def_prop_ro("one_graph_only",
-                   [](const Option& of) { return of.per_graph == PerGraph::refused; });
+                   [](const Option& of) { return of.per_graph != PerGraph::same; });
   nb::class_<Command>(module, "Command")
       .def_ro("name", &Command::name)
       .def_ro("summary", &Command::summary)

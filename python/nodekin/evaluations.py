@@ -1,7 +1,7 @@
 """The results of `evaluate`."""
 
 from collections.abc import Iterable, Sequence
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from nodekin import _core
 from nodekin.table import Table, concat, shown, to_cells
@@ -14,10 +14,12 @@ class Evaluation(Table):
 
     For links, `curves` has the mean precision at each recall, and `differences` compares every two
     predictors run by run: graph, metric, measure, rival, difference, wins, losses and p.
+    `run_values` has each run's value of each metric.
     """
 
     curves: Table
     differences: Table | None = None
+    run_values: Table | None = None
 
     @classmethod
     def of(cls, result: _core.Result, notes: Iterable[str]) -> Self:
@@ -39,20 +41,33 @@ class Evaluation(Table):
 
     def overview(self) -> Table:
         """For reading: a row for each measure, best first, and each metric's mean ± sd as text."""
-        columns = [
+        return Table(to_cells(_core.overview(self._summary())))
+
+    @property
+    def first_metric(self) -> str:
+        """The one that `overview` ranks by: for links, the precision of the best pairs."""
+        return _core.first_metric(self._summary())
+
+    def networks(self, metric: str | None = None) -> Table:
+        """One metric's means, a row a graph and a column a measure, then their means and ranks."""
+        return Table(to_cells(_core.network_table(self._summary(), metric or self.first_metric)))
+
+    def tests(self, metric: str | None = None) -> Table:
+        """Friedman's test over the graphs, then Wilcoxon's of each two measures, after Holm."""
+        return Table(to_cells(_core.rank_tests(self._summary(), metric or self.first_metric)))
+
+    def _summary(self) -> list[Any]:
+        return [
             (name, False, self[name].tolist() if self[name].dtype == object else self[name])
             for name in self.columns
         ]
-        return Table(to_cells(_core.overview(columns)))
 
     def _preview(self) -> list[tuple[str, ...]]:
         table = self.overview()
         return [table.columns, *(tuple(map(shown, row)) for row in table)]
 
     def _footer(self) -> list[str]:
-        legend = (
-            "best first, as the mean ± the runs' standard deviation; to_pandas() has every digit"
-        )
+        legend = "best first, as the mean ± the runs' standard deviation; to_pandas() has the rest"
         return [legend, *super()._footer()[1:]]
 
     def _joined(self, rows: Table, parts: Sequence[Table]) -> Table:
@@ -61,8 +76,9 @@ class Evaluation(Table):
             return rows
         joined = Evaluation(rows._cells, rows.notes)
         joined.curves = concat(part.curves for part in evaluations)
-        differences = [part.differences for part in evaluations if part.differences is not None]
-        joined.differences = concat(differences) if differences else None
+        for detail in ("differences", "run_values"):
+            tables = [table for part in evaluations if (table := getattr(part, detail)) is not None]
+            setattr(joined, detail, concat(tables) if tables else None)
         return joined
 
 
@@ -70,4 +86,4 @@ class Split(NamedTuple, Generic[AnyGraph]):
     training: AnyGraph
     positives: Table
     negatives: Table
-    """Empty unless `samples` is given."""
+    """Empty unless `samples` is given, or the test pairs have non-links."""

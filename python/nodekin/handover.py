@@ -1,4 +1,4 @@
-"""The commands that the `nodekin` program hands over: `report`, and those with `--scheduler`.
+"""The commands that the `nodekin` program hands over: `report`, `--paper` and `--scheduler`.
 
 Its arguments are its version, the number of words on its command line, those words, and then a
 JSON array of checked requests, one for each graph, in pieces.
@@ -56,6 +56,8 @@ def say(text: str) -> None:
 def perform(line: CommandLine) -> None:
     first = line.requests[0]
     module, extra = ("cluster", "cluster") if first.given("scheduler") else ("report", "plot")
+    if first.given("paper"):
+        module = "paper"
     if not first.get("quiet"):
         LOG.addHandler(Notes())
         LOG.setLevel(logging.INFO)

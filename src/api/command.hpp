@@ -77,7 +77,7 @@ struct CommandDefinition : Command {
   bool both_sides = false;
 
   /// Writes the result, if that is more than writing its table.
-  std::function<void(const Result&, Destination&, const Context&)> write;
+  std::function<void(const Request&, const Result&, Destination&, const Context&)> write;
   /// Takes the place of `run` and `write` for a result that is too large to hold.
   std::function<void(const Task&, Destination&)> stream;
   /// The files that it reads besides the values of its options.

@@ -22,12 +22,14 @@ std::vector<Measure> role_measures() {
 }
 
 std::vector<Measure> default_for_links(const Graph& graph) {
-  std::vector<Measure> measures{default_for_predict(graph)};
-  for (Measure& measure : parse_measures("cn,aa,ra,jaccard,l3,lrw")) {
-    if (measure.definition == measures[0].definition) continue;
-    if (!graph.two_mode() || measure.info().crosses_sides) measures.push_back(std::move(measure));
-  }
-  return measures;
+  // Beyond this, the inverse that `ease` needs in each run would take longer than all the others.
+  constexpr Node most_nodes_for_ease = 1500;
+  std::string names = graph.two_mode() ? "auto,l3,lrw,rp3" : "auto,cn,aa,ra,jaccard,l3,lrw";
+  if (graph.directed()) names += ",l3:direction=shared";
+  const auto right = static_cast<Node>(std::ranges::count(graph.node_set().sides, 1));
+  const Node inverted = graph.two_mode() ? std::min(right, graph.nodes() - right) : graph.nodes();
+  if (inverted <= most_nodes_for_ease) names += ",ease";
+  return parse_measures(names);
 }
 
 }  // namespace nodekin

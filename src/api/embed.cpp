@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t values_a_write = 1U << 17U;
 
 // An array holds the columns between the nodes and their sides.
-void write_features(const Result& result, Destination& destination, const Context& context) {
+void write_features(const Request& /*request*/, const Result& result, Destination& destination,
+                    const Context& context) {
   const Table& table = result.table;
   if (!destination.wants_npy()) {
     destination.write(table, context);

@@ -3,6 +3,8 @@
 
 #include <utility>
 
+#include "core/parallel.hpp"
+#include "core/wording.hpp"
 #include "nodekin/execute.hpp"
 #include "nodekin/overview.hpp"
 
@@ -20,25 +22,63 @@ std::vector<Measure> with_degree_baseline(std::vector<Measure> judged) {
   return judged;
 }
 
+Options table_options() {
+  Options options;
+  add_group(options, "Tables",
+            {{.name = "table",
+              .type = Type::text,
+              .help = "The means, each run's values, networks × measures, or their rank tests",
+              .choices = {"summary", "runs", "networks", "tests"},
+              .audience = Audience::command_line},
+             {.name = "metric",
+              .type = Type::text,
+              .help = "Of the networks and their tests (default: the first)",
+              .placeholder = "NAME",
+              .audience = Audience::command_line}});
+  return options;
+}
+
+void write_evaluation(const Request& request, const Result& result, Destination& destination,
+                      const Context& context) {
+  const TableFormat format = destination.table_format();
+  const bool for_machines =
+      format == TableFormat::tsv || format == TableFormat::csv || format == TableFormat::json;
+  const std::string& chosen = request.get<std::string>("table");
+  const std::string metric =
+      request.find<std::string>("metric").value_or(first_metric(result.table));
+  Table table = result.table;
+  if (chosen == "runs") {
+    table = result.details.at("run_values");
+  } else if (chosen == "tests") {
+    table = rank_tests(table, metric);
+  } else if (chosen == "networks" || (chosen.empty() && request.given("metric"))) {
+    table = network_table(table, metric);
+    if (!for_machines) table = rounded_networks(std::move(table));
+    note(context, "each cell is the mean " + printable(metric));
+  } else if (!for_machines) {
+    table = overview(table, context);
+  }
+  destination.write(table, context);
+}
+
 }  // namespace
 
 CommandDefinition evaluation_command(Command described, const std::string& usual_measures) {
   described.options.insert(described.options.begin(),
                            measures_option("Measures (default: " + usual_measures + ")"));
+  for (Option& row : table_options()) described.options.push_back(std::move(row));
   described.arguments.emplace_back("measure");
   described.graphs = Graphs::several;
   described.gives = Gives::evaluation;
   CommandDefinition definition{std::move(described)};
-  definition.write = [](const Result& result, Destination& destination, const Context& context) {
-    const bool for_people = destination.table_format() == TableFormat::table;
-    destination.write(for_people ? overview(result.table, context) : result.table, context);
-  };
+  definition.write = write_evaluation;
   return definition;
 }
 
 Result evaluation_result(const Request& request, std::vector<EvaluationResult> evaluated) {
   for (EvaluationResult& one : evaluated) one.graph = request.get<std::string>("name");
-  return {summarize(evaluated), {{"curves", precision_recall(evaluated)}}};
+  return {summarize(evaluated),
+          {{"curves", precision_recall(evaluated)}, {"run_values", run_values(evaluated)}}};
 }
 
 CommandDefinition evaluate_command() {

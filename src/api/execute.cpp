@@ -149,7 +149,7 @@ void Destination::write(const Table& table, const Context& context) {
 
 void Destination::write(const Request& request, const Result& result, const Context& context) {
   if (const auto& lay_out = request.definition().write) {
-    lay_out(result, *this, context);
+    lay_out(request, result, *this, context);
   } else {
     write(result.table, context);
   }

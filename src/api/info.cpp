@@ -18,7 +18,8 @@ std::string statistic_text(const Statistic& statistic, TableFormat format) {
   return std::visit([](auto value) { return fmt::format("{}", value); }, statistic.value);
 }
 
-void write_statistics(const Result& result, Destination& destination, const Context& context) {
+void write_statistics(const Request& /*request*/, const Result& result, Destination& destination,
+                      const Context& context) {
   const TableFormat format = destination.table_format();
   Texts names;
   Texts values;

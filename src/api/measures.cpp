@@ -10,7 +10,8 @@ namespace nodekin::api {
 namespace {
 
 // The table of all measures is far wider than a terminal, so people get its first columns.
-void write_measures(const Result& result, Destination& destination, const Context& context) {
+void write_measures(const Request& /*request*/, const Result& result, Destination& destination,
+                    const Context& context) {
   Table table = result.table;
   const auto last = std::ranges::find(table.columns, "parameters", &Column::name);
   const bool cut = last != table.columns.end() && destination.table_format() == TableFormat::table;

@@ -47,7 +47,6 @@ void resolve_option(Request& request, const Option& row, const Graph& own, const
     };
     if (row.type == OptionType::nodes) load(read_nodes);
     if (row.type == OptionType::pairs) load(read_pairs);
-    if (row.type == OptionType::links) load(read_links);
     if (row.type == OptionType::labels) load(read_labels);
   }
 }

@@ -3,108 +3,164 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <numeric>
+#include <map>
+#include <utility>
 
 #include "api/options.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "eval/split_folder.hpp"
 #include "graph/split.hpp"
-#include "nodekin/execute.hpp"
+#include "io/node_files/link_rows.hpp"
 
 namespace nodekin::api {
 namespace {
 
 constexpr std::string_view run_mark = "{run}";
 
-// People count runs from 1.
-std::string path_of_run(std::string path, unsigned run) {
-  for (auto place = path.find(run_mark); place != std::string::npos; place = path.find(run_mark)) {
-    path.replace(place, run_mark.size(), std::to_string(run + 1));
+std::string with_mark_replaced(std::string path, std::string_view mark, const std::string& text) {
+  for (auto place = path.find(mark); place != std::string::npos;
+       place = path.find(mark, place + text.size())) {
+    path.replace(place, mark.size(), text);
   }
   return path;
 }
 
-Table edge_table(const Graph& training, const Context& context) {
-  const Adjacency& rows = training.out();
-  Table table = pair_table(training, edge_list(rows, training.directed(), context));
-  if (training.weighted()) {
-    table.columns.push_back({"weight", edge_values(rows, training.directed(), rows.weights)});
+// People count runs from 1.
+std::string path_of_run(const Request& request, const std::string& pattern, unsigned run) {
+  return path_for_graph(request, with_mark_replaced(pattern, run_mark, std::to_string(run + 1)));
+}
+
+bool file_exists(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored);
+}
+
+// Recommender data sets often give a user and all of its items on one line, in both files.
+io::LinkRows read_adjacency_links(const std::string& path, const Request& request,
+                                  const Graph& graph, const Context& context) {
+  const Graph test = read_graph(path, read_options(request), silent(context));
+  const auto key = [](const Graph& of, Node node) {
+    return std::pair(of.two_mode() ? of.node_set().sides[node] : 0, of.names()[node]);
+  };
+  std::map<std::pair<int, std::string_view>, Node> known;
+  for (Node node = 0; node < graph.nodes(); ++node) known.emplace(key(graph, node), node);
+  io::LinkRows rows;
+  for (const Pair pair : edge_list(test.out(), test.directed(), context)) {
+    const auto source = known.find(key(test, pair.source));
+    const auto target = known.find(key(test, pair.target));
+    if (source == known.end() || target == known.end()) {
+      ++rows.unknown;
+    } else {
+      rows.links.push_back({source->second, target->second});
+    }
   }
-  // Gephi's column. Without it the file would be read back as undirected.
-  if (training.directed()) table.columns.push_back({"type", Texts(table.rows(), "Directed")});
-  return table;
+  return rows;
+}
+
+// A file that lies among other splits was surely made from those.
+void check_not_of_another_split(const Request& request, const std::filesystem::path& folder) {
+  for (const std::string& path : score_files(request)) {
+    const std::filesystem::path home = std::filesystem::absolute(path).parent_path();
+    std::error_code ignored;
+    if (!is_split_folder(home) || std::filesystem::equivalent(home, folder, ignored) ||
+        std::filesystem::equivalent(home, ".", ignored)) {
+      continue;
+    }
+    throw UsageError(fmt::format("{} is in a folder of other splits than {}; name its own with {}",
+                                 printable(path), printable(folder.string()), option("split")));
+  }
 }
 
 }  // namespace
 
-Table pair_table(const Graph& graph, std::span<const Pair> listed) {
-  NodeColumn sources{graph};
-  NodeColumn targets{graph};
-  const bool by_side = graph.two_mode() && !graph.directed();
-  for (const auto [source, target] : listed) {
-    const bool turned = by_side && graph.node_set().sides[source] == 1;
-    sources.nodes.push_back(turned ? target : source);
-    targets.nodes.push_back(turned ? source : target);
-  }
-  return {{{"source", std::move(sources)}, {"target", std::move(targets)}}};
+std::string path_for_graph(const Request& request, std::string path) {
+  if (request.command().find("name") == nullptr) return path;
+  std::string name = std::filesystem::path(request.get<std::string>("name")).filename();
+  if (name.find_first_not_of('.') == std::string::npos) name = "graph";
+  return with_mark_replaced(std::move(path), graph_mark, name);
 }
 
-void write_splits(const Task& task, const LinkProtocol& protocol) {
-  const std::filesystem::path folder = task.request.get<std::string>("write-split");
-  const auto write = [&](const std::string& name, const Table& table) {
-    Output output(folder / (name + ".tsv"), task.inputs);
-    write_table(output, table, TableFormat::tsv, task.context);
-    output.commit();
-  };
-  for (unsigned run = 0; run < protocol.splits(); ++run) {
-    const LinkSplit split = link_split(task.graph(), protocol, run, task.context);
-    std::error_code failure;
-    std::filesystem::create_directories(folder, failure);
-    if (failure) {
-      throw Error(fmt::format("cannot make the folder {}: {}", printable(folder.string()),
-                              failure.message()));
-    }
-    const std::string number = std::to_string(run + 1);
-    write("train-" + number, edge_table(split.training, task.context));
-    write("test-" + number, pair_table(task.graph(), split.positives));
-    if (protocol.samples != 0) {
-      write("negatives-" + number, pair_table(task.graph(), split.negatives));
-    }
+void load_test_pairs(Request& request, const Graph& graph, const Context& context) {
+  const auto* given = std::get_if<std::string>(&request.value("test"));
+  if (given == nullptr) return;
+  const std::string path = path_for_graph(request, *given);
+  LookupOptions lookup = lookup_options(request);
+  const bool may_skip = lookup.skip_unknown;
+  // A node that the graph lacks has no training edge, so its pairs would not be judged anyway.
+  lookup.skip_unknown = may_skip || !request.get<bool>("all-nodes");
+  io::LinkRows rows = read_options(request).format == "adjlist" || path.ends_with(".adjlist")
+                          ? read_adjacency_links(path, request, graph, context)
+                          : io::read_link_rows(path, graph, lookup, context);
+  if (!may_skip && rows.unknown > (lookup.skip_unknown ? rows.links.size() : 0)) {
+    throw Error(
+        {Code::unknown_nodes,
+         fmt::format("{}: the graph lacks a node of {} of its {}; check that the two files "
+                     "name nodes alike, or go on with {}",
+                     printable(path), rows.unknown,
+                     counted(rows.unknown + rows.links.size(), "link"), option("skip-unknown")),
+         {{"count", rows.unknown}}});
   }
-  NodeColumn all{task.graph(), Buffer<Node>(task.graph().nodes())};
-  std::iota(all.nodes.begin(), all.nodes.end(), 0);
-  write("nodes", {{{"node", std::move(all)}}});
-  note(task.context,
-       fmt::format("wrote {} to {}", counted(protocol.splits(), "split"), folder.string()));
+  request.set("test", std::move(rows.links)).set("unknown-pairs", OptionValue(rows.unknown));
+  if (!rows.non_links.empty() && !request.given("negatives")) {
+    request.set("negatives", std::move(rows.non_links));
+  }
 }
 
-Texts score_files(const Request& request, unsigned runs) {
+void load_split_folder(Request& request, const Graph& graph, const Context& context) {
+  if (!request.given("split")) return;
+  const std::string folder = path_for_graph(request, request.get<std::string>("split"));
+  auto [protocol, seed] = read_split_folder(folder, graph, context);
+  if (request.given("seed") && request.get<std::uint64_t>("seed") != seed) {
+    throw UsageError(fmt::format("{} was written with {}; leave out {}", printable(folder),
+                                 option("seed", std::to_string(seed)), option("seed")));
+  }
+  check_not_of_another_split(request, folder);
+  request.set("split", std::monostate()).set("split-seed", OptionValue(seed));
+  request.set("runs", OptionValue(std::uint64_t{protocol.runs}))
+      .set("all-nodes", protocol.all_nodes);
+  request.set("keep-connected", protocol.keep_connected).set("temporal", protocol.temporal);
+  if (protocol.samples != 0) request.set("samples", OptionValue(protocol.samples));
+  if (protocol.test) {
+    request.set("test", std::move(*protocol.test))
+        .set("unknown-pairs", OptionValue(protocol.unknown_test_pairs));
+    request.set("negatives", std::move(protocol.test_negatives));
+  } else {
+    request.set("holdout", protocol.holdout);
+  }
+}
+
+Texts score_files(const Request& request) {
   Texts paths;
-  for (const std::string& path : request.get<Texts>("scores")) {
-    if (runs > 1 && path.find(run_mark) == std::string::npos) {
-      throw UsageError(fmt::format(
-          "one file of scores cannot serve {}: it has seen the other runs' held-out edges; name "
-          "its split with {}, or a file for each run, as in {}",
-          counted(runs, "run"), option("test"), option("scores", "'scores-{run}.tsv'")));
-    }
-    for (unsigned run = 0; run < runs && path != "-"; ++run) {
-      paths.push_back(path_of_run(path, run));
-      if (std::filesystem::exists(paths.back())) continue;
-      throw Error({Code::missing_file, fmt::format("there is no file {} with the scores of run {}",
-                                                   printable(paths.back()), run + 1)});
+  for (const std::string& pattern : request.get<Texts>("scores")) {
+    for (unsigned run = 0; run == 0 || pattern.find(run_mark) != std::string::npos; ++run) {
+      if (pattern == "-" || !file_exists(path_of_run(request, pattern, run))) break;
+      paths.push_back(path_of_run(request, pattern, run));
     }
   }
   return paths;
 }
 
-std::vector<Predictor> score_lists(const Task& task) {
+std::vector<Predictor> score_lists(const Task& task, unsigned runs) {
   std::vector<Predictor> predictors;
-  for (const std::string& path : task.request.get<Texts>("scores")) {
-    const auto read = [&task, path](unsigned run) {
-      return read_scored_pairs(path_of_run(path, run), task.graph(), lookup_options(task.request),
-                               task.context);
+  for (const std::string& pattern : task.request.get<Texts>("scores")) {
+    if (runs > 1 && pattern.find(run_mark) == std::string::npos) {
+      throw UsageError(fmt::format(
+          "one file of scores cannot serve {}: it has seen the other runs' held-out edges; name a "
+          "file for each run, as in {}",
+          counted(runs, "run"), option("scores", "'scores-{run}.tsv'")));
+    }
+    for (unsigned run = 0; run < runs && pattern != "-"; ++run) {
+      const std::string path = path_of_run(task.request, pattern, run);
+      if (file_exists(path)) continue;
+      throw Error({Code::missing_file, fmt::format("there is no file {} with the scores of run {}",
+                                                   printable(path), run + 1)});
+    }
+    const auto read = [&task, pattern](unsigned run) {
+      return read_scored_pairs(path_of_run(task.request, pattern, run), task.graph(),
+                               lookup_options(task.request), task.context);
     };
-    predictors.emplace_back(ScoreList{path, read});
+    predictors.emplace_back(ScoreList{pattern, read});
   }
   return predictors;
 }

@@ -1,22 +1,27 @@
-// The files that let another program take part in `evaluate links`: splits out, and scores in.
+// The files through which other programs take part in a link evaluation: test pairs, folders of
+// splits, and scores.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "api/command.hpp"
 
 namespace nodekin::api {
 
-/// The columns `source` and `target`. A two-mode pair starts on the left, as its file would.
-Table pair_table(const Graph& graph, std::span<const Pair> listed);
+/// The option's path, with `{graph}` replaced by the graph's name.
+std::string path_for_graph(const Request& request, std::string path);
 
-/// Writes each run's split into the folder of `--write-split`.
-void write_splits(const Task& task, const LinkProtocol& protocol);
+/// Replaces a path in `test` by the file's links, and sets `negatives` and `unknown-pairs`.
+void load_test_pairs(Request& request, const Graph& graph, const Context& context);
 
-/// The files of `--scores` for so many runs. Throws Error if one is missing.
-Texts score_files(const Request& request, unsigned runs);
+/// Replaces `split` by the options that its folder records, and `split-seed`.
+void load_split_folder(Request& request, const Graph& graph, const Context& context);
 
-/// A predictor for each value of `--scores`. It refers to the task.
-std::vector<Predictor> score_lists(const Task& task);
+/// The files that `scores` names and that exist, run after run.
+Texts score_files(const Request& request);
+/// A predictor for each value of `scores`, which refers to the task. Throws Error if a run lacks
+/// its file.
+std::vector<Predictor> score_lists(const Task& task, unsigned runs);
 
 }  // namespace nodekin::api

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "kernels/product_scorer.hpp"
 
 namespace nodekin {
 namespace {
@@ -22,11 +23,11 @@ struct DegreeGroup {
 
 class DegreeRanker {
  public:
-  DegreeRanker(const Split& split, const Context& context)
+  DegreeRanker(const NodeFactors& factors, const Split& split, const Context& context)
       : split_(split),
         context_(serial(context)),
-        out_(split.training.out()),
-        in_(split.training.in(context)),
+        out_(factors.from),
+        in_(factors.to),
         weights_(split.whole, context) {
     for (const int side : {0, 1}) {
       sources_[side] = groups_of(out_, side, &DegreeProduct::from);
@@ -51,7 +52,7 @@ class DegreeRanker {
         }
       }
     }
-    parallel_each(context_, out_.nodes(), rows_per_chunk, [&](Node source) {
+    parallel_each(context_, split_.whole.nodes(), rows_per_chunk, [&](Node source) {
       take_out(source, result.histogram);
       rank_positives(source, result.standings);
     });
@@ -62,21 +63,21 @@ class DegreeRanker {
 
  private:
   [[nodiscard]] double score(Pair pair) const {
-    return static_cast<double>(out_.degree(pair.source)) * in_.degree(pair.target);
+    return static_cast<double>(out_[pair.source]) * in_[pair.target];
   }
   [[nodiscard]] int side_of(Node node) const {
     return split_.whole.two_mode() ? split_.whole.node_set().sides[node] : 0;
   }
 
   // By rising degree.
-  [[nodiscard]] std::vector<DegreeGroup> groups_of(const Adjacency& rows, int side,
+  [[nodiscard]] std::vector<DegreeGroup> groups_of(std::span<const Node> degrees, int side,
                                                    std::uint64_t (DegreeProduct::*weight)(Node)
                                                        const) const {
     std::vector<RankMass> by_degree;
-    for (Node node = 0; node < rows.nodes(); ++node) {
+    for (Node node = 0; node < degrees.size(); ++node) {
       if (side_of(node) != side) continue;
-      if (rows.degree(node) >= by_degree.size()) by_degree.resize(rows.degree(node) + 1);
-      by_degree[rows.degree(node)] += {1, (weights_.*weight)(node)};
+      if (degrees[node] >= by_degree.size()) by_degree.resize(degrees[node] + 1);
+      by_degree[degrees[node]] += {1, (weights_.*weight)(node)};
     }
     std::vector<DegreeGroup> found;
     std::uint64_t nodes = 0;
@@ -110,9 +111,7 @@ class DegreeRanker {
     const auto standings = all.subspan(split_.held_out.offsets[source], values_.size());
     find_standings(others_, values_, standings);
     const std::vector<DegreeGroup>& targets = targets_[side_of(source)];
-    const auto value_of = [&](const DegreeGroup& group) {
-      return out_.degree(source) * group.degree;
-    };
+    const auto value_of = [&](const DegreeGroup& group) { return out_[source] * group.degree; };
     const auto nodes_from = [&](auto group) {
       return group == targets.end() ? 0 : group->from_here;
     };
@@ -125,8 +124,8 @@ class DegreeRanker {
 
   const Split& split_;
   Context context_;
-  const Adjacency& out_;
-  const Adjacency& in_;
+  std::span<const Node> out_;
+  std::span<const Node> in_;
   DegreeProduct weights_;
   std::array<std::vector<DegreeGroup>, 2> sources_;  // On each side.
   std::array<std::vector<DegreeGroup>, 2> targets_;  // Of a source on each side.
@@ -136,8 +135,8 @@ class DegreeRanker {
 
 }  // namespace
 
-AllPairs rank_by_degrees(const Split& split, const Context& context) {
-  return DegreeRanker(split, context).rank();
+AllPairs rank_by_degrees(const Scorer& scorer, const Split& split, const Context& context) {
+  return DegreeRanker(factors_of(scorer), split, context).rank();
 }
 
 }  // namespace nodekin

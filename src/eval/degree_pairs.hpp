@@ -1,11 +1,11 @@
-// Ranks the held-out edges against every non-edge by preferential attachment, in near-linear time.
+// Ranks the held-out edges against every non-edge by a product of degrees, in near-linear time.
 #pragma once
 
 #include "eval/all_pairs.hpp"
 
 namespace nodekin {
 
-/// What `rank_all_pairs` gives for a measure that is the `product_of_degrees`.
-AllPairs rank_by_degrees(const Split& split, const Context& context);
+/// What `rank_all_pairs` gives for the scorer of a measure that is the `product_of_degrees`.
+AllPairs rank_by_degrees(const Scorer& scorer, const Split& split, const Context& context);
 
 }  // namespace nodekin

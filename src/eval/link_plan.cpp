@@ -1,13 +1,13 @@
 #include "eval/link_plan.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
-#include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "eval/lists.hpp"
 #include "eval/protocol.hpp"
+#include "eval/run_split.hpp"
 #include "graph/non_edges.hpp"
 #include "measures/definition.hpp"
 #include "query/checks.hpp"
@@ -18,57 +18,91 @@ namespace {
 // Every pair is ranked if that takes at most this long, plus a little for each edge, in one run.
 constexpr double free_seconds = 0.4;
 constexpr double seconds_per_edge = 2e-6;
+// A measure's lists may always take this long over all runs. A split that is not random has no
+// other run to average a sampling error with, and is given more.
+constexpr double list_seconds_of_random_splits = 8;
+constexpr double list_seconds_of_one_split = 60;
 // A caller's function is given every non-edge up to this many.
 constexpr std::uint64_t most_function_pairs = 5'000'000;
 // However costly a pair is, this many positives and as many negatives are scored.
 constexpr std::uint64_t fewest_pairs = 500;
-constexpr double bytes_per_sample = 64;
+// Likewise, this many lists are made, unless a function would then be given too many pairs.
+constexpr std::uint64_t fewest_sources = 250;
 
-double seconds_per_run(const Graph& graph, const Estimate& estimate) {
-  return std::max(free_seconds + (seconds_per_edge * static_cast<double>(graph.edges())),
-                  estimate.prepare_seconds);
-}
+// What a measure's queries cost, in seconds.
+struct QueryCosts {
+  double prepare = 0;
+  double all_rows = 0;
+  double pair = 0;
+  double list = 0;
+  double affordable = free_seconds;  // For one kind of query in one run.
 
-Offset wanted_positives(const Graph& graph, const LinkProtocol& protocol) {
-  return protocol.test ? protocol.test->size() : share_of_edges(graph, protocol.holdout);
+  [[nodiscard]] double of_pairs(std::uint64_t pairs) const {
+    return std::min(all_rows, pair * static_cast<double>(pairs));
+  }
+};
+
+QueryCosts costs_of(const Graph& graph, const Measure& measure, LinkPlan& plan,
+                    const Context& context) {
+  check_crosses_sides(graph, measure);
+  check_signs(graph, measure);
+  const Estimate estimate = measure.definition->estimate(graph, measure.settings, context);
+  plan.bytes = std::max(plan.bytes, estimate.bytes);
+  const double row =
+      measure.definition->product_of_degrees && !context.exhaustive ? 0 : estimate.source_seconds;
+  return {
+      .prepare = estimate.prepare_seconds,
+      .all_rows = row * graph.nodes(),
+      .pair = estimate.pair_seconds.value_or(row),
+      .list = context.exhaustive ? row : estimate.search_seconds.value_or(row),
+      .affordable = std::max(free_seconds + (seconds_per_edge * static_cast<double>(graph.edges())),
+                             estimate.prepare_seconds)};
 }
 
 // Enough to estimate the precisions, rounded up to a multiple of 100,000, and at most 2,000,000.
 std::uint64_t default_samples(std::uint64_t non_edges, Offset positives) {
   constexpr std::uint64_t step = 100'000;
-  const std::uint64_t tops = (non_edges / std::max<Offset>(positives, 1)) + 1;
+  // A quarter of the positives may turn out not to be judged.
+  const std::uint64_t tops = (non_edges / std::max<Offset>(positives * 3 / 4, 1)) + 1;
   return step * std::min<std::uint64_t>((fewest_samples_per_top * tops / step) + 1, 20);
 }
 
-void plan_measure(const Graph& graph, const Measure& measure, Offset positives,
-                  std::uint64_t default_negatives, LinkPlan& plan, const Context& context) {
-  check_crosses_sides(graph, measure);
-  check_signs(graph, measure);
-  const Estimate estimate = measure.definition->estimate(graph, measure.settings, context);
-  const double affordable = seconds_per_run(graph, estimate);
-  plan.by_degrees = measure.definition->product_of_degrees && !context.exhaustive;
-  const double all_rows = plan.by_degrees ? 0 : estimate.source_seconds * graph.nodes();
-  const double each = estimate.pair_seconds.value_or(estimate.source_seconds);
-  const auto seconds_for = [&](std::uint64_t pairs) {
-    return std::min(all_rows, each * static_cast<double>(pairs));
-  };
-  plan.bytes = estimate.bytes;
-  plan.seconds = estimate.prepare_seconds;
-  const bool chosen = plan.negatives != 0;
-  if (!chosen && (context.exhaustive || all_rows <= affordable)) {
-    plan.seconds += all_rows;
-    return;
-  }
-  if (!chosen) plan.negatives = default_negatives;
-  if (!context.exhaustive && seconds_for(positives + plan.negatives) > affordable) {
-    // In steps of ten, so that measures of like cost get the same sample.
-    std::uint64_t most = fewest_pairs;
-    while (seconds_for(2 * (10 * most)) <= affordable) most *= 10;
-    if (!chosen) plan.negatives = std::min(plan.negatives, most);
-    most = std::max(most, plan.negatives);
-    if (most < positives) positives = plan.positives = most;
-  }
-  plan.seconds += seconds_for(positives + plan.negatives);
+// Lowers the plan's sample of pairs to what this measure can afford.
+void fit_pairs(const QueryCosts& costs, Offset positives, const LinkProtocol& protocol,
+               LinkPlan& plan) {
+  if (plan.positives != 0) positives = plan.positives;
+  if (costs.of_pairs(positives + plan.negatives) <= costs.affordable) return;
+  std::uint64_t most = fewest_pairs;
+  while (costs.of_pairs(2 * (10 * most)) <= costs.affordable) most *= 10;
+  // Where pairs cost their rows, a far smaller sample may save little, and every measure would get
+  // it.
+  if (costs.of_pairs(positives + plan.negatives) <= 4 * costs.of_pairs(2 * most)) return;
+  if (protocol.samples == 0) plan.negatives = std::min(plan.negatives, most);
+  most = std::max(most, protocol.samples);
+  if (most < positives) plan.positives = most;
+}
+
+// How many lists the overall ranking and the sources' own rankings come to, with `limit` sources.
+double lists_made(const Graph& graph, Offset positives, std::uint64_t limit) {
+  const auto nodes = static_cast<double>(list_sources(graph).size());
+  const bool from_both_ends = !graph.directed() && !graph.two_mode();
+  const double with_positives =
+      std::min(nodes, static_cast<double>(positives) * (from_both_ends ? 2 : 1));
+  const auto most = static_cast<double>(limit);
+  if (limit == 0) return (nodes / (from_both_ends ? 2 : 1)) + with_positives;
+  return most + std::min(most, with_positives);
+}
+
+// 0 for all.
+std::uint64_t affordable_sources(const Graph& graph, const QueryCosts& costs,
+                                 const LinkProtocol& protocol) {
+  const double seconds = std::max(
+      costs.affordable, protocol.is_random() ? list_seconds_of_random_splits / protocol.runs
+                                             : list_seconds_of_one_split);
+  if (costs.list * lists_made(graph, wanted_positives(graph, protocol), 0) <= seconds) return 0;
+  std::uint64_t count = fewest_sources;
+  while (costs.list * 2 * static_cast<double>(2 * count) <= seconds) count *= 2;
+  return count;
 }
 
 std::string link_protocol_text(const LinkProtocol& protocol, const LinkPlan& plan,
@@ -77,160 +111,94 @@ std::string link_protocol_text(const LinkProtocol& protocol, const LinkPlan& pla
   if (protocol.temporal) kind = "temporal";
   std::string text =
       protocol.test ? "split=test" : fmt::format("split={} holdout={}", kind, protocol.holdout);
+  text += protocol.all_nodes ? " nodes=all" : " nodes=trained";
+  text += plan.sources == 0 ? " sources=all" : fmt::format(" sources={}", plan.sources);
   text += plan.negatives == 0 ? " negatives=all" : fmt::format(" samples={}", plan.negatives);
   if (plan.positives != 0) text += fmt::format(" positives={}", plan.positives);
   return protocol_text(text, context);
 }
 
-Split make_split(const Graph& graph, const LinkProtocol& protocol, unsigned run,
-                 const Context& context) {
-  if (protocol.test) return listed_split(graph, *protocol.test, context);
-  const Offset count = share_of_edges(graph, protocol.holdout);
-  if (protocol.temporal) return temporal_split(graph, count, context);
-  return random_split(graph, count, protocol.keep_connected, stream(Stream::split, run, context),
-                      context);
-}
-
-void check_across(const Graph& graph, Pair pair) {
-  const auto& sides = graph.node_set().sides;
-  if (sides.empty() || sides[pair.source] != sides[pair.target]) return;
-  throw Error(fmt::format(
-      "{} and {} are on the same side of a two-mode graph, where links go across; remove that "
-      "pair, or use {}",
-      in_quotes(graph.names()[pair.source]), in_quotes(graph.names()[pair.target]),
-      option("one-mode")));
-}
-
-void note_unusual_split(const Graph& graph, const LinkProtocol& protocol, const Split& split,
-                        const Context& context) {
-  const Offset held = split.positive_count();
-  const Offset wanted = wanted_positives(graph, protocol);
-  if (protocol.test) {
-    note(context, fmt::format("the test pairs include {} of the graph, removed before scoring",
-                              counted(graph.edges() - split.training.edges(), "edge")));
-    if (held < wanted) {
-      note(context, fmt::format("left out {} among the test pairs",
-                                counted(wanted - held, "loop or repeat", "loops or repeats")));
-    }
-  } else if (protocol.keep_connected && held < wanted) {
-    note(context, {Code::split,
-                   fmt::format("only {} of the {} asked for can go without disconnecting the graph",
-                               held, counted(wanted, "edge"))});
-  } else if (!protocol.temporal && !graph.build_report().events.times.empty()) {
-    note(context, "the split is random, although the edges have times; " + option("temporal") +
-                      " hides the latest");
-  }
-  const Adjacency& seen = split.training.undirected(context);
-  const auto unseen = std::ranges::count_if(draw_positives(split, 0, 0, context), [&](Pair pair) {
-    return seen.degree(pair.source) == 0 || seen.degree(pair.target) == 0;
-  });
-  if (20 * static_cast<Offset>(unseen) > held) {
-    note(context, fmt::format("{}{} had an end with no training edge, where a measure has nothing "
-                              "to go on",
-                              protocol.splits() > 1 ? "in the first run, " : "",
-                              counted(unseen, "held-out edge")));
-  }
-}
-
 }  // namespace
 
-void check_protocol(const Graph& graph, const LinkProtocol& protocol) {
-  if (protocol.runs == 0) throw UsageError(option("runs") + " must be at least 1");
-  if (std::isnan(protocol.holdout) || protocol.holdout <= 0 || protocol.holdout >= 1) {
-    throw UsageError(option("holdout") +
-                     " is a share of the edges, above 0 and below 1, such as 0.1");
-  }
-  if (std::ranges::count(
-          std::array{protocol.keep_connected, protocol.temporal, protocol.test.has_value()}, true) >
-      1) {
-    throw UsageError(fmt::format("{}, {} and {} each choose the split; give one",
-                                 option("keep-connected"), option("temporal"), option("test")));
-  }
-  if (protocol.test) {
-    for (const Pair pair : *protocol.test) {
-      check_node(graph, std::max(pair.source, pair.target));
-      check_across(graph, pair);
-    }
-  }
-  for (Node node = 0; graph.two_mode() && node < graph.nodes(); ++node) {
-    for (const Node target : graph.out().neighbours(node)) check_across(graph, {node, target});
-  }
-  if (graph.edges() == 0) throw Error("the graph has no edges to learn from");
-}
-
-LinkPlan plan_links(const Graph& graph, const Predictor& predictor, const LinkProtocol& protocol,
-                    const Context& context) {
+LinkPlan plan_links(const Graph& graph, std::span<const Predictor> predictors,
+                    const LinkProtocol& protocol, const Context& context) {
   const std::uint64_t non_edges = NonEdges(graph).size();
   const Offset positives = wanted_positives(graph, protocol);
-  const std::uint64_t default_negatives = default_samples(non_edges, positives);
-  LinkPlan plan{.negatives = protocol.samples};
-  if (const auto* measure = std::get_if<Measure>(&predictor)) {
-    plan_measure(graph, *measure, positives, default_negatives, plan, context);
-  } else if (std::holds_alternative<ScoreFunction>(predictor) && plan.negatives == 0 &&
-             non_edges > most_function_pairs && !context.exhaustive) {
-    plan.negatives = default_negatives;
+  LinkPlan plan{.negatives = protocol.samples,
+                .sources = protocol.sources,
+                .function_lists = protocol.samples == 0 || protocol.sources != 0};
+  std::vector<QueryCosts> all_costs;
+  bool large_for_function = false;
+  for (const Predictor& predictor : predictors) {
+    const auto* measure = std::get_if<Measure>(&predictor);
+    all_costs.push_back(measure != nullptr ? costs_of(graph, *measure, plan, context)
+                                           : QueryCosts{});
+    large_for_function |=
+        std::holds_alternative<ScoreFunction>(predictor) && non_edges > most_function_pairs;
+  }
+
+  const auto limit_sources = [&](std::uint64_t most) {
+    if (protocol.sources != 0 || most == 0) return;
+    plan.sources = plan.sources == 0 ? most : std::min(plan.sources, most);
+  };
+  if (!context.exhaustive) {
+    const auto too_costly = [](const QueryCosts& costs) {
+      return costs.all_rows > costs.affordable;
+    };
+    if (plan.negatives == 0 && (large_for_function || std::ranges::any_of(all_costs, too_costly))) {
+      plan.negatives = default_samples(non_edges, positives);
+    }
+    for (const QueryCosts& costs : all_costs) {
+      if (plan.negatives != 0) fit_pairs(costs, positives, protocol, plan);
+      limit_sources(affordable_sources(graph, costs, protocol));
+    }
+    if (large_for_function && plan.function_lists) {
+      limit_sources(std::max<std::uint64_t>(1, most_function_pairs / 2 / graph.nodes()));
+    }
   }
   if (plan.negatives >= non_edges) plan.negatives = plan.positives = 0;
-  plan.bytes += bytes_per_sample * static_cast<double>(plan.negatives + graph.edges());
+  if (plan.sources >= list_sources(graph).size()) plan.sources = 0;
+
+  const std::uint64_t pairs = plan.negatives + (plan.positives == 0 ? positives : plan.positives);
+  const double lists = lists_made(graph, positives, plan.sources);
+  for (const QueryCosts& costs : all_costs) {
+    plan.seconds.push_back(costs.prepare + (costs.list * lists) +
+                           (plan.negatives == 0 ? costs.all_rows : costs.of_pairs(pairs)));
+  }
+  plan.bytes += bytes_per_listed_pair * static_cast<double>(plan.negatives + graph.edges());
   plan.protocol = link_protocol_text(protocol, plan, context);
   return plan;
 }
 
-Split split_of_run(const Graph& graph, const LinkProtocol& protocol, unsigned run,
-                   const Context& context) {
-  if (run >= protocol.splits()) {
-    throw UsageError(fmt::format("there is no run {} among {}, which count from 0", run,
-                                 counted(protocol.splits(), "run")));
+void note_plan(std::span<const Predictor> predictors, const LinkPlan& plan,
+               const LinkProtocol& protocol, const Context& context) {
+  if (plan.negatives != 0) {
+    const bool chosen = protocol.samples != 0 && plan.positives == 0;
+    note(context,
+         {Code::approximate,
+          fmt::format("{}each run samples {}{} for the AUC, the same for every measure; metrics "
+                      "that they cannot estimate are left out{}",
+                      chosen ? "" : "ranking every pair would take too long, so ",
+                      counted(plan.negatives, "non-edge"),
+                      plan.positives == 0 ? "" : " and " + counted(plan.positives, "held-out edge"),
+                      chosen ? "" : ", unless you use " + option("exhaustive"))});
+  } else if (protocol.samples != 0) {
+    note(context,
+         "there are no more non-edges than " + option("samples") + " asks for, so all are used");
   }
-  Split split = make_split(graph, protocol, run, context);
-  if (split.positive_count() == 0) {
-    throw Error(protocol.keep_connected
-                    ? "every edge is a bridge, so none can be held out; drop " +
-                          option("keep-connected")
-                    : "there is no pair to hold out; a test pair needs two different nodes");
+  if (plan.sources != 0) {
+    note(context, {Code::approximate,
+                   fmt::format("each run estimates precision@{0}, ndcg@{1} and recall@{1} from the "
+                               "lists of {2}, the same for every measure; {3} sets their number",
+                               protocol.top, protocol.k, counted(plan.sources, "random source"),
+                               option("sources"))});
   }
-  if (NonEdges(split.whole).size() == 0) {
-    throw Error("every possible pair is an edge, so there is no non-edge to rank them against");
+  for (std::size_t index = 0; index < predictors.size(); ++index) {
+    if (const auto* measure = std::get_if<Measure>(&predictors[index])) {
+      warn_of_time(*measure, plan.seconds[index] * protocol.splits() / thread_count(context),
+                   context);
+    }
   }
-  return split;
-}
-
-std::vector<Pair> draw_positives(const Split& split, std::uint64_t count, unsigned run,
-                                 const Context& context) {
-  std::vector<Pair> pairs = edge_list(split.held_out, split.whole.directed(), context);
-  if (count == 0 || count >= pairs.size()) return pairs;
-  stream(Stream::positives, run, context).shuffle(pairs);
-  pairs.resize(count);
-  std::ranges::sort(pairs);
-  return pairs;
-}
-
-std::vector<Pair> draw_negatives(const Split& split, std::uint64_t count, unsigned run,
-                                 const Context& context) {
-  const NonEdges non_edges(split.whole);
-  const std::uint64_t listed = count == 0 ? non_edges.size() : count;
-  require_memory(context, bytes_per_sample * static_cast<double>(listed),
-                 "listing " + counted(listed, "non-edge"), "draw fewer with " + option("samples"));
-  return count == 0 ? non_edges.all(context)
-                    : non_edges.sample(count, stream(Stream::negatives, run, context), context);
-}
-
-void note_split(const Graph& graph, const LinkProtocol& protocol, const Split& split,
-                const Context& context) {
-  if (!context.on_note) return;
-  std::string how = fmt::format("at random{}, in each of {}",
-                                protocol.keep_connected ? " but never a bridge" : "",
-                                counted(protocol.runs, "run"));
-  if (protocol.temporal) how = "the latest to appear";
-  if (protocol.test) how = "the test pairs";
-  note(context,
-       {Code::split,
-        fmt::format("holding out {} ({}) to rank against {}, and learning from {}; ties count "
-                    "half in the AUC",
-                    counted(split.positive_count(), "edge"), how,
-                    counted(NonEdges(split.whole).size(), "non-edge"),
-                    counted(split.training.edges(), "edge"))});
-  note_unusual_split(graph, protocol, split, context);
 }
 
 }  // namespace nodekin

@@ -1,14 +1,15 @@
-// How a link evaluation goes: each run's split, and how many pairs each predictor is asked about.
+// How many pairs and sources a link evaluation asks about. One plan serves all its predictors, so
+// that they are judged on the same pairs, and the costliest of them sets the size of any sample.
 //
-// A plan follows from the graph, the protocol and the measure's estimate. It never depends on the
-// threads, the machine or the other predictors, so a run gives the same result anywhere.
+// A plan follows from the graph, the protocol and the measures' estimates. It never depends on the
+// threads or the machine, so a run gives the same result anywhere.
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "graph/split.hpp"
 #include "nodekin/evaluate.hpp"
 
 namespace nodekin {
@@ -21,31 +22,20 @@ inline constexpr unsigned fewest_samples_per_top = 20;
 struct LinkPlan {
   std::uint64_t negatives = 0;  ///< How many to draw; 0 for all.
   std::uint64_t positives = 0;  ///< At most how many to draw; 0 for all.
-  bool by_degrees = false;      ///< Whether all pairs can be counted by their degrees.
-  double seconds = 0;           ///< For one run on one core.
+  std::uint64_t sources = 0;    ///< At most how many nodes' lists to make; 0 for all.
+  /// Whether a caller's function is also asked about every candidate of those nodes.
+  bool function_lists = true;
+  std::vector<double> seconds;  ///< For each predictor, one run on one core.
   double bytes = 0;
   std::string protocol;  ///< As the table gives it.
 };
 
-/// Throws UsageError if the protocol makes no sense, and Error if it does not fit the graph.
-void check_protocol(const Graph& graph, const LinkProtocol& protocol);
+/// Throws Error if a predictor cannot be used on this graph.
+LinkPlan plan_links(const Graph& graph, std::span<const Predictor> predictors,
+                    const LinkProtocol& protocol, const Context& context);
 
-/// Throws Error if the predictor cannot be used on this graph.
-LinkPlan plan_links(const Graph& graph, const Predictor& predictor, const LinkProtocol& protocol,
-                    const Context& context);
-
-/// Throws Error unless there is a positive and a negative.
-Split split_of_run(const Graph& graph, const LinkProtocol& protocol, unsigned run,
-                   const Context& context);
-
-/// Sorted: `count` drawn at random, or all of them for 0. Each depends on no predictor.
-std::vector<Pair> draw_positives(const Split& split, std::uint64_t count, unsigned run,
-                                 const Context& context);
-std::vector<Pair> draw_negatives(const Split& split, std::uint64_t count, unsigned run,
-                                 const Context& context);
-
-/// Tells the user what is held out, and what is unusual about this split.
-void note_split(const Graph& graph, const LinkProtocol& protocol, const Split& split,
-                const Context& context);
+/// Tells the user what is sampled, and which measures will take long over so many runs.
+void note_plan(std::span<const Predictor> predictors, const LinkPlan& plan,
+               const LinkProtocol& protocol, const Context& context);
 
 }  // namespace nodekin

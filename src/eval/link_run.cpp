@@ -1,20 +1,25 @@
 // Every kind of predictor is turned into a scorer, made from the training graph alone. The same
-// code then computes the metrics of all of them.
+// code then computes the metrics of all of them, on pairs and sources that are drawn once.
 #include "eval/link_run.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <iterator>
 #include <limits>
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "eval/all_pairs.hpp"
+#include "eval/baselines.hpp"
 #include "eval/degree_pairs.hpp"
 #include "eval/listed.hpp"
+#include "eval/lists.hpp"
 #include "eval/protocol.hpp"
 #include "eval/sampled_pairs.hpp"
 #include "graph/non_edges.hpp"
-#include "nodekin/query.hpp"
+#include "measures/definition.hpp"
+#include "query/pairs.hpp"
 
 namespace nodekin {
 namespace {
@@ -22,93 +27,29 @@ namespace {
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 constexpr double fewest_effective_negatives = 100;
 
-struct RankedRun {
-  RunResult run_result;
-  RankHistogram histogram;
-};
-
-void add_precisions(RunResult& run_result, const RankHistogram& histogram, double sample_weight) {
-  run_result.metrics.push_back({"average_precision", average_precision(histogram, sample_weight)});
-  run_result.metrics.push_back({"precision", top_precision(histogram, sample_weight)});
-  run_result.curve = precision_curve(histogram, sample_weight);
+void add_precisions(RunResult& result, const RankHistogram& histogram, double sample_weight) {
+  result.metrics.push_back({"average_precision", average_precision(histogram, sample_weight)});
+  result.metrics.push_back({"precision", top_precision(histogram, sample_weight)});
+  result.curve = precision_curve(histogram, sample_weight);
 }
 
-void add_degree_corrected(RunResult& run_result, const RankHistogram& histogram,
-                          const Graph& whole) {
+void add_degree_corrected(RunResult& result, const RankHistogram& histogram, const Graph& whole) {
   // The weights sum to the square of the entries, which must fit 64 bits.
   const bool fits = whole.out().targets.size() <= std::numeric_limits<std::uint32_t>::max();
   if (!fits || histogram.negative_mass().weight == 0) return;
-  run_result.metrics.push_back({"degree_corrected_auc", auc(histogram, &RankMass::weight)});
+  result.metrics.push_back({"degree_corrected_auc", auc(histogram, &RankMass::weight)});
 }
 
-RankedRun judge_exactly(AllPairs ranked, const Split& split) {
-  auto& [histogram, standings] = ranked;
-  RunResult run_result{.metrics = {{"auc", auc(histogram)}}};
-  add_degree_corrected(run_result, histogram, split.whole);
-  add_precisions(run_result, histogram, 1);
-  double reciprocals = 0;
-  double found = 0;
-  for (const RankCounts standing : standings) {
-    reciprocals += reciprocal_rank(standing);
-    found += hits(standing, 10);
-  }
-  const auto count = static_cast<double>(standings.size());
-  run_result.metrics.push_back({"mrr", reciprocals / count});
-  run_result.metrics.push_back({"hits@10", found / count});
-  return {std::move(run_result), std::move(histogram)};
-}
-
-RankedRun judge_by_sample(const Scorer& scorer, const LinkPlan& plan, const Split& split,
-                          unsigned run, const Context& context) {
-  const std::vector<Pair> positives = draw_positives(split, plan.positives, run, context);
-  auto [histogram, error, effective] = rank_sampled_pairs(
-      scorer, split, positives, draw_negatives(split, plan.negatives, run, context), context);
-  RunResult run_result{.metrics = {{"auc", auc(histogram)}}};
-  if (std::isfinite(error)) run_result.metrics.push_back({"auc_standard_error", error});
-  if (effective >= fewest_effective_negatives)
-    add_degree_corrected(run_result, histogram, split.whole);
-  const double sample_weight =
-      static_cast<double>(NonEdges(split.whole).size()) / static_cast<double>(plan.negatives);
-  if (positives.size() == split.positive_count() &&
-      sample_weight * fewest_samples_per_top <= static_cast<double>(positives.size())) {
-    add_precisions(run_result, histogram, sample_weight);
-  }
-  return {std::move(run_result), std::move(histogram)};
-}
-
-Adjacency rows_of_list(const ScoreList& list, const Graph& graph, unsigned run,
-                       const Context& context) {
-  ScoredPairs scored = list.scores(run);
-  const std::string heading = lower_case(scored.heading);
-  if (heading.ends_with("distance") || heading.ends_with("divergence") || heading == "rank") {
-    for (double& value : scored.values) value = -value;
-    note(context, fmt::format("{} has a column {}, so smaller values rank first", list.label,
-                              in_quotes(scored.heading)));
-  }
-  return listed_rows(graph, scored.pairs, scored.values, list.label, context);
-}
-
-Adjacency rows_of_function(const ScoreFunction& function, const LinkPlan& plan, const Split& split,
-                           unsigned run, const Context& context) {
-  std::vector<Pair> pairs;
-  std::ranges::merge(draw_positives(split, plan.positives, run, context),
-                     draw_negatives(split, plan.negatives, run, context),
-                     std::back_inserter(pairs));
-  // Only sampled negatives can repeat, so a repeat would tell the function which pairs they are.
-  pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
-  return listed_rows(split.training, pairs, function.score(split.training, pairs), function.label,
-                     context);
-}
-
-void add_coverage(RankedRun& judged, const std::string& label, const Context& context) {
-  const std::uint64_t positives = judged.histogram.positive_count();
-  const std::uint64_t negatives = judged.histogram.negative_mass().count;
-  const std::uint64_t scored_positives = positives - judged.histogram.buckets.positives()[0];
-  const std::uint64_t scored_negatives = negatives - judged.histogram.negatives[0].count;
-  judged.run_result.metrics.push_back({"positive_coverage", static_cast<double>(scored_positives) /
-                                                                static_cast<double>(positives)});
-  judged.run_result.metrics.push_back({"negative_coverage", static_cast<double>(scored_negatives) /
-                                                                static_cast<double>(negatives)});
+void add_coverage(RunResult& result, const RankHistogram& histogram, const std::string& label,
+                  const Context& context) {
+  const std::uint64_t positives = histogram.positive_count();
+  const std::uint64_t negatives = histogram.negative_mass().count;
+  const std::uint64_t scored_positives = positives - histogram.buckets.positives()[0];
+  const std::uint64_t scored_negatives = negatives - histogram.negatives[0].count;
+  result.metrics.push_back({"positive_coverage", static_cast<double>(scored_positives) /
+                                                     static_cast<double>(positives)});
+  result.metrics.push_back({"negative_coverage", static_cast<double>(scored_negatives) /
+                                                     static_cast<double>(negatives)});
   note(context,
        fmt::format("{} covers {} of {} and {} of {}{}", label, scored_positives,
                    counted(positives, "positive"), scored_negatives, counted(negatives, "negative"),
@@ -118,36 +59,202 @@ void add_coverage(RankedRun& judged, const std::string& label, const Context& co
                          "its pairs without seeing the held-out ones"));
 }
 
+// How many of the pairs have a score in `rows`.
+std::uint64_t count_scored(const Adjacency& rows, std::span<const Pair> pairs) {
+  return std::ranges::count_if(pairs,
+                               [&](Pair pair) { return rows.contains(pair.source, pair.target); });
+}
+
+class RunJudge {
+ public:
+  RunJudge(const LinkPlan& plan, const LinkProtocol& protocol, const RunSplit& split,
+           const Context& context)
+      : plan_(plan),
+        protocol_(protocol),
+        split_(split),
+        context_(context),
+        quiet_(without_notes(context)),
+        lists_(split, protocol, plan.sources, quiet_),
+        positives_(draw_positives(split, plan.positives, quiet_)) {
+    if (plan.negatives != 0) negatives_ = draw_negatives(split, plan.negatives, quiet_);
+  }
+
+  RunResult judge(const Predictor& predictor) const {
+    RunResult result{plan_.protocol};
+    std::visit([&](const auto& kind) { judge(kind, result); }, predictor);
+    if (!protocol_.all_nodes) result.metrics.push_back({"left_out", split_.left_out()});
+    return result;
+  }
+
+ private:
+  void judge(const Measure& measure, RunResult& result) const {
+    const Prepared prepared(split_.judged.training, measure, quiet_);
+    const Scorer& scorer = prepared.scorer();
+    if (is_indicator(measure)) {
+      lists_.judge_scores(scorer, 0, result, quiet_);
+    } else {
+      lists_.judge_predictions(prepared, result, quiet_);
+    }
+    if (measure.definition->product_of_degrees && plan_.negatives == 0 && !quiet_.exhaustive) {
+      add_exact(rank_by_degrees(scorer, split_.judged, quiet_), result);
+    } else {
+      rank_pairs(scorer, 0, result);
+    }
+    rank_listed_pairs(scorer, result);
+  }
+
+  void judge(const ScoreFunction& function, RunResult& result) const {
+    const bool sampled = plan_.negatives != 0;
+    const bool with_lists = !sampled || plan_.function_lists;
+    std::vector<Pair> pairs;
+    const auto add = [&](std::span<const Pair> sorted) {
+      std::ranges::inplace_merge(pairs, pairs.insert(pairs.end(), sorted.begin(), sorted.end()));
+    };
+    add(positives_);
+    add(sampled ? negatives_ : draw_negatives(split_, 0, quiet_));
+    if (sampled) add(split_.test_negatives);
+    if (sampled && with_lists) add(lists_.candidates(quiet_));
+    // A repeat would tell the function which kind of pair it is.
+    pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
+    const std::vector<double> values = function.score(split_.training, split_.nodes.to_old(pairs));
+    const Adjacency rows =
+        listed_rows(split_.judged.training, pairs, values, function.label, quiet_);
+    const std::unique_ptr<Scorer> scorer = listed_scorer(rows, not_a_number);
+    if (with_lists) lists_.judge_scores(*scorer, not_a_number, result, quiet_);
+    rank_pairs(*scorer, not_a_number, result);
+    rank_listed_pairs(*scorer, result);
+  }
+
+  void judge(const ScoreList& list, RunResult& result) const {
+    const Adjacency rows = split_.nodes.restricted(rows_of(list));
+    const std::unique_ptr<Scorer> scorer = listed_scorer(rows, not_a_number);
+    note_scored_training_edges(rows, list.label);
+    // Scores of the test pairs alone would put every positive above nearly all other non-edges.
+    const bool only_sampled = protocol_.samples != 0 && scores_only(rows, negatives_);
+    const bool only_listed = !only_sampled && scores_only(rows, split_.test_negatives);
+    if (only_sampled || only_listed) {
+      note(context_, fmt::format("{} scores the test pairs and few others, so its lists cannot be "
+                                 "judged",
+                                 list.label));
+    } else {
+      lists_.judge_scores(*scorer, not_a_number, result, quiet_);
+    }
+    if (!only_listed) {
+      add_coverage(result, rank_pairs(*scorer, not_a_number, result), list.label, context_);
+    }
+    rank_listed_pairs(*scorer, result);
+  }
+
+  [[nodiscard]] Adjacency rows_of(const ScoreList& list) const {
+    ScoredPairs scored = list.scores(split_.run);
+    const std::string heading = lower_case(scored.heading);
+    if (heading.ends_with("distance") || heading.ends_with("divergence") || heading == "rank") {
+      for (double& value : scored.values) value = -value;
+      note(context_, fmt::format("{} has a column {}, so smaller values rank first", list.label,
+                                 in_quotes(scored.heading)));
+    }
+    return listed_rows(split_.training, scored.pairs, scored.values, list.label, quiet_);
+  }
+
+  // Whether the rows hold nearly all of these negatives, and far fewer of the other non-edges.
+  [[nodiscard]] bool scores_only(const Adjacency& rows, std::span<const Pair> negatives) const {
+    const std::uint64_t scored = rows.targets.size() / (split_.training.directed() ? 1 : 2);
+    const std::uint64_t covered = count_scored(rows, negatives);
+    const std::uint64_t given = std::min(scored, covered + count_scored(rows, positives_));
+    const std::uint64_t non_edges = NonEdges(split_.judged.whole).size();
+    return 10 * covered > 9 * negatives.size() && 2 * (scored - given) < non_edges &&
+           scored < non_edges;
+  }
+
+  // The held-out edges of another split are mostly training edges of this one.
+  void note_scored_training_edges(const Adjacency& rows, const std::string& label) const {
+    const Graph& training = split_.judged.training;
+    if (!context_.on_note) return;
+    const std::uint64_t scored =
+        count_scored(rows, edge_list(training.out(), training.directed(), quiet_));
+    if (scored == 0) return;
+    note(context_, fmt::format("{} scores {}, which are not judged; check that it was made from "
+                               "this split's training graph",
+                               label, counted(scored, "training edge")));
+  }
+
+  RankHistogram add_exact(AllPairs ranked, RunResult& result) const {
+    auto& [histogram, standings] = ranked;
+    result.metrics.push_back({"auc", auc(histogram)});
+    add_degree_corrected(result, histogram, split_.judged.whole);
+    add_precisions(result, histogram, 1);
+    double reciprocals = 0;
+    double found = 0;
+    for (const RankCounts standing : standings) {
+      reciprocals += reciprocal_rank(standing);
+      found += hits(standing, 10);
+    }
+    const auto count = static_cast<double>(standings.size());
+    result.metrics.push_back({"mrr", reciprocals / count});
+    result.metrics.push_back({"hits@10", found / count});
+    return std::move(histogram);
+  }
+
+  // Ranks the positives against all non-edges, or against the sample.
+  RankHistogram rank_pairs(const Scorer& scorer, double unlisted, RunResult& result) const {
+    const Split& split = split_.judged;
+    if (plan_.negatives == 0)
+      return add_exact(rank_all_pairs(scorer, unlisted, split, quiet_), result);
+    auto [histogram, error, effective] =
+        rank_sampled_pairs(scorer, split, positives_, negatives_, quiet_);
+    result.metrics.push_back({"auc", auc(histogram)});
+    if (std::isfinite(error)) result.metrics.push_back({"auc_standard_error", error});
+    if (effective >= fewest_effective_negatives)
+      add_degree_corrected(result, histogram, split.whole);
+    const double sample_weight =
+        static_cast<double>(NonEdges(split.whole).size()) / static_cast<double>(plan_.negatives);
+    if (positives_.size() == split.positive_count() &&
+        sample_weight * fewest_samples_per_top <= static_cast<double>(positives_.size())) {
+      add_precisions(result, histogram, sample_weight);
+    }
+    if (protocol_.samples != 0 && split_.test_negatives.empty()) add_ogb_hits(histogram, result);
+    return std::move(histogram);
+  }
+
+  // Ranks the positives against the negatives that came with the test pairs, if any did.
+  void rank_listed_pairs(const Scorer& scorer, RunResult& result) const {
+    if (split_.test_negatives.empty()) return;
+    const RankHistogram histogram =
+        rank_sampled_pairs(scorer, split_.judged, positives_, split_.test_negatives, quiet_)
+            .histogram;
+    add_ogb_hits(histogram, result);
+    result.metrics.push_back({"listed_auc", auc(histogram)});
+  }
+
+  void add_ogb_hits(const RankHistogram& histogram, RunResult& result) const {
+    result.metrics.push_back(
+        {fmt::format("ogb_hits@{}", protocol_.k), ogb_hits(histogram, protocol_.k)});
+  }
+
+  const LinkPlan& plan_;
+  const LinkProtocol& protocol_;
+  const RunSplit& split_;
+  const Context& context_;
+  Context quiet_;
+  ListTask lists_;
+  std::vector<Pair> positives_;
+  std::vector<Pair> negatives_;  // Empty unless they are sampled.
+};
+
 }  // namespace
 
 const std::string& label_of(const Predictor& predictor) {
   return std::visit([](const auto& kind) -> const std::string& { return kind.label; }, predictor);
 }
 
-RunResult run_predictor(const Predictor& predictor, const LinkPlan& plan, const Split& split,
-                        unsigned run, const Context& context) {
-  const Context inner = without_notes(context);
-  const auto judge = [&](const Scorer& scorer, double unlisted) {
-    return plan.negatives == 0
-               ? judge_exactly(rank_all_pairs(scorer, unlisted, split, inner), split)
-               : judge_by_sample(scorer, plan, split, run, inner);
-  };
-  const auto with_protocol = [&](RankedRun judged) {
-    judged.run_result.protocol = plan.protocol;
-    return std::move(judged.run_result);
-  };
-  if (const auto* measure = std::get_if<Measure>(&predictor)) {
-    const bool by_degrees = plan.by_degrees && plan.negatives == 0;
-    return with_protocol(by_degrees ? judge_exactly(rank_by_degrees(split, inner), split)
-                                    : judge(Prepared(split.training, *measure, inner).scorer(), 0));
-  }
-  const auto* list = std::get_if<ScoreList>(&predictor);
-  const Adjacency rows = list != nullptr ? rows_of_list(*list, split.training, run, context)
-                                         : rows_of_function(std::get<ScoreFunction>(predictor),
-                                                            plan, split, run, inner);
-  RankedRun judged = judge(*listed_scorer(rows, not_a_number), not_a_number);
-  if (list != nullptr) add_coverage(judged, list->label, context);
-  return with_protocol(std::move(judged));
+std::vector<RunResult> run_predictors(std::span<const Predictor> predictors, const LinkPlan& plan,
+                                      const LinkProtocol& protocol, const RunSplit& split,
+                                      const Context& context) {
+  const RunJudge judge(plan, protocol, split, context);
+  std::vector<RunResult> results;
+  results.reserve(predictors.size());
+  for (const Predictor& predictor : predictors) results.push_back(judge.judge(predictor));
+  return results;
 }
 
 }  // namespace nodekin

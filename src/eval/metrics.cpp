@@ -72,6 +72,14 @@ double top_precision(const RankHistogram& histogram, double sample_weight) {
   return found / places;
 }
 
+double ogb_hits(const RankHistogram& histogram, std::uint64_t places) {
+  double found = 0;
+  descend(histogram, &RankMass::count, 1, [&](ClassCounts here, ClassCounts so_far) {
+    if (so_far.negatives < static_cast<double>(places)) found += here.positives;
+  });
+  return found / static_cast<double>(histogram.positive_count());
+}
+
 std::vector<double> precision_curve(const RankHistogram& histogram, double sample_weight) {
   const auto positives = static_cast<double>(histogram.positive_count());
   std::vector<double> curve;

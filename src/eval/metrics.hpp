@@ -24,6 +24,10 @@ double average_precision(const RankHistogram& histogram, double sample_weight);
 /// The expected share of positives among as many top pairs as there are positives.
 double top_precision(const RankHistogram& histogram, double sample_weight);
 
+/// Hits@K as the Open Graph Benchmark defines it: the share of the positives that score strictly
+/// above the K-th best negative, and 1 if there are fewer negatives.
+double ogb_hits(const RankHistogram& histogram, std::uint64_t places);
+
 /// The precision on first reaching a recall of 1%, 2%, ... 100%.
 std::vector<double> precision_curve(const RankHistogram& histogram, double sample_weight);
 

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <map>
 
 #include "core/parallel.hpp"
+#include "eval/statistics.hpp"
 
 namespace nodekin {
 namespace {
@@ -17,13 +19,19 @@ using Texts = std::vector<std::string>;
 struct MeasureRow {
   std::string graph;
   std::string measure;
-  double first_mean;
+  std::vector<double> means;  // Of each heading.
   std::map<std::string, std::string> cells;
 };
 
-template <class Cells>
-const Cells& cells_of(const Table& table, std::string_view name) {
-  return std::get<Cells>(std::ranges::find(table.columns, name, &Column::name)->cells);
+// The metrics of links that would make the table too wide to read.
+bool is_detail(std::string_view metric) {
+  constexpr std::array details{"degree_corrected_auc", "precision", "mrr", "hits@10", "left_out"};
+  return metric.ends_with("_standard_error") || std::ranges::count(details, metric) != 0;
+}
+
+bool is_list_metric(std::string_view metric) {
+  return metric.starts_with("precision@") || metric.starts_with("ndcg@") ||
+         metric.starts_with("recall@");
 }
 
 // Average precision on a large graph is far below 0.001.
@@ -36,6 +44,27 @@ std::string rounded(double mean, double deviation) {
 
 }  // namespace
 
+std::string first_metric(const Table& summary) {
+  const auto& metrics = cells_of<Texts>(summary, "metric");
+  const auto found = std::ranges::find_if(metrics, is_list_metric);
+  if (found != metrics.end()) return *found;
+  return metrics.empty() ? "" : metrics[0];
+}
+
+Table rounded_networks(Table networks) {
+  for (Column& column : std::span(networks.columns).subspan(1)) {
+    const auto& means = std::get<Buffer<double>>(column.cells);
+    Texts cells(means.size());
+    for (std::size_t row = 0; row < means.size(); ++row) {
+      if (std::isnan(means[row])) continue;
+      const bool is_rank = row + 1 == means.size();
+      cells[row] = is_rank ? fmt::format("{:.2f}", means[row]) : rounded(means[row], NAN);
+    }
+    column.cells = std::move(cells);
+  }
+  return networks;
+}
+
 Table overview(const Table& summary, const Context& context) {
   const auto& graphs = cells_of<Texts>(summary, "graph");
   const auto& measures = cells_of<Texts>(summary, "measure");
@@ -43,19 +72,29 @@ Table overview(const Table& summary, const Context& context) {
   const auto& means = cells_of<Buffer<double>>(summary, "mean");
   const auto& deviations = cells_of<Buffer<double>>(summary, "sd");
   std::vector<MeasureRow> rows;
+  const bool for_links = std::ranges::count(metrics, "auc") != 0;
   Texts headings;
+  for (const std::string& metric : metrics) {
+    const bool hidden = for_links && is_detail(metric);
+    if (!hidden && std::ranges::count(headings, metric) == 0) headings.push_back(metric);
+  }
+  // The first predictor may lack the metrics of lists, which the ranking goes by.
+  std::ranges::stable_partition(headings, is_list_metric);
   for (std::size_t index = 0; index < summary.rows(); ++index) {
+    if (for_links && is_detail(metrics[index])) continue;
     if (rows.empty() || rows.back().graph != graphs[index] ||
         rows.back().measure != measures[index]) {
-      rows.push_back({graphs[index], measures[index], means[index]});
+      rows.push_back({graphs[index], measures[index]});
     }
     rows.back().cells[metrics[index]] = rounded(means[index], deviations[index]);
-    if (std::ranges::count(headings, metrics[index]) == 0) headings.push_back(metrics[index]);
+    const auto column = std::ranges::find(headings, metrics[index]) - headings.begin();
+    rows.back().means.resize(headings.size(), -1);
+    rows.back().means[column] = means[index];
   }
   for (auto first = rows.begin(); first != rows.end();) {
     const auto last = std::find_if(
         first, rows.end(), [&](const MeasureRow& row) { return row.graph != first->graph; });
-    std::ranges::stable_sort(first, last, std::greater(), &MeasureRow::first_mean);
+    std::ranges::stable_sort(first, last, std::greater(), &MeasureRow::means);
     first = last;
   }
 
@@ -73,7 +112,7 @@ Table overview(const Table& summary, const Context& context) {
     add(metric, [&](MeasureRow& row) { return row.cells[metric]; });
   }
   const bool spread = std::ranges::any_of(deviations, [](double sd) { return !std::isnan(sd); });
-  note(context, fmt::format("best first{}; {} gives every digit and the protocol",
+  note(context, fmt::format("best first{}; {} gives every metric, every digit and the protocol",
                             spread ? ", as the mean ± the standard deviation of the runs" : "",
                             option("format", "tsv")));
   return table;

@@ -48,6 +48,9 @@ std::optional<Difference> difference(const EvaluationResult& ours, const Evaluat
 std::string lead_in_words(const EvaluationResult& leader, const EvaluationResult& other,
                           const Difference& lead) {
   if (lead.mean == 0) return fmt::format("{} and {} are level", leader.measure, other.measure);
+  if (lead.mean < 0) {
+    return lead_in_words(other, leader, {-lead.mean, lead.losses, lead.wins, lead.p_value});
+  }
   return fmt::format(
       "{} leads {} by {:.2g} and wins {} of {}, which {} the luck of the splits (p {})",
       leader.measure, other.measure, lead.mean, lead.wins, counted(leader.runs.size(), "run"),
@@ -104,19 +107,29 @@ void note_leads(const Context& context, std::string_view graph,
                 std::span<const EvaluationResult> results, std::span<const Predictor> predictors,
                 double holdout) {
   if (results.empty() || results[0].runs.size() < 2) return;
+  // The baselines come last, and have every metric, with the precision of the best pairs first.
+  const std::vector<Metric>& metrics = results.back().runs[0].metrics;
+  const auto means_of = [&](std::size_t index) {
+    std::vector<double> means;
+    for (const Metric& metric : metrics) {
+      const std::vector<double> values = values_of(results[index], metric.name);
+      means.push_back(values.empty() ? -1 : mean_of(values));
+    }
+    return means;
+  };
   std::vector<std::size_t> order(results.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t index) {
-    return mean_of(values_of(results[index], "auc"));
-  });
+  std::ranges::stable_sort(order, std::greater(), means_of);
   const EvaluationResult& leader = results[order[0]];
   for (std::size_t place = 1; place < order.size(); ++place) {
     const bool own =
         !predictors.empty() && !std::holds_alternative<Measure>(predictors[order[place]]);
     if (place > 1 && !own) continue;
-    const EvaluationResult& other = results[order[place]];
-    if (const auto lead = difference(leader, other, "auc", holdout)) {
-      note(context, {Code::lead, fmt::format("auc on {}: {}", printable(graph),
+    for (const std::string& metric : {metrics[0].name, std::string("auc")}) {
+      const EvaluationResult& other = results[order[place]];
+      const auto lead = difference(leader, other, metric, holdout);
+      if (!lead) continue;
+      note(context, {Code::lead, fmt::format("{} on {}: {}", metric, printable(graph),
                                              lead_in_words(leader, other, *lead))});
     }
   }

@@ -21,9 +21,9 @@ double t_test_p_value(double t, std::size_t freedom);
 Table compare_pairs(std::span<const EvaluationResult> results, std::string_view metric,
                     double holdout);
 
-/// Notes by how much, and how surely, the best AUC leads the next, and how each of the caller's own
-/// predictors stands to the best of the others. `results` are those of `predictors`, in order,
-/// which may be left out if all are measures.
+/// Notes by how much, and how surely, the best at the top of the list leads the next, and how each
+/// of the caller's own predictors stands to the best, each also in AUC. `results` are those of
+/// `predictors`, in order, which may be left out if all are measures.
 void note_leads(const Context& context, std::string_view graph,
                 std::span<const EvaluationResult> results, std::span<const Predictor> predictors,
                 double holdout);

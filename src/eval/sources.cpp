@@ -37,6 +37,16 @@ void Sources::add_mean(RunResult& run_result, const std::string& name,
        deviation_of(known) * std::sqrt(unseen / static_cast<double>(known.size()))});
 }
 
+Sources sample_sources(std::vector<Node> population, std::size_t limit, Random& random) {
+  const std::size_t count = population.size();
+  if (limit != 0 && limit < count) {
+    random.shuffle(population);
+    population.resize(limit);
+    std::ranges::sort(population);
+  }
+  return {std::move(population), count};
+}
+
 Sources choose_sources(const Graph& graph, const Measure& measure, std::vector<Node> population,
                        const Context& context) {
   const Estimate estimate = measure.definition->estimate(graph, measure.settings, context);
@@ -45,9 +55,8 @@ Sources choose_sources(const Graph& graph, const Measure& measure, std::vector<N
   if (!context.exhaustive && count > sampled_sources &&
       each * static_cast<double>(count) >
           std::max(seconds_for_all_sources, estimate.prepare_seconds)) {
-    stream(Stream::sources, 0, context).shuffle(population);
-    population.resize(sampled_sources);
-    std::ranges::sort(population);
+    Random random = stream(Stream::sources, 0, context);
+    population = sample_sources(std::move(population), sampled_sources, random).nodes;
     note(context,
          {Code::approximate,
           fmt::format("{} is judged on a sample of {} of the {}; see the standard error, or "

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/random.hpp"
 #include "kernels/scorer.hpp"
 #include "nodekin/evaluate.hpp"
 
@@ -23,6 +24,9 @@ struct Sources {
   void add_mean(RunResult& run_result, const std::string& name,
                 std::span<const double> values) const;
 };
+
+/// A random `limit` of `population`, which is in node order, or all of it if that is 0 or more.
+Sources sample_sources(std::vector<Node> population, std::size_t limit, Random& random);
 
 /// All of `population`, which is in node order, unless their rows would take too long. A sample is
 /// the same for every measure that needs one, and is noted.

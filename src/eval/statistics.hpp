@@ -1,4 +1,4 @@
-// The mean and spread of at least one value, summed in their order.
+// Picking values out of results, and the mean and spread of at least one, summed in their order.
 #pragma once
 
 #include <algorithm>
@@ -11,6 +11,12 @@
 #include "nodekin/evaluate.hpp"
 
 namespace nodekin {
+
+/// The cells of a column that the table has.
+template <class Cells>
+const Cells& cells_of(const Table& table, std::string_view name) {
+  return std::get<Cells>(std::ranges::find(table.columns, name, &Column::name)->cells);
+}
 
 /// The metric's value in each run that has it.
 inline std::vector<double> values_of(const EvaluationResult& result, std::string_view name) {

@@ -37,6 +37,30 @@ Table summarize(std::span<const EvaluationResult> results) {
            {"protocol", protocols}}};
 }
 
+Table run_values(std::span<const EvaluationResult> results) {
+  std::vector<std::string> graphs;
+  std::vector<std::string> measures;
+  std::vector<std::string> metrics;
+  Buffer<std::uint32_t> runs;
+  Buffer<double> values;
+  for (const EvaluationResult& result : results) {
+    for (std::uint32_t run = 0; run < result.runs.size(); ++run) {
+      for (const auto& [name, value] : result.runs[run].metrics) {
+        graphs.push_back(result.graph);
+        measures.push_back(result.measure);
+        metrics.push_back(name);
+        runs.push_back(run + 1);
+        values.push_back(value);
+      }
+    }
+  }
+  return {{{"graph", graphs},
+           {"measure", measures},
+           {"metric", metrics},
+           {"run", runs},
+           {"value", values}}};
+}
+
 Table precision_recall(std::span<const EvaluationResult> results) {
   std::vector<std::string> graphs;
   std::vector<std::string> measures;

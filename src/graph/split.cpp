@@ -8,6 +8,7 @@
 
 #include "core/parallel.hpp"
 #include "graph/adjacency.hpp"
+#include "graph/subgraph.hpp"
 #include "nodekin/builder.hpp"
 
 namespace nodekin {
@@ -95,7 +96,7 @@ void remove_spanning_forest(std::vector<Pair>& edges, Node nodes, const Context&
 // The time of each edge's first record.
 Buffer<double> first_times(const Graph& graph, const Context& context) {
   constexpr double never = std::numeric_limits<double>::infinity();
-  const Records& events = graph.build_report().events;
+  const Records events = events_on_edges(graph, graph);
   const Adjacency& rows = graph.out();
   Buffer<double> times(rows.targets.size(), never);
   parallel_each(serial(context), events.times.size(), split_edge_grain, [&](std::size_t event) {

@@ -80,6 +80,8 @@ LearningPlan::LearningPlan(const Graph& graph, const Context& context)
   const double gather = feature_seconds + (entries / nodes * gather_seconds);
   estimate.source_seconds = expand_seconds + (nodes * gather);
   pooled = nodes * nodes * gather > affordable_seconds;
+  // Only the pool's candidates are scored: about ten for each of the twenty results of a list.
+  if (pooled) estimate.search_seconds = expand_seconds + (200 * gather);
   // In a long list of pairs, about ten share each source and the cost of its two-step walks.
   estimate.pair_seconds = gather + (expand_seconds / 10);
   const double examples =

@@ -18,6 +18,8 @@ struct Estimate {
   double source_seconds = 0;  ///< For the whole row of a typical source.
   /// For one pair alone, if `Worker::pairs` needs less than its source's row.
   std::optional<double> pair_seconds;
+  /// For one source's best few, if `Worker::search` needs far less than the row.
+  std::optional<double> search_seconds;
 };
 
 /// Which pairs of a two-mode graph can have a score other than 0.
@@ -36,7 +38,7 @@ struct Definition {
   std::function<void(const Graph&, const Settings&, const Scorer&, Pair, Explanation&,
                      const Context&)>
       explain;
-  /// Whether the score is the source's out-degree times the target's in-degree, so that an
+  /// Whether `prepare` returns a product scorer, whose factors are degrees or the like, so that an
   /// evaluation can count pairs by their degrees and need not visit them.
   bool product_of_degrees = false;
   /// Set it for a measure that counts walks of some lengths only. `info.crosses_sides` follows from

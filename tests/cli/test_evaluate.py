@@ -25,14 +25,24 @@ def test_links_prints_its_metrics_yardsticks_and_protocol(nodekin, lesmis):
     finished = nodekin("evaluate", "links", lesmis, "-m", "aa", "--seed", 7)
     assert " ".join(finished.rows[0]) == "graph measure metric mean sd runs protocol"
     assert [row["metric"] for row in finished.rows if row["measure"] == "aa"] == [
-        "auc", "degree_corrected_auc", "average_precision", "precision", "mrr", "hits@10",
+        "precision@100", "ndcg@20", "recall@20", "auc", "degree_corrected_auc",
+        "average_precision", "precision", "mrr", "hits@10", "left_out",
     ]  # fmt: skip
     assert list(means(finished)) == ["aa", "pa", "chance"]
     assert means(finished)["aa"] > means(finished)["pa"] > means(finished)["chance"] == 0.5
-    assert means(finished, "average_precision")["chance"] == pytest.approx(26 / (26 + 2672))
     assert finished.rows[0]["runs"] == "30"
-    assert "holdout=0.1 negatives=all seed=7 version=" in finished.rows[0]["protocol"]
+    assert (
+        "holdout=0.1 nodes=trained sources=all negatives=all seed=7" in finished.rows[0]["protocol"]
+    )
     assert "26 edges" in finished.err
+
+
+def test_all_nodes_judges_every_pair_and_k_names_the_metrics(nodekin, lesmis):
+    finished = nodekin("evaluate", "links", lesmis, "-m", "aa", "--all-nodes", "--top", 5, "-k", 3)
+    for metric in ("average_precision", "precision@5"):
+        assert means(finished, metric)["chance"] == pytest.approx(26 / (26 + 2672))
+    assert means(finished, "recall@3")["aa"] > means(finished, "recall@3")["chance"]
+    assert means(finished, "left_out") == {}
 
 
 @pytest.mark.parametrize("task", [["links"], ["links", "--samples", 500], ["mutual"], ["noise"]])
@@ -66,7 +76,7 @@ def test_keep_connected_holds_out_what_it_can_and_says_so(nodekin, tmp_path):
 
 def test_a_star_counts_its_non_edges_past_32_bits(nodekin):
     star = "".join(f"0 {leaf}\n" for leaf in range(1, 100_001))
-    finished = nodekin("evaluate", "links", "-", "-m", "cn", "--runs", 1, text=star)
+    finished = nodekin("evaluate", "links", "-", "-m", "cn", "--runs", 1, "--all-nodes", text=star)
     assert "4,999,950,000 non-edges" in finished.err
     assert "samples" in finished.err
     # A held-out leaf has no neighbour left, and 81% of the pairs of leaves still share the centre.
@@ -85,62 +95,12 @@ def test_the_test_pairs_are_removed_whether_or_not_the_graph_has_them(nodekin, l
     assert nodekin(*words, text=rest).out == nodekin(*words, text=head + "".join(lines)).out
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "a b\n",
-        "a b 0.5\na d 0.0\n",
-        "Label,From,To\nTRUE,a,b\nFALSE,a,d\n",
-        "u,v,y\na,b,1\na,d,0\n",
-    ],
-)
-def test_test_pairs_marked_as_no_link_stay_negatives(nodekin, write, tmp_path, text):
-    words = ["-", "--test", write("test", text), "--write-split", ".", "-m", "cn"]
-    nodekin("evaluate", "links", *words, text=KITE)
-    assert pairs_of(tmp_path / "test-1.tsv") == {("a", "b")}
-
-
-def test_a_written_split_and_its_scores_give_the_measures_own_result(nodekin, lesmis, tmp_path):
-    protocol = [lesmis, "--runs", 2, "--keep-connected", "--samples", 2000, "-m", "wcn"]
-    nodekin("evaluate", "links", *protocol, "--write-split", "split")
-    for run in (1, 2):
-        pairs = pairs_of(tmp_path / f"split/test-{run}.tsv")
-        pairs |= pairs_of(tmp_path / f"split/negatives-{run}.tsv")
-        text = "source\ttarget\n" + "".join(f"{source}\t{target}\n" for source, target in pairs)
-        words = [f"split/train-{run}.tsv", "--pairs", "-", "-m", "wcn", "-o", f"mine-{run}.tsv"]
-        nodekin("score", *words, text=text)
-    finished = nodekin("evaluate", "links", *protocol, "--scores", "mine-{run}.tsv")
-    assert means(finished)["mine-{run}.tsv"] == means(finished)["wcn"]
-    assert means(finished, "negative_coverage") == {"mine-{run}.tsv": 1}
-    assert len(rows_of(tmp_path / "split/nodes.tsv")) == 77
-
-
-@pytest.mark.parametrize(
-    ("heading", "auc"), [("score", 1), ("Distance", 0.5), ("divergence", 0.5), ("rank", 0.5)]
-)
-def test_a_file_of_scores_reports_its_coverage(nodekin, write, heading, auc):
-    write("mine.csv", f"source,target,{heading}\nb,a,2\na,d,1\n")
-    words = ["-", "--test", write("test", "a b\n"), "--scores", "mine.csv", "-m", "cn"]
-    finished = nodekin("evaluate", "links", *words, text=KITE)
-    assert means(finished)["mine.csv"] == auc
-    assert "covers 1 of 1 positive and 1 of 2 negatives" in finished.err
-
-
-def test_a_temporal_split_trains_on_the_past_alone(nodekin, tmp_path):
-    events = "from,to,date\na,b,1\nb,c,2\na,b,3\nc,d,4\na,c,5\na,b,6\n"
-    nodekin("evaluate", "links", "-", "--temporal", "--write-split", ".", "-m", "cn", text=events)
-    assert pairs_of(tmp_path / "test-1.tsv") == {("a", "c")}
-    assert [float(row["weight"]) for row in rows_of(tmp_path / "train-1.tsv")] == [2, 1, 1]
-    assert "--temporal" in nodekin("evaluate", "links", "-", "-m", "cn", text=events).err
-
-
-def test_a_two_mode_graph_ranks_only_pairs_across_its_sides(nodekin, tmp_path):
+def test_a_two_mode_graph_ranks_only_pairs_across_its_sides(nodekin):
     pairs = random.Random(1).sample([(user, film) for user in range(9) for film in range(8)], 50)
     text = "user,movie\n" + "".join(f"{user},{film}\n" for user, film in pairs)
-    finished = nodekin("evaluate", "links", "-", "--runs", 1, "--write-split", ".", text=text)
+    finished = nodekin("evaluate", "links", "-", "--runs", 1, text=text)
     assert "22 non-edges" in finished.err
-    assert "l3" in means(finished)
-    assert {tuple(map(int, pair)) for pair in pairs_of(tmp_path / "test-1.tsv")} < set(pairs)
+    assert list(means(finished)) == ["auto", "l3", "lrw", "rp3", "ease", "pa", "chance"]
     assert "l3" in nodekin("evaluate", "links", "-", "-m", "aa", text=text, status=1).err
 
 
@@ -165,10 +125,12 @@ def test_a_manifest_gives_each_graph_its_options_and_labels(nodekin, write, tmp_
         ("links kite --runs 0", 2, "--runs"),
         ("links kite --temporal", 1, "--time"),
         ("links kite --temporal --keep-connected", 2, "give one"),
-        ("links kite --scores path", 2, "{run}"),
-        ("links kite --scores s{run}", 1, "no file s1 with the scores"),
-        ("links kite path --test path", 2, "one graph"),
-        ("links path --test kite", 1, "'d'"),
+        ("links kite --scores path", 2, "--split"),
+        ("links kite --test path --scores s{run}", 1, "no file s1 with the scores"),
+        ("links kite --split .", 1, "has no split.json"),
+        ("links kite --negatives path", 2, "--test"),
+        ("links path --test kite --all-nodes", 1, "'d'"),
+        ("links path", 1, "--all-nodes"),
         ("links kite path --keep-connected", 1, "path: every edge is a bridge"),
         ("links signed -m wcn", 1, "--negative"),
         ("links kite --write-split path", 1, "cannot make the folder"),
@@ -197,14 +159,20 @@ def test_no_input_is_overwritten(nodekin, write):
 
 def test_people_get_a_row_a_measure_with_the_best_first(nodekin, lesmis):
     words = ["evaluate", "links", lesmis, "-m", "jaccard,ra", "--runs", 4]
-    auc = {row["measure"]: row for row in nodekin(*words).rows if row["metric"] == "auc"}
+    top = {row["measure"]: row for row in nodekin(*words).rows if row["metric"] == "precision@100"}
     header, *lines = map(str.split, nodekin(*words, "--format", "table").out.splitlines())
-    assert header[:2] == ["measure", "auc"]
-    assert "average_precision" in header
-    assert [line[0] for line in lines] == ["ra", "jaccard", "pa", "chance"]
-    for measure, mean, spread, *_ in lines:
-        assert mean == f"{float(auc[measure]['mean']):.3f}"
-        assert spread == f"±{float(auc[measure]['sd']):.3f}"
+    assert header == [
+        "measure",
+        "precision@100",
+        "ndcg@20",
+        "recall@20",
+        "auc",
+        "average_precision",
+    ]
+    assert [line[0] for line in lines] == ["ra", "pa", "jaccard", "chance"]
+    for measure, mean, spread, *_ in lines[:2]:
+        assert mean == f"{float(top[measure]['mean']):.3f}"
+        assert spread == f"±{float(top[measure]['sd']):.3f}"
 
 
 def test_several_graphs_keep_their_order_in_a_table_for_people(nodekin, lesmis, write):
@@ -216,20 +184,12 @@ def test_several_graphs_keep_their_order_in_a_table_for_people(nodekin, lesmis, 
     assert [line[0] for line in lines[:2]] == ["ring.csv"] * 2
 
 
-def test_a_directed_split_reads_back_as_directed(nodekin, tmp_path):
-    arcs = [(a, b) for a in range(12) for b in range(12) if a != b and (a + 2 * b) % 5 < 2]
-    web = tmp_path / "web.csv"
-    web.write_text("predator,prey\n" + "".join(f"s{a},s{b}\n" for a, b in arcs))
-    nodekin("evaluate", "links", web, "-m", "cn", "--runs", 1, "--write-split", tmp_path)
-    training = tmp_path / "train-1.tsv"
-    found = {row["statistic"]: row["value"] for row in nodekin("info", training).rows}
-    assert (found["directed"], found["weighted"]) == ("true", "false")
-    assert int(found["edges"]) == len(rows_of(training))
-
-
 def test_links_says_whether_the_lead_is_real(nodekin, lesmis):
     finished = nodekin("evaluate", "links", lesmis, "-m", "ra")
-    lead = means(finished)["ra"] - means(finished)["pa"]
-    assert f"ra leads pa by {lead:.2g} and wins 30 of 30 runs, which is more" in finished.err
+    notes = [line for line in finished.err.splitlines() if "leads" in line]
+    for metric, note in zip(("precision@100", "auc"), notes, strict=True):
+        lead = means(finished, metric)["ra"] - means(finished, metric)["pa"]
+        assert note.startswith(metric)
+        assert f"ra leads pa by {lead:.2g} and wins 30 of 30 runs, which is more" in note
     assert "may be the luck" in nodekin("evaluate", "links", lesmis, "-m", "ra,aa").err
     assert "leads" not in nodekin("evaluate", "links", lesmis, "-m", "ra", "--runs", 1).err

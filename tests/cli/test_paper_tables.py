@@ -41,7 +41,7 @@ def test_table_4_is_met_exactly(nodekin, shared):
 
 def test_table_5_is_met_within_sampling_error(nodekin, shared):
     expected = read_rows(shared / "expected/table5-auc.tsv")
-    rows = evaluate(nodekin, shared, "links", expected, "--keep-connected")
+    rows = evaluate(nodekin, shared, "links", expected, "--keep-connected", "--all-nodes")
     found = {(row["graph"], row["measure"]): row for row in rows if row["metric"] == "auc"}
     assert len(expected) == 96
     for row in expected:

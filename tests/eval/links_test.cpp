@@ -30,11 +30,6 @@ EvaluationResult evaluate(const Graph& graph, const Predictor& predictor,
   return evaluate_links(graph, {&predictor, 1}, protocol, context)[0];
 }
 
-void expect_close(const RunResult& run_result, const Metrics& expected) {
-  const Metrics found = metrics_of(run_result);
-  for (const auto& [name, value] : expected) EXPECT_NEAR(found.at(name), value, 1e-12) << name;
-}
-
 std::string names_in(const RunResult& run_result) {
   std::string names;
   for (const Metric& metric : run_result.metrics) names += metric.name + " ";
@@ -55,7 +50,7 @@ Measure using_definition(const Definition& definition) {
 }
 
 TEST(Links, EveryMeasureAgreesWithTheNaiveMetrics) {
-  const LinkProtocol protocol{.runs = 1, .holdout = 0.4};
+  const LinkProtocol protocol{.runs = 1, .holdout = 0.4, .all_nodes = true};
   for (const bool directed : {false, true}) {
     for (const Graph& graph : {random_graph(1, 40, 50, directed, Weights::unit),
                                random_graph(2, 30, 220, directed, Weights::small_integers),
@@ -73,7 +68,7 @@ TEST(Links, EveryMeasureAgreesWithTheNaiveMetrics) {
 
 // Enough nodes for rows made in bulk, and for several words of flags.
 TEST(Links, LongRowsAgreeWithTheNaiveMetrics) {
-  const LinkProtocol protocol{.runs = 1, .holdout = 0.1};
+  const LinkProtocol protocol{.runs = 1, .holdout = 0.1, .all_nodes = true};
   for (const bool directed : {false, true}) {
     const Graph graph = random_graph(4, 150, 700, directed, Weights::unit);
     const LinkSplit split = link_split(graph, protocol, 0);
@@ -88,7 +83,7 @@ TEST(Links, LongRowsAgreeWithTheNaiveMetrics) {
 
 TEST(Links, AttachmentIsExactWithoutItsRows) {
   const Predictor attachment = parse_measure("pa");
-  const LinkProtocol protocol{.runs = 1, .holdout = 0.5};
+  const LinkProtocol protocol{.runs = 1, .holdout = 0.5, .all_nodes = true};
   for (const bool directed : {false, true}) {
     for (const Graph& graph : {random_graph(1, 300, 9000, directed, Weights::unit),
                                two_mode_graph(3, 200, 300, directed), star_graph(200)}) {
@@ -119,7 +114,9 @@ TEST(Links, RoundingBetweenPairsAndRowsBreaksNoTie) {
   definition.prepare = [](const Graph&, const Settings&, const Context&) {
     return std::make_unique<Unsteady>();
   };
-  EXPECT_EQ(mean_metric(evaluate(star_graph(3), using_definition(definition), {}), "auc"), 0.5);
+  EXPECT_EQ(mean_metric(evaluate(star_graph(3), using_definition(definition), {.all_nodes = true}),
+                        "auc"),
+            0.5);
 }
 
 TEST(Links, RunsMadeApartAndOnAnyThreadsAreTheSame) {
@@ -132,8 +129,8 @@ TEST(Links, RunsMadeApartAndOnAnyThreadsAreTheSame) {
     for (std::size_t cell = 0; cell < predictors.size() * protocol.runs; ++cell) {
       const unsigned run = cell % protocol.runs;
       const RunResult& expected = together[cell / protocol.runs].runs[run];
-      const RunResult alone = evaluate_link_run(graph, predictors[cell / protocol.runs], protocol,
-                                                run, {.threads = run == 0 ? 1U : 7U});
+      const RunResult alone = evaluate_link_run(
+          graph, predictors, protocol, run, {.threads = run == 0 ? 1U : 7U})[cell / protocol.runs];
       EXPECT_EQ(metrics_of(alone), metrics_of(expected));
       EXPECT_EQ(alone.curve, expected.curve);
       EXPECT_EQ(alone.protocol, expected.protocol);
@@ -161,10 +158,10 @@ TEST(Links, NeitherTheHeldOutPairsNorTheirWeightsChangeAScore) {
       }
       for (const auto [source, target] : held) edges.push_back({source, target, std::exp(count)});
       const Graph graph = make_graph(30, edges, directed);
-      const LinkSplit split = link_split(graph, {.test = held}, 0);
+      const LinkSplit split = link_split(graph, {.test = held, .all_nodes = true}, 0);
       for (const Measure& measure : all_measures()) {
         SCOPED_TRACE(measure.label);
-        expect_close(evaluate(graph, measure, {.test = held}).runs[0],
+        expect_close(evaluate(graph, measure, {.test = held, .all_nodes = true}).runs[0],
                      naive_link_metrics(split, value_matrix(training, measure)));
       }
     }
@@ -200,8 +197,10 @@ TEST(Links, ACallersFunctionGetsWhatTheSameMeasureGets) {
     for (const std::uint64_t samples : {0, 700}) {
       const Graph graph = random_graph(7, 60, 400, directed, Weights::unit);
       const LinkProtocol protocol{.runs = 2, .samples = samples};
-      EXPECT_EQ(metrics_of(evaluate(graph, ScoreFunction{"mine", look_up}, protocol).runs[1]),
-                metrics_of(evaluate(graph, measure, protocol).runs[1]));
+      Metrics expected = metrics_of(evaluate(graph, measure, protocol).runs[1]);
+      // A measure's lists settle their ties by node order, and a function's by expectation.
+      for (const char* name : {"precision@100", "ndcg@20", "recall@20"}) expected.erase(name);
+      expect_close(evaluate(graph, ScoreFunction{"mine", look_up}, protocol).runs[1], expected);
     }
   }
 }
@@ -226,18 +225,20 @@ TEST(Links, AListOfScoresReportsItsCoverageAndMayAscend) {
 TEST(Links, SamplesEstimateTheExactValuesWithinTheirStandardError) {
   const Graph graph = random_graph(8, 300, 6000, false, Weights::unit);
   const Definition cheap_pairs = priced({.source_seconds = 1, .pair_seconds = 1e-9});
-  const Definition costly_pairs = priced({.source_seconds = 1});
-  LinkProtocol protocol{.test = link_split(graph, {.holdout = 0.3}, 0).positives};
+  const Definition costly_pairs = priced({.source_seconds = 1, .pair_seconds = 0.01});
+  LinkProtocol protocol{.test = link_split(graph, {.holdout = 0.7}, 0).positives};
   const Metrics exact = metrics_of(
       evaluate(graph, using_definition(costly_pairs), protocol, {.exhaustive = true}).runs[0]);
   EXPECT_TRUE(exact.contains("mrr"));
   protocol.samples = 500;
+  protocol.sources = 1;
   for (const Definition* definition : {&cheap_pairs, &costly_pairs}) {
     double squares = 0;
     double error = 0;
     for (std::uint64_t seed = 0; seed < 100; ++seed) {
-      const RunResult run_result = evaluate_link_run(graph, using_definition(*definition), protocol,
-                                                     0, {.threads = 1, .seed = seed});
+      const RunResult run_result =
+          evaluate(graph, using_definition(*definition), protocol, {.threads = 1, .seed = seed})
+              .runs[0];
       const Metrics found = metrics_of(run_result);
       error += found.at("auc") - exact.at("auc");
       squares += std::pow((found.at("auc") - exact.at("auc")) / found.at("auc_standard_error"), 2);
@@ -259,13 +260,15 @@ TEST(Links, ACostlyMeasureIsSampledAndSaysSo) {
   EXPECT_THAT(notes, HasSubstr("samples 100,000 non-edges"));
   EXPECT_THAT(run_result.protocol, HasSubstr("samples=100000"));
   ASSERT_EQ(names_in(run_result),
-            "auc auc_standard_error degree_corrected_auc average_precision precision ");
+            "precision@100 ndcg@20 ndcg@20_standard_error recall@20 recall@20_standard_error auc "
+            "auc_standard_error degree_corrected_auc average_precision precision left_out ");
   const EvaluationResult exact = evaluate(graph, parse_measure("cn"), {.runs = 1});
   for (const char* name : {"auc", "degree_corrected_auc", "average_precision"}) {
     EXPECT_NEAR(metrics_of(run_result).at(name), mean_metric(exact, name), 0.01) << name;
   }
   const EvaluationResult thin = evaluate(graph, parse_measure("cn"), {.runs = 1, .samples = 50});
-  EXPECT_EQ(names_in(thin.runs[0]), "auc auc_standard_error ");
+  EXPECT_EQ(names_in(thin.runs[0]),
+            "precision@100 ndcg@20 recall@20 auc auc_standard_error ogb_hits@20 left_out ");
 }
 
 TEST(Links, RefusesWhatCannotBeEvaluated) {
@@ -280,6 +283,7 @@ TEST(Links, RefusesWhatCannotBeEvaluated) {
   const Graph path = star_graph(2);
   const Graph two_mode = two_mode_graph(1, 12, 20, false);
   EXPECT_THAT(refusal(path, {.keep_connected = true}), HasSubstr("bridge"));
+  EXPECT_THAT(refusal(path, {}), HasSubstr("--all-nodes"));
   EXPECT_THAT(refusal(path, {.holdout = 1}), HasSubstr("--holdout"));
   EXPECT_THAT(refusal(path, {.temporal = true}), HasSubstr("--time"));
   EXPECT_THAT(refusal(path, {.test = Pairs{{1, 1}}}), HasSubstr("no pair"));

@@ -1,8 +1,11 @@
 #include "eval/reference.hpp"
 
+#include <gtest/gtest.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "graph/split.hpp"
 #include "kernels/scorer.hpp"
@@ -61,7 +64,69 @@ class Truth {
   std::vector<std::uint64_t> in_;
 };
 
+struct Candidate {
+  double value;
+  bool positive;
+};
+
+// The chance of a hit at each of the first `length` ranks. The candidates come in node order.
+std::vector<double> hits_by_rank(std::vector<Candidate> candidates, std::size_t length, Ties ties) {
+  std::ranges::stable_sort(candidates, beats, &Candidate::value);
+  std::vector<double> chances(length);
+  for (std::size_t rank = 0; rank < std::min(length, candidates.size()); ++rank) {
+    const auto [value, positive] = candidates[rank];
+    const auto tie = std::ranges::equal_range(candidates, value, beats, &Candidate::value);
+    chances[rank] = ties == Ties::by_node_order
+                        ? static_cast<double>(positive && !std::isnan(value))
+                        : static_cast<double>(std::ranges::count_if(tie, &Candidate::positive)) /
+                              static_cast<double>(tie.size());
+  }
+  return chances;
+}
+
 }  // namespace
+
+Metrics naive_list_metrics(const LinkSplit& split, const std::vector<std::vector<double>>& values,
+                           const LinkProtocol& protocol, Ties ties) {
+  const Graph& graph = split.training;
+  const Truth truth(split);
+  std::set<Pair> positives(split.positives.begin(), split.positives.end());
+  for (const auto [source, target] : split.positives) {
+    if (!graph.directed()) positives.insert({target, source});
+  }
+  std::vector<Candidate> all;
+  double sources = 0;
+  double gains = 0;
+  double recalls = 0;
+  for (Node source = 0; source < graph.nodes(); ++source) {
+    if (graph.two_mode() && !graph.directed() && graph.node_set().sides[source] == 1) continue;
+    std::vector<Candidate> own;
+    for (Node target = 0; target < graph.nodes(); ++target) {
+      const bool positive = positives.contains({source, target});
+      if (!positive && !truth.negative(source, target)) continue;
+      own.push_back({values[source][target], positive});
+      if (graph.directed() || graph.two_mode() || source < target) all.push_back(own.back());
+    }
+    const auto wanted = static_cast<std::size_t>(std::ranges::count_if(own, &Candidate::positive));
+    if (wanted == 0) continue;
+    const std::vector<double> chances = hits_by_rank(own, protocol.k, ties);
+    double gain = 0;
+    double ideal = 0;
+    for (std::size_t rank = 1; rank <= protocol.k; ++rank) {
+      gain += chances[rank - 1] / std::log2(rank + 1);
+      ideal += rank <= wanted ? 1 / std::log2(rank + 1) : 0;
+    }
+    ++sources;
+    gains += gain / ideal;
+    recalls += std::reduce(chances.begin(), chances.end()) / static_cast<double>(wanted);
+  }
+  const std::vector<double> head =
+      hits_by_rank(all, std::min<std::size_t>(protocol.top, split.positives.size()), ties);
+  return {{"precision@" + std::to_string(protocol.top),
+           std::reduce(head.begin(), head.end()) / static_cast<double>(head.size())},
+          {"ndcg@" + std::to_string(protocol.k), gains / sources},
+          {"recall@" + std::to_string(protocol.k), recalls / sources}};
+}
 
 Metrics naive_metrics(const std::vector<double>& positives, const std::vector<Rival>& negatives) {
   const auto count = static_cast<double>(positives.size());
@@ -152,6 +217,11 @@ Metrics metrics_of(const RunResult& run_result) {
   Metrics metrics;
   for (const auto& [name, value] : run_result.metrics) metrics[name] = value;
   return metrics;
+}
+
+void expect_close(const RunResult& run_result, const Metrics& expected) {
+  const Metrics found = metrics_of(run_result);
+  for (const auto& [name, value] : expected) EXPECT_NEAR(found.at(name), value, 1e-12) << name;
 }
 
 double mean_metric(const EvaluationResult& result, const std::string& name) {

@@ -118,6 +118,14 @@ TEST(Split, TemporalHidesNewEdgesAndLaterRepeats) {
   EXPECT_EQ(split.training.build_report().events.times, (Buffer<double>{1, 2, 6}));
 }
 
+TEST(Split, ARecordThatAddsNoEdgeDatesNone) {
+  for (const double weight : {0, -1}) {
+    const Graph graph = timed_graph({{0, 1}, {1, 2}, {2, 3}, {0, 2, weight}, {0, 2}},
+                                    {1, 1, 1, 1, 2}, {.negative = Negative::skip});
+    EXPECT_EQ(hidden(temporal_split(graph, 1, {})), (Pairs{{0, 2}}));
+  }
+}
+
 TEST(Split, TemporalNeedsTimesThatDiffer) {
   EXPECT_THROW(temporal_split(make_graph(3, {{0, 1}, {1, 2}}), 1, {}), Error);
   EXPECT_THROW(temporal_split(timed_graph({{0, 1}, {1, 2}}, {5, 5}), 1, {}), Error);
@@ -133,9 +141,10 @@ TEST(Split, TheTrainingGraphsOriginKnowsNothingOfTheRest) {
     const BuildReport& report = split.training.build_report();
     EXPECT_EQ(report.negative_weights, 0);
     EXPECT_TRUE(report.too_light.targets.empty());
-    EXPECT_TRUE(std::ranges::all_of(report.events.times, [](double time) { return time < 3; }));
     EXPECT_LE(report.records, split.training.edges());
   }
+  EXPECT_EQ(temporal_split(graph, 1, {}).training.build_report().events.times,
+            (Buffer<double>{1, 2}));
 }
 
 TEST(NonEdges, AreEveryPairThatCouldBeAnEdge) {

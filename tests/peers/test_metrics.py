@@ -22,9 +22,9 @@ def test_metrics_agree_with_scikit_learn(nodekin, write, tmp_path, directed, sam
     random = np.random.default_rng(1)
     edges = [random.permutation(edge) for edge in nx.powerlaw_cluster_graph(NODES, 5, 0.6, 1).edges]
     graph = write("graph.txt", "".join(f"{source} {target}\n" for source, target in edges))
-    words = ["evaluate", "links", graph, "--runs", 1, "--holdout", 0.3, "-m", "cn"]
-    words += ["--directed"] * directed + (["--samples", samples] if samples else [])
-    nodekin(*words, "--write-split", ".")
+    words = ["evaluate", "links", graph, "-m", "cn", *["--directed"] * directed]
+    splitting = ["--runs", 1, "--holdout", 0.3, "--all-nodes"]
+    nodekin(*words, *splitting, *(["--samples", samples] if samples else []), "--write-split", ".")
 
     train, test = (matrix_of(tmp_path / f"{name}-1.tsv", directed) for name in ("train", "test"))
     whole = train + test
@@ -42,7 +42,7 @@ def test_metrics_agree_with_scikit_learn(nodekin, write, tmp_path, directed, sam
         "mine.tsv",
         "".join(f"{x}\t{y}\t{scores['mine.tsv'][x, y]}\n" for x, y in np.argwhere(pairs)),
     )
-    rows = nodekin(*words, "--scores", "mine.tsv").rows
+    rows = nodekin(*words, "--split", ".", "--scores", "mine.tsv").rows
     ours = {(row["measure"], row["metric"]): float(row["mean"]) for row in rows}
 
     weights = 1 - whole

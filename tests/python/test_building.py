@@ -208,7 +208,8 @@ def test_times_order_a_temporal_split():
     frame = pd.DataFrame({"source": range(10), "target": range(1, 11)})
     days = pd.date_range("2024-01-01", periods=10)[::-1]
     for times in (days, days.tz_localize("UTC"), days.astype(str), range(10, 0, -1)):
-        [split] = nk.Graph(frame.assign(when=times), time="when").link_splits(temporal=True)
+        graph = nk.Graph(frame.assign(when=times), time="when")
+        [split] = graph.link_splits(temporal=True, all_nodes=True)
         assert list(split.positives) == [(0, 1)]
 
 

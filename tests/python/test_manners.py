@@ -153,7 +153,7 @@ def test_a_method_has_its_commands_options(nodekin, name):
     owner = nk.generate if name.startswith("generate") else nk.Graph
     method = getattr(owner, name.removeprefix("generate ").replace(" ", "_"))
     own = nodekin(*name.split(), "--help").out
-    own = re.sub(r"(?s)\n(Reading|Output|Running|Other programs):.*?\n(?=\n)", "", own)
+    own = re.sub(r"(?s)\n(Reading|Output|Running|Tables):.*?\n(?=\n)", "", own)
     flags = {flag.replace("-", "_") for flag in re.findall(r"(?m)^ +(?:-\w, ?)?--?([a-z-]+)", own)}
     keywords = {word.replace("measures", "measure") for word in typing.get_type_hints(method)}
     assert flags - {"help", "manifest"} == keywords - {"return", "running", "source", "target"}

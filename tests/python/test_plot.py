@@ -56,6 +56,35 @@ def test_several_graphs_give_groups_of_bars(graph):
     assert {"_a", "$b$", "lre", "cn"} <= set(texts(figure))
 
 
+@pytest.fixture(scope="module")
+def twelve():
+    graphs = (
+        nodekin.Graph(nx.powerlaw_cluster_graph(50, 4, 0.9, n), name=f"${n}$") for n in range(12)
+    )
+    return nodekin.concat(one.evaluate_links("ra,aa,sorensen,jaccard", runs=2) for one in graphs)
+
+
+def test_twelve_graphs_get_a_grid_of_numbers_and_a_panel_each(twelve):
+    written = [text.get_text() for text in plot.measures(twelve).axes[0].texts]
+    assert written == [f"{row[3]:.3f}" for row in twelve if row[2] == "auc"]
+    panels = plot.precision_recall(twelve)
+    assert [len(ax.lines) for ax in panels.axes] == [6] * 12
+    assert {"$11$", "jaccard"} <= set(texts(panels))
+
+
+def test_a_bar_joins_just_the_measures_that_the_tests_cannot_part(twelve):
+    figure = plot.critical_difference(twelve, "auc")
+    table = twelve.networks("auc")
+    ranks = {name: table[name][-1] for name in table.columns[1:]}
+    assert {f"{name} ({rank:.2f})" for name, rank in ranks.items()} <= set(texts(figure))
+    bars = [line.get_xdata() for line in figure.axes[0].lines if line.get_linewidth() > 2]
+    _, *pairs = twelve.tests("auc")
+    assert {row[-1] < 0.05 for row in pairs} == {False, True}
+    for _, measure, rival, *_, p in pairs:
+        low, high = sorted((ranks[measure], ranks[rival]))
+        assert any(start <= low and high <= end for start, end in bars) == (p >= 0.05)
+
+
 def test_curves_are_the_engines(links):
     [line] = plot.precision_recall(links, ["aa"]).axes[0].lines
     assert list(line.get_ydata()) == [row[3] for row in links.curves if row[1] == "aa"]
@@ -152,7 +181,7 @@ assert repr(dict.items(matplotlib.rcParams)) == before
 
 def test_wrong_requests_say_what_there_is(graph, links):
     for draw, message in (
-        (lambda: plot.measures(links, "ms"), "among auc"),
+        (lambda: plot.measures(links, "ms"), "among precision@100"),
         (lambda: plot.precision_recall(links, ["ra"]), "among aa"),
         (lambda: plot.precision_recall(graph.evaluate_mutual("lre")), "no curves"),
         (lambda: plot.over_parameter(links, parameter="steps"), "no measure sets steps"),

@@ -107,11 +107,11 @@ def two_steps(training, pairs):
 
 def test_an_evaluation_prints_a_row_for_each_measure_and_how_ones_own_stands(graph):
     result = graph.evaluate_links([two_steps, "ra", "aa"], runs=5)
-    means = result.means("auc")
+    means = result.means("precision@100")
     head, *lines = repr(result).splitlines()
-    assert head.split()[:2] == ["measure", "auc"]
+    assert head.split()[:2] == ["measure", "precision@100"]
     ranked = sorted(means, key=means.get, reverse=True)
-    assert [line.split()[:2] for line in lines[:5]] == [[m, f"{means[m]:.3f}"] for m in ranked]
+    assert [line.split()[:2] for line in lines[:4]] == [[m, f"{means[m]:.3f}"] for m in ranked[:4]]
     assert f"ra leads two_steps by {means['ra'] - means['two_steps']:.2g}" in repr(result)
     assert "±" in result._repr_html_()
 
@@ -138,3 +138,32 @@ def test_profile_says_in_words_what_two_nodes_share_and_what_parts_them(graph):
     assert "top 3% by number of neighbours" in notes  # The first two of 77.
     notes = "\n".join(graph.explain("Valjean", "Napoleon").notes)
     assert "differ most in number of neighbours, higher for 'Valjean'" in notes
+
+
+@pytest.mark.parametrize("temporal", [False, True])
+def test_a_function_sees_the_times_of_the_training_edges(temporal):
+    edges = list(nx.les_miserables_graph().edges)
+    sources, targets = zip(*edges, strict=True)
+    graph = nk.Graph({"source": sources, "target": targets, "time": range(len(edges))})
+    seen = []
+
+    def remember(training, pairs):
+        seen.append(training)
+        return np.zeros(len(pairs))
+
+    graph.evaluate_links(remember, runs=1, temporal=temporal, holdout=0.3)
+    [training] = seen
+    kept = training.to_networkx()
+    expected = [(*edge, time) for time, edge in enumerate(edges) if kept.has_edge(*edge)]
+    assert list(training.events()) == expected
+    assert len(expected) == training.edge_count < graph.edge_count
+
+
+def test_a_function_sees_the_attributes():
+    graph = nk.Graph(nx.karate_club_graph())
+
+    def same_club(training, pairs):
+        clubs = training.attributes["club"]
+        return clubs[pairs.positions("source")] == clubs[pairs.positions("target")]
+
+    assert graph.evaluate_links(same_club, runs=5).means("auc")["same_club"] > 0.6

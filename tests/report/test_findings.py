@@ -86,35 +86,32 @@ def test_is_only_as_sure_as_the_splits_allow():
     trusted, text = said("ra", "lhn")
     assert trusted
     assert re.match("ra predicts links best.* in 10 of 10 splits.*unlikely to be luck", text)
-    assert re.match(r"\S+ is among the best.*cannot tell it apart", said("cosine", "sorensen")[1])
+    assert re.match(r"\S+ is among the best.*cannot tell it apart", said("ra", "wra")[1])
     assert said("ra", runs=1)[0] is False
 
 
 def test_the_p_values_are_scipys():
     graph = nodekin.Graph(nx.les_miserables_graph())
     names = ["ra", "cn", "jaccard", "l3"]
-    # A split depends only on its number, so the means of 1, 2, ... splits give each one's AUC.
-    means = [
-        graph.evaluate_links(names, runs=runs, keep_connected=True).means("auc")
-        for runs in range(1, 8)
+    values = graph.evaluate_links(names, runs=7, keep_connected=True).run_values.to_pandas()
+    values = values[values["metric"] == "precision@100"].pivot(index="run", columns="measure")[
+        "value"
     ]
-    aucs = {
-        name: np.diff([0, *(runs * mean[name] for runs, mean in enumerate(means, 1))])
-        for name in means[0]
-    }
     for runs in (2, 3, 6, 7):
         held = comparison.compare(Study(graph, {}), names, runs)
         assert len(held.margins) == 5
         for rival, margin in held.margins.items():
-            plain_t = stats.ttest_rel(aucs[held.best][:runs], aucs[rival][:runs]).statistic
+            plain_t = stats.ttest_rel(
+                values[held.best].iloc[:runs], values[rival].iloc[:runs]
+            ).statistic
             expected = 2 * stats.t.sf(plain_t / np.sqrt(1 + runs / 9), runs - 1)
             assert margin.p == pytest.approx(expected, rel=1e-6, abs=1e-12)
 
 
 def test_the_links_come_from_the_measure_whose_list_starts_best():
     found = gather(nx.les_miserables_graph(), ["ppr", "lrw"], runs=30)
-    assert (found.links.best, found.likeliest.measure) == ("ppr", "lrw")
-    assert "top of the list lrw does better" in plain(" ".join(wording.verdict(found).sentences))
+    assert (found.links.best, found.likeliest.measure) == ("lrw", "lrw")
+    assert "only the first, ppr ranks better" in plain(" ".join(wording.verdict(found).sentences))
 
 
 def test_says_when_returning_arcs_beats_every_measure():
@@ -126,15 +123,17 @@ def test_says_when_returning_arcs_beats_every_measure():
 @pytest.mark.parametrize("step", [1, 0])
 def test_times_add_a_test_on_the_latest_links(tmp_path, step):
     edges = enumerate(nx.powerlaw_cluster_graph(80, 3, 0.8, seed=1).edges)
-    rows = "".join(f"{x},{y},{(-1) ** place},{step * max(x, y)}\n" for place, (x, y) in edges)
+    rows = "".join(
+        f"{x},{y},{(-1) ** place},{step * (place * 37 % 101)}\n" for place, (x, y) in edges
+    )
     (tmp_path / "timed.csv").write_text(f"source,target,weight,time\n{rows}")
     graph, bare = (nodekin.read(tmp_path / "timed.csv", unweighted=flag) for flag in (False, True))
     found = gather(graph, ["auto"])
     said = plain(" ".join(wording.verdict(found).sentences))
     if step:
-        expected = bare.evaluate_links("auto", temporal=True).means("auc")
+        expected = bare.evaluate_links("auto", temporal=True).means("precision@100")
         assert found.links.latest == expected
-        assert f"latest tenth of the links, auto gets an AUC of {expected['auto']:.3f}" in said
+        assert f"latest tenth of the links, auto gets {expected['auto']:.0%} right" in said
     else:
         assert "latest" not in said
         assert "The test on the latest links: " in left_out(found)

@@ -78,7 +78,9 @@ def test_names_appear_as_typed(page):
 
 def test_every_figure_is_there(page):
     names = {figure.get_attribute("id") for figure in page.locator("figure:has(svg)").all()}
-    wanted = "drawing auc curves heat_map sweep_ms sweep_auc cn aa lrw profile redd relrw lre resg"
+    wanted = (
+        "drawing precision curves heat_map sweep_ms sweep_auc cn aa lrw profile redd relrw lre resg"
+    )
     assert names == {f"figure-{name}" for name in wanted.split()}
     ids = page.evaluate("[...document.querySelectorAll('[id]')].map((one) => one.id)")
     assert len(ids) == len(set(ids))
@@ -86,9 +88,11 @@ def test_every_figure_is_there(page):
 
 def test_the_numbers_are_those_of_the_commands(page, graph):
     names = texts(page, ".scores tbody th code")
-    aucs = dict(zip(names, texts(page, ".scores tbody td:nth-of-type(1)"), strict=True))
-    means = graph.evaluate_links(names[:-1], runs=5, keep_connected=True, seed=3).means("auc")
-    assert aucs == {name: f"{mean:.3f}" for name, mean in means.items()}
+    precisions = dict(zip(names, texts(page, ".scores tbody td:nth-of-type(1)"), strict=True))
+    means = graph.evaluate_links(names[:-1], runs=5, keep_connected=True, seed=3).means(
+        "precision@100"
+    )
+    assert precisions == {name: f"{mean:.3f}" for name, mean in means.items()}
     best = max(means, key=means.get)
     assert texts(page, "#verdict h2 code") == [best]
     ends = [end for row in graph.predict(best, top=8, seed=3) for end in row[:2]]

@@ -8,9 +8,11 @@ returns the Matplotlib figure. Names appear as typed, never as mathematics.
 
 from nodekin.plot.evaluations import measures, over_parameter, precision_recall
 from nodekin.plot.network import drawing
+from nodekin.plot.ranks import critical_difference
 from nodekin.plot.similarity import heat_map, most_similar
 
 __all__ = [
+    "critical_difference",
     "drawing",
     "heat_map",
     "measures",

@@ -14,18 +14,27 @@ from nodekin.ids import Array
 from nodekin.plot import style
 from nodekin.table import Table, shown
 
-BASELINES = ("chance", "pa", "reverse_arc", "degree")
+BASELINES = ("chance", "pa", "reverse_arc", "recent_activity", "degree")
 METRICS = {
     "auc": "AUC",
     "degree_corrected_auc": "Degree-corrected AUC",
     "average_precision": "Average precision",
     "precision": "Precision",
     "hits@10": "Hits@10",
+    "ndcg": "NDCG",
+    "recall": "Recall",
+    "ogb_hits": "OGB's Hits",
     "mrr": "Mean reciprocal rank",
     "ms": "Mutual similarity (MS)",
 }
+MOST_BARS = 40
 BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
 SLANTED: dict[str, Any] = {"rotation": 30, "ha": "right"}
+
+
+def title_of(metric: str) -> str:
+    name, at, k = metric.partition("@")
+    return METRICS.get(metric) or METRICS.get(name, shown(name)) + at + k
 
 
 def distinct(values: Iterable[str]) -> list[str]:
@@ -48,11 +57,12 @@ def measures(evaluation: Table, metric: str = "auc", *, ax: Axes | None = None) 
     """Each measure's mean of one metric, with a bar of one standard deviation each way.
 
     One graph gives a ranking, with the baselines in grey. Several, joined by `nodekin.concat`,
-    give a group of bars each.
+    give a group of bars each or, beyond 40 bars, a grid of shaded numbers.
     """
     rows = rows_of(evaluation, metric)
-    draw = ranking if len(set(rows["graph"])) == 1 else grouped_bars
-    return draw(rows, METRICS.get(metric, shown(metric)), ax)
+    several = grouped_bars if len(rows["mean"]) <= MOST_BARS else shaded_grid
+    draw = ranking if len(set(rows["graph"])) == 1 else several
+    return draw(rows, title_of(metric), ax)
 
 
 def ranking(rows: dict[str, Array], title: str, ax: Axes | None) -> Figure:
@@ -100,6 +110,29 @@ def grouped_bars(rows: dict[str, Array], title: str, ax: Axes | None) -> Figure:
     return figure
 
 
+def shaded_grid(rows: dict[str, Array], title: str, ax: Axes | None) -> Figure:
+    """A row for each graph, shaded from its own worst to its best, which is in bold."""
+    graphs, names = distinct(rows["graph"]), distinct(rows["measure"])
+    means = np.full((len(graphs), len(names)), np.nan)
+    means[[*map(graphs.index, rows["graph"])], [*map(names.index, rows["measure"])]] = rows["mean"]
+    worst, best = np.nanmin(means, 1, keepdims=True), np.nanmax(means, 1, keepdims=True)
+    shades = (means - worst) / np.where(best > worst, best - worst, 1)
+    figure, ax = style.canvas(ax, 1.6 + 0.52 * len(names), 1.6 + 0.26 * len(graphs))
+    ax.pcolormesh(shades, cmap="Blues", vmin=0, vmax=2, edgecolor="white", linewidth=0.5)
+    for row, column in np.argwhere(~np.isnan(means)):
+        weight = "bold" if means[row, column] == best[row, 0] else "normal"
+        text = f"{means[row, column]:.3f}"
+        ax.text(column + 0.5, row + 0.5, text, ha="center", va="center", size=8, weight=weight)
+    labels = [*map(style.label, names)]
+    ax.set_xticks(np.arange(len(names)) + 0.5, labels, **style.AS_TYPED | SLANTED)
+    ax.set_yticks(np.arange(len(graphs)) + 0.5, [*map(style.label, graphs)], **style.AS_TYPED)
+    ax.set_ylim(len(graphs), 0)
+    ax.set_title(title, size="medium", **style.AS_TYPED)
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    return figure
+
+
 def precision_recall(
     evaluation: Evaluation | Table,
     measures: Iterable[str] | None = None,
@@ -114,20 +147,46 @@ def precision_recall(
     names = [measures] if isinstance(measures, str) else list(measures or known)
     if missing := [name for name in names if name not in known]:
         raise UsageError(f"there is no curve of {missing[0]!r} among {', '.join(known)}")
+    graphs = distinct(curves["graph"])
+    if ax is None and len(graphs) > 1:
+        return curve_panels(curves, graphs, names)
     figure, ax = style.canvas(ax)
     lines: list[Line2D] = []
-    labels = []
-    for graph in distinct(curves["graph"]):
-        for name in names:
-            mine = (curves["graph"] == graph) & (curves["measure"] == name)
-            colour, dashes = style.colour(len(lines)), style.DASHES[len(lines) % len(style.DASHES)]
-            if name == "chance":
-                colour, dashes = style.GREY, ":"
-            lines += ax.plot(curves["recall"][mine], curves["precision"][mine], c=colour, ls=dashes)
-            labels.append(series_name(curves["graph"], graph, name))
-    ax.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, None))
-    ax.grid(color=style.FAINT)
+    for graph in graphs:
+        lines += draw_curves(curves, graph, names, ax, len(lines))
+    labels = [series_name(curves["graph"], graph, name) for graph in graphs for name in names]
+    ax.set(xlabel="Recall", ylabel="Precision")
     style.legend(ax, lines, labels, loc="upper right", ncols=1 + len(lines) // 9)
+    return figure
+
+
+def draw_curves(
+    curves: Table, graph: str, names: list[str], ax: Axes, first_style: int = 0
+) -> list[Line2D]:
+    lines = []
+    for index, name in enumerate(names, first_style):
+        mine = (curves["graph"] == graph) & (curves["measure"] == name)
+        colour, dashes = style.colour(index), style.DASHES[index % len(style.DASHES)]
+        if name == "chance":
+            colour, dashes = style.GREY, ":"
+        lines += ax.plot(curves["recall"][mine], curves["precision"][mine], c=colour, ls=dashes)
+    ax.set(xlim=(0, 1), ylim=(0, max(ax.dataLim.y1, 1e-9) * 1.05))
+    ax.grid(color=style.FAINT)
+    return lines
+
+
+def curve_panels(curves: Table, graphs: list[str], names: list[str]) -> Figure:
+    """A panel for each graph, in which a measure always looks the same."""
+    across = min(len(graphs), 4)
+    down = -(-len(graphs) // across)
+    figure = style.Shown(figsize=(2 + 2.1 * across, 0.6 + 1.8 * down), layout="constrained")
+    for place, graph in enumerate(graphs, 1):
+        _, ax = style.canvas(figure.add_subplot(down, across, place))
+        lines = draw_curves(curves, graph, names, ax)
+        ax.set_title(style.label(graph), size="medium", **style.AS_TYPED)
+    figure.supxlabel("Recall", size="medium")
+    figure.supylabel("Precision", size="medium")
+    style.legend(figure, lines, names, loc="outside right upper")
     return figure
 
 
@@ -163,7 +222,7 @@ def over_parameter(
     if all(point[0].is_integer() for points in series.values() for point in points):
         ax.locator_params(axis="x", integer=True)
     ax.set_xlabel(parameter, **style.AS_TYPED)
-    ax.set_ylabel(METRICS.get(metric, shown(metric)), **style.AS_TYPED)
+    ax.set_ylabel(title_of(metric), **style.AS_TYPED)
     ax.grid(color=style.FAINT)
     style.legend(ax, lines, list(series), **BESIDE if len(lines) > 4 else {})
     return figure

@@ -65,7 +65,9 @@ def label(name: object) -> str:
     return f"{text[:head]}…{text[-tail:]}"
 
 
-def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str], **placing: Any) -> None:
+def legend(
+    ax: Axes | Figure, handles: Sequence[Artist], names: Sequence[str], **placing: Any
+) -> None:
     box = ax.legend(handles, [*map(shown, names)], frameon=False, fontsize="small", **placing)
     for text in box.get_texts():
         text.set(**AS_TYPED)

@@ -26,7 +26,10 @@ def limit(study: Study) -> float:
 
 def run_seconds(study: Study, measures: Iterable[str]) -> float:
     """For one split. Raises Error if one of the measures cannot predict links on this graph."""
-    return study.estimate("evaluate links", measures=measures, runs=1, keep_connected=True)
+    # The engine samples less when it has fewer runs to make.
+    fewest = RUNS[-1]
+    total = study.estimate("evaluate links", measures=measures, runs=fewest, keep_connected=True)
+    return total / fewest
 
 
 def predictors(study: Study) -> list[str]:

@@ -7,7 +7,10 @@ from nodekin.evaluations import Evaluation
 from nodekin.report.study import Study
 
 # These only mark a level, and cannot list links.
-MARKS = ("chance", "reverse_arc")
+MARKS = ("chance", "reverse_arc", "recent_activity")
+TOP = "precision@100"
+# What the measures are ranked by, and what settles a tie.
+ORDER = (TOP, "ndcg@20", "recall@20", "auc")
 P_OF_RIVALS = 0.05
 
 
@@ -25,14 +28,13 @@ class Comparison:
     evaluation: Evaluation
     runs: int
     ranked: list[str]
-    """By AUC, with the baselines."""
+    """By the top of the list, with the baselines."""
     best: str
     margins: dict[str, Margin]
-    """Of the best one's AUC over each other's."""
-    sharper: list[str]
-    """Those with a clearly higher average precision than the best one, the highest first."""
+    """Of the best one's precision over each other's."""
+    auc_margins: dict[str, Margin]
     latest: dict[str, float]
-    """If the edges have times, each measure's AUC on the latest, the highest first."""
+    """If the edges have times, each measure's precision on the latest, the highest first."""
     metrics: dict[str, dict[str, tuple[float, float]]]
     """For each metric and measure, the mean and the standard deviation."""
 
@@ -41,38 +43,31 @@ class Comparison:
         return [name for name in self.ranked if name not in (self.best, *MARKS)]
 
     @property
-    def lister(self) -> str:
-        """The AUC judges the whole ranking, and the page shows only the top of one."""
-        return next((name for name in self.sharper if name not in MARKS), self.best)
+    def sampled(self) -> bool:
+        """Whether the AUC comes from a sample of the pairs, as it then does for every measure."""
+        return "samples=" in self.evaluation["protocol"][0]
 
     @property
-    def sampled(self) -> list[str]:
-        protocols = dict(zip(self.evaluation["measure"], self.evaluation["protocol"], strict=True))
-        return [name for name in self.ranked if "samples=" in protocols[name]]
+    def sampled_lists(self) -> bool:
+        return "sources=all" not in self.evaluation["protocol"][0]
 
     def mean(self, metric: str, measure: str) -> float:
         return self.metrics[metric][measure][0]
 
 
 def compare(study: Study, measures: list[str], runs: int) -> Comparison:
-    # No bridge is hidden: a node left without edges would give its hidden one away.
+    # No bridge is hidden, so that some path always joins the ends of a hidden edge.
     evaluation = study.graph.evaluate_links(
         measures, runs=runs, keep_connected=True, **study.running
     )
     metrics: dict[str, dict[str, tuple[float, float]]] = {}
     for _, measure, metric, mean, deviation, *_ in evaluation:
         metrics.setdefault(metric, {})[measure] = mean, deviation
-    ranked = sorted(metrics["auc"], key=lambda name: -metrics["auc"][name][0])
+    ranked = sorted(metrics[TOP], key=lambda name: [-metrics[one][name][0] for one in ORDER])
     best = next(name for name in ranked if name not in MARKS)
-    sharper = [
-        name
-        for name, margin in margins_of(best, "average_precision", evaluation).items()
-        if margin.difference < 0 and margin.p < P_OF_RIVALS
-    ]
-    sharper.sort(key=lambda name: -metrics["average_precision"][name][0])
     latest = on_latest(study, measures) if study.timed else {}
-    margins = margins_of(best, "auc", evaluation)
-    return Comparison(evaluation, runs, ranked, best, margins, sharper, latest, metrics)
+    margins, auc_margins = (margins_of(best, metric, evaluation) for metric in (TOP, "auc"))
+    return Comparison(evaluation, runs, ranked, best, margins, auc_margins, latest, metrics)
 
 
 def margins_of(measure: str, metric: str, evaluation: Evaluation) -> dict[str, Margin]:
@@ -86,6 +81,6 @@ def margins_of(measure: str, metric: str, evaluation: Evaluation) -> dict[str, M
 def on_latest(study: Study, measures: list[str]) -> dict[str, float]:
     """Future links are harder to find than random ones, and may favour another measure."""
     with study.attempt("the test on the latest links"):
-        means = study.graph.evaluate_links(measures, temporal=True, **study.running).means("auc")
+        means = study.graph.evaluate_links(measures, temporal=True, **study.running).means(TOP)
         return dict(sorted(means.items(), key=lambda item: -item[1]))
     return {}

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from nodekin import plot
 from nodekin.plot.similarity import MOST_NAMED
-from nodekin.report.comparison import Comparison
+from nodekin.report.comparison import TOP, Comparison
 from nodekin.report.findings import Findings
 from nodekin.report.roles import Roles
 
@@ -65,9 +65,9 @@ def each(found: Findings) -> Iterator[tuple[str, Figure]]:
 def of_comparison(comparison: Comparison) -> Iterator[tuple[str, Figure]]:
     evaluation = comparison.evaluation
     height = max(3.1, 0.6 + 0.22 * len(comparison.ranked))
-    yield "auc", plot.measures(evaluation, ax=axes(4.2, height))
+    yield "precision", plot.measures(evaluation, TOP, ax=axes(4.2, height))
     traced = set(evaluation.curves["measure"])
-    leaders = dict.fromkeys([comparison.best, *comparison.sharper, *comparison.rivals])
+    leaders = [comparison.best, *comparison.rivals]
     names = [name for name in leaders if name in traced][:MOST_CURVES]
     if names:
         names += [name for name in ("pa", "chance") if name in traced and name not in names]

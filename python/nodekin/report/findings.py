@@ -69,7 +69,7 @@ def gather_links(found: Findings, measures: list[str], runs: int) -> None:
         runs = runs or budget.runs(study, seconds)
         STEPS.info("comparing %s (runs: %d)", ", ".join(measures), runs)
         found.links = comparison.compare(study, measures, runs)
-    best = found.links.lister if found.links else measures[0]
+    best = found.links.best if found.links else measures[0]
     STEPS.info("finding missing links with %s", best)
     with study.attempt("missing links"):
         found.likeliest = missing.find(study, best)

@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup
 
 from nodekin import _core
-from nodekin.plot.evaluations import METRICS
+from nodekin.plot.evaluations import title_of
 from nodekin.plot.network import has_arrows
 from nodekin.plot.style import COLOURS
 from nodekin.report import figures, reasons, wording
@@ -17,7 +17,7 @@ from nodekin.report.findings import Findings
 from nodekin.report.study import STEPS
 from nodekin.table import shown
 
-COLUMNS = ("auc", "degree_corrected_auc", "average_precision", "hits@10")
+COLUMNS = ("precision@100", "ndcg@20", "auc", "degree_corrected_auc", "average_precision")
 
 
 def render(found: Findings, command: str) -> bytes:
@@ -43,7 +43,7 @@ def render(found: Findings, command: str) -> bytes:
         reasons=reasons,
         shown=shown,
         has_arrows=has_arrows,
-        metrics={column: METRICS[column] for column in COLUMNS},
+        metrics={column: title_of(column) for column in COLUMNS},
         colours=COLOURS,
         command=shown(command),
         version=_core.version(),

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from markupsafe import Markup, escape
 
 from nodekin.report.budget import describe
-from nodekin.report.comparison import MARKS, P_OF_RIVALS, Comparison
+from nodekin.report.comparison import P_OF_RIVALS, TOP, Comparison
 from nodekin.report.findings import Findings
 from nodekin.report.roles import NodeSummary
 from nodekin.table import shown
@@ -20,7 +20,12 @@ WEAK_AUC = 0.6
 # With fewer edges to hide or pairs to rank them against, the splits keep repeating each other.
 FEWEST_CASES = 20
 
-BASELINES = {"chance": "Guessing", "reverse_arc": "The reverse arc exists", "pa": "Degree alone"}
+BASELINES = {
+    "chance": "Guessing",
+    "reverse_arc": "The reverse arc exists",
+    "recent_activity": "Recent activity alone",
+    "pa": "Degree alone",
+}
 # What a low and a high entry of a signature mean, and the degree from which it means anything.
 TRAITS = {
     "degree": ("fewer links", "more links", 1),
@@ -137,9 +142,11 @@ def verdict(found: Findings) -> Verdict:
         return Verdict("No measure can be tested on this graph.", [found.untested])
     best, auc = code(comparison.best), comparison.mean("auc", comparison.best)
     result = Markup(
-        "{} ranked a hidden link above an unlinked pair {} of the time (AUC {:.3f}), where "
-        "guessing gets 50%."
-    ).format(best, percent(auc), auc)
+        "Of the first guesses of {}, {} were hidden links, where guessing gets {}. "
+        "Its AUC is {:.3f}."
+    ).format(
+        best, *(percent(comparison.mean(TOP, name)) for name in (comparison.best, "chance")), auc
+    )
     unlinked = found.study.graph.edge_count * (1 / found.statistics["density"] - 1)
     if min(found.spare_edges, round(unlinked)) < FEWEST_CASES:
         scarce = "edges to spare" if found.spare_edges < FEWEST_CASES else "unlinked pairs"
@@ -150,7 +157,7 @@ def verdict(found: Findings) -> Verdict:
         return Verdict(
             headline, [result, "One split cannot say how sure that is.", *marks(comparison)]
         )
-    chance = comparison.margins["chance"]
+    chance = comparison.auc_margins["chance"]
     if chance.difference <= 0 or chance.p >= P_OF_CHANCE:
         caveat = f"No other did better, and {comparison.runs} splits cannot tell that from luck."
         return Verdict(
@@ -179,8 +186,7 @@ def sureness(comparison: Comparison) -> list[str]:
     )
     if close := close_rivals(comparison):
         doubt = Markup("<strong>The splits cannot tell it apart from {}.</strong>")
-        names = [code(one) + " (judged on a sample)" * (one in comparison.sampled) for one in close]
-        return [lead, doubt.format(listed(names))]
+        return [lead, doubt.format(listed([code(one) for one in close]))]
     p = max(comparison.margins[rival].p for rival in comparison.rivals)
     odds = f"p ≤ {math.ceil(1000 * p) / 1000 or 0.001:.3f}".replace(" ", "\N{NO-BREAK SPACE}")
     sure = Markup("<strong>Its lead is unlikely to be luck</strong> ({} against every measure).")
@@ -189,45 +195,43 @@ def sureness(comparison: Comparison) -> list[str]:
 
 def marks(comparison: Comparison) -> list[str]:
     """What else someone should know before taking the winner."""
+
+    def precision(measure: str) -> str:
+        return percent(comparison.mean(TOP, measure))
+
     sentences: list[str] = []
     if "pa" in comparison.rivals:
-        sentences.append(f"Degree alone gets an AUC of {comparison.mean('auc', 'pa'):.3f}.")
+        sentences.append(f"Degree alone gets {precision('pa')}.")
     if comparison.ranked[0] == "reverse_arc":
-        auc = comparison.mean("auc", "reverse_arc")
-        sentences.append(f"Guessing that every arc is returned does better, at {auc:.3f}.")
-    return [*sentences, *top_of_list(comparison), *in_time(comparison)]
-
-
-def top_of_list(comparison: Comparison) -> list[str]:
-    def precision(measure: str) -> str:
-        return f"{comparison.mean('average_precision', measure):#.3g}"
-
-    sentences: list[str] = []
-    if comparison.lister != comparison.best:
-        text = Markup(
-            "<strong>At the top of the list {} does better</strong> (average precision {}, against "
-            "{}), so the missing links below are its guesses."
-        )
-        figures = map(precision, (comparison.lister, comparison.best))
-        sentences.append(text.format(code(comparison.lister), *figures))
-    if comparison.sharper[:1] == ["reverse_arc"]:
         text = Markup(
             "<strong>Guessing that every arc is returned makes a better list than the one "
-            "below</strong> (average precision {}, against {})."
+            "below</strong>, with {} right."
         )
-        sentences.append(text.format(*map(precision, ("reverse_arc", comparison.lister))))
-    return sentences
+        sentences.append(text.format(precision("reverse_arc")))
+    return [*sentences, *whole_ranking(comparison), *in_time(comparison)]
+
+
+def whole_ranking(comparison: Comparison) -> list[str]:
+    """Names the measure with the highest AUC, if that is clearly another."""
+    leader = max(
+        [comparison.best, *comparison.rivals], key=lambda name: comparison.mean("auc", name)
+    )
+    if leader == comparison.best or comparison.auc_margins[leader].p >= P_OF_RIVALS:
+        return []
+    text = Markup("Over all pairs, and not only the first, {} ranks better (AUC {:.3f}).")
+    return [text.format(code(leader), comparison.mean("auc", leader))]
 
 
 def in_time(comparison: Comparison) -> list[str]:
-    if not comparison.latest:
+    latest = comparison.latest
+    if not latest:
         return []
-    leader = next(name for name in comparison.latest if name not in MARKS)
-    text = Markup("Asked to foresee the latest tenth of the links, {} gets an AUC of {:.3f}")
-    text = text.format(code(comparison.best), comparison.latest[comparison.best])
-    if leader == comparison.best:
+    leader = next(name for name in latest if name != "chance")
+    text = Markup("Asked to foresee the latest tenth of the links, {} gets {} right")
+    text = text.format(code(comparison.best), percent(latest[comparison.best]))
+    if latest[leader] == latest[comparison.best]:
         return [text + ", and no measure more."]
-    return [text + Markup(", and {} {:.3f}.").format(code(leader), comparison.latest[leader])]
+    return [text + Markup(", and {} {}.").format(code(leader), percent(latest[leader]))]
 
 
 def traits(summary: NodeSummary) -> str:

@@ -9,6 +9,7 @@
 #include "io/delimited/layout.hpp"
 #include "io/delimited/numbers.hpp"
 #include "io/naming.hpp"
+#include "io/node_files/link_rows.hpp"
 #include "io/node_files/node_file.hpp"
 #include "io/node_files/pair_columns.hpp"
 #include "io/scanner.hpp"
@@ -88,29 +89,31 @@ std::vector<Pair> read_pairs(const std::string& path, const Graph& graph,
   return pairs;
 }
 
-std::vector<Pair> read_links(const std::string& path, const Graph& graph,
-                             const LookupOptions& options, const Context& context) {
+LinkRows io::read_link_rows(const std::string& path, const Graph& graph,
+                            const LookupOptions& options, const Context& context) {
   NodeResolver resolver(graph, context, options.by_attribute);
   NodeFile file(path, options.encoding, context, resolver.has_marked_names());
   const Ends ends = pair_columns(file, resolver, graph);
   const auto column = mark_column(file, ends);
   // Classifiers' labels may be 1 and -1, but a weight of -1 belongs to an edge.
   const bool classes = column && column == file.column_named("label class y");
-  std::vector<Pair> links;
-  std::uint64_t absent = 0;
+  const auto is_link = [&](const TextRow& row) {
+    return !column || !(says_no(row[*column]) || (classes && to_number(row[*column]) == -1));
+  };
+  LinkRows found;
   for_each_pair(file, resolver, options, ends, [&](Pair pair, const TextRow& row) {
-    if (column && (says_no(row[*column]) || (classes && to_number(row[*column]) == -1))) {
-      ++absent;
-    } else {
-      links.push_back(pair);
-    }
+    (is_link(row) ? found.links : found.non_links).push_back(pair);
   });
   resolver.finish(options, file.input.name);
-  if (absent != 0) {
-    note(context, fmt::format("{}: left out {} marked as no link", printable(file.input.name),
-                              counted(absent, "row")));
-  }
-  return links;
+  Rows rows = file.rows();
+  for (TextRow row; rows.next(row);) found.unknown += is_link(row) ? 1 : 0;
+  found.unknown -= found.links.size();
+  return found;
+}
+
+std::vector<Pair> read_links(const std::string& path, const Graph& graph,
+                             const LookupOptions& options, const Context& context) {
+  return read_link_rows(path, graph, options, context).links;
 }
 
 ScoredPairs read_scored_pairs(const std::string& path, const Graph& graph,

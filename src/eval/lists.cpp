@@ -1,0 +1,205 @@
+#include "eval/lists.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <utility>
+
+#include "core/memory.hpp"
+#include "core/parallel.hpp"
+#include "core/wording.hpp"
+#include "eval/histogram.hpp"
+#include "eval/protocol.hpp"
+#include "graph/non_edges.hpp"
+
+namespace nodekin {
+namespace {
+
+// Of the rank counted from 0.
+double rank_discount(std::uint64_t rank) { return 1 / std::log2(static_cast<double>(rank + 2)); }
+
+// Whether a pair is a candidate of both of its ends.
+bool listed_from_both_ends(const Graph& graph) { return !graph.directed() && !graph.two_mode(); }
+
+}  // namespace
+
+// The highest distinct values seen so far, with how many pairs and positives have each.
+class ListTask::BestTies {
+ public:
+  explicit BestTies(std::uint64_t length) : length_(length) {}
+
+  /// A pair that is added from both of its ends counts a half each time.
+  void add(double value, double pairs, double positives) {
+    const Key key = key_of(value);
+    // With halves, up to twice as many values as places are needed.
+    const bool full = ties_.size() == 2 * length_;
+    if (pairs == 0 || (full && key < ties_.rbegin()->first)) return;
+    Tie& tie = ties_[key];
+    tie.pairs += pairs;
+    tie.positives += positives;
+    if (ties_.size() > 2 * length_) ties_.erase(std::prev(ties_.end()));
+  }
+
+  [[nodiscard]] Hits expected_hits() const {
+    Hits found;
+    std::uint64_t rank = 0;
+    double reached = 0;
+    for (const auto& [key, tie] : ties_) {
+      reached += tie.pairs;
+      for (; rank < length_ && static_cast<double>(rank) < reached; ++rank) {
+        found.count += tie.positives / tie.pairs;
+        found.gain += tie.positives / tie.pairs * rank_discount(rank);
+      }
+    }
+    return found;
+  }
+
+ private:
+  struct Tie {
+    double pairs = 0;
+    double positives = 0;
+  };
+
+  std::uint64_t length_;
+  std::map<Key, Tie, std::greater<>> ties_;
+};
+
+std::vector<Node> list_sources(const Graph& graph) {
+  std::vector<Node> sources;
+  const bool left_only = graph.two_mode() && !graph.directed();
+  for (Node node = 0; node < graph.nodes(); ++node) {
+    if (!left_only || graph.node_set().sides[node] == 0) sources.push_back(node);
+  }
+  return sources;
+}
+
+ListTask::ListTask(const RunSplit& split, const LinkProtocol& protocol, std::uint64_t limit,
+                   const Context& context)
+    : split_(split.judged), protocol_(protocol) {
+  Random random = stream(Stream::sources, split.run, context);
+  std::vector<Node> sources = list_sources(split_.training);
+  overall_ = sample_sources(sources, limit, random);
+  std::erase_if(sources, [&](Node node) { return split_.held_out.degree(node) == 0; });
+  each_ = sample_sources(std::move(sources), limit, random);
+
+  double share =
+      static_cast<double>(overall_.nodes.size()) / static_cast<double>(overall_.population);
+  if (listed_from_both_ends(split_.training)) share *= 2 - share;
+  const auto length = static_cast<double>(std::min<Offset>(protocol.top, split_.positive_count()));
+  length_ = std::max<std::uint64_t>(1, std::llround(share * length));
+}
+
+void ListTask::judge_predictions(const Prepared& prepared, RunResult& result,
+                                 const Context& context) const {
+  const auto hits_in = [&](const Ranking& ranking, std::size_t index) {
+    Hits found;
+    for (Offset row = ranking.offsets[index]; row < ranking.offsets[index + 1]; ++row) {
+      if (!split_.held_out.contains(ranking.sources[index], ranking.targets[row])) continue;
+      ++found.count;
+      found.gain += rank_discount(row - ranking.offsets[index]);
+    }
+    return found;
+  };
+  Selection best{.count = length_, .overall = true};
+  if (overall_.nodes.size() != split_.training.nodes()) best.sources = overall_.nodes;
+  const Ranking top = prepared.predict(best, context);
+  double overall_hits = 0;
+  for (std::size_t index = 0; index < top.sources.size(); ++index) {
+    overall_hits += hits_in(top, index).count;
+  }
+  const Ranking lists = prepared.predict({.count = protocol_.k, .sources = each_.nodes}, context);
+  std::vector<Hits> each(each_.nodes.size());
+  for (std::size_t index = 0; index < each.size(); ++index) each[index] = hits_in(lists, index);
+  add_metrics(overall_hits, each, result);
+}
+
+void ListTask::judge_scores(const Scorer& scorer, double unlisted, RunResult& result,
+                            const Context& context) const {
+  const Graph& training = split_.training;
+  const auto& sides = training.node_set().sides;
+  const NonEdges unknown(training);
+  // `shared` flags the nodes whose rows are added too, if a pair is in both of its ends' rows.
+  const auto add_row = [&](Node source, const Row& row, const std::vector<bool>& shared,
+                           BestTies& best) {
+    check_stop(context);
+    const auto weight = [&](Node target) { return !shared.empty() && shared[target] ? 0.5 : 1; };
+    double other_pairs = unknown.count_from(source);
+    if (!shared.empty()) {
+      other_pairs -= 0.5 * static_cast<double>(overall_.nodes.size() - 1);
+      for (const Node target : training.out().neighbours(source)) other_pairs += 1 - weight(target);
+    }
+    double other_positives = 0;
+    for (const Node target : split_.held_out.neighbours(source)) other_positives += weight(target);
+    for (std::size_t index = 0; index < row.values.size(); ++index) {
+      const Node target = row.target(index);
+      if (target == source || training.out().contains(source, target)) continue;
+      if (!sides.empty() && sides[source] == sides[target]) continue;
+      const double positive = split_.held_out.contains(source, target) ? weight(target) : 0;
+      best.add(row.values[index], weight(target), positive);
+      other_pairs -= weight(target);
+      other_positives -= positive;
+    }
+    best.add(unlisted, other_pairs, other_positives);
+  };
+
+  std::vector<bool> shared;
+  if (listed_from_both_ends(training)) {
+    shared.resize(training.nodes());
+    for (const Node node : overall_.nodes) shared[node] = true;
+  }
+  const std::unique_ptr<Worker> worker = scorer.worker(context);
+  BestTies overall(length_);
+  worker->rows(overall_.nodes,
+               [&](Node source, const Row& row) { add_row(source, row, shared, overall); });
+  std::vector<Hits> each;
+  worker->rows(each_.nodes, [&](Node source, const Row& row) {
+    BestTies best(protocol_.k);
+    add_row(source, row, {}, best);
+    each.push_back(best.expected_hits());
+  });
+  add_metrics(overall.expected_hits().count, each, result);
+}
+
+std::vector<Pair> ListTask::candidates(const Context& context) const {
+  const Graph& training = split_.training;
+  const NonEdges unknown(training);
+  std::vector<Node> sources;
+  std::ranges::set_union(overall_.nodes, each_.nodes, std::back_inserter(sources));
+  std::uint64_t count = 0;
+  for (const Node source : sources) count += unknown.count_from(source);
+  require_memory(context, bytes_per_listed_pair * static_cast<double>(count),
+                 "listing " + counted(count, "pair"), "lower " + option("sources"));
+  std::vector<Pair> pairs;
+  pairs.reserve(count);
+  for (const Node source : sources) {
+    check_stop(context);
+    for (const Node target : unknown.partners(source)) {
+      if (target == source || training.out().contains(source, target)) continue;
+      const bool turned = !training.directed() && target < source;
+      pairs.push_back(turned ? Pair{target, source} : Pair{source, target});
+    }
+  }
+  std::ranges::sort(pairs);
+  return pairs;
+}
+
+void ListTask::add_metrics(double overall_hits, std::span<const Hits> each,
+                           RunResult& result) const {
+  std::vector<double> gains;
+  std::vector<double> recalls;
+  for (std::size_t index = 0; index < each.size(); ++index) {
+    const Node positives = split_.held_out.degree(each_.nodes[index]);
+    double ideal = 0;
+    for (Node rank = 0; rank < std::min(positives, protocol_.k); ++rank)
+      ideal += rank_discount(rank);
+    gains.push_back(each[index].gain / ideal);
+    recalls.push_back(each[index].count / positives);
+  }
+  result.metrics.push_back(
+      {fmt::format("precision@{}", protocol_.top), overall_hits / static_cast<double>(length_)});
+  each_.add_mean(result, fmt::format("ndcg@{}", protocol_.k), gains);
+  each_.add_mean(result, fmt::format("recall@{}", protocol_.k), recalls);
+}
+
+}  // namespace nodekin
