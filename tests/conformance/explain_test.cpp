@@ -38,7 +38,7 @@ std::vector<Line> of_step(std::vector<Line> lines, const std::string& step) {
 // Without the part that makes up any difference, which would let every sum pass.
 double sum_of(const std::vector<Line>& lines) {
   double sum = 0;
-  for (const Line& line : lines) sum += line.item == "numerical error" ? 0 : line.value;
+  for (const Line& line : lines) sum += line.item.text == "numerical error" ? 0 : line.value;
   return sum;
 }
 
@@ -47,7 +47,7 @@ void expect_explained(const Prepared& prepared, Pair pair, double value, double 
   SCOPED_TRACE(testing::Message() << pair.source << " and " << pair.target);
   const std::vector<Line> lines = explained(prepared, pair);
   const std::vector<Column> scores = prepared.score(std::span(&pair, 1), one_thread);
-  EXPECT_EQ(lines.back().step + " " + lines.back().item, "total score");
+  EXPECT_EQ(lines.back().step + " " + lines.back().item.text, "total score");
   EXPECT_EQ(bits_of({lines.back().value}), bits_of(std::get<Buffer<double>>(scores[0].cells)));
   EXPECT_EQ(of_step(lines, "no score").size(), std::isnan(value) ? 1 : 0);
   if (std::isnan(value)) return;
@@ -103,9 +103,9 @@ TEST(Explain, FoldsAllButTheLargestParts) {
   const Prepared prepared(make_graph(302, edges), parse_measure("wcn"), one_thread);
   const std::vector<Line> parts = of_step(explained(prepared, {0, 1}), "part");
   ASSERT_EQ(parts.size(), 50);
-  EXPECT_EQ(parts.front().item, "301");
+  EXPECT_EQ(parts.front().item.text, "301");
   EXPECT_EQ(parts.front().value, 302);
-  EXPECT_EQ(parts.back().item, "251 more rows");
+  EXPECT_EQ(parts.back().item.text, "251 more rows");
   EXPECT_EQ(sum_of(parts), values_of(prepared, {{0, 1}})[0]);
 }
 
@@ -113,7 +113,7 @@ TEST(Explain, SaysWhyAPairHasNoScore) {
   // A star, an edge apart from it, and a lone node.
   const Graph graph = make_graph(7, {{0, 1}, {0, 2}, {0, 3}, {4, 5}});
   const auto reason = [&](const char* measure, Pair pair) {
-    return explained(Prepared(graph, parse_measure(measure), one_thread), pair)[0].item;
+    return explained(Prepared(graph, parse_measure(measure), one_thread), pair)[0].item.text;
   };
   EXPECT_EQ(reason("cn", {1, 1}), "a node is not compared with itself");
   EXPECT_EQ(reason("mi", {1, 6}), "6 has no edges");

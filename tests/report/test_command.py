@@ -21,7 +21,7 @@ def test_reads_standard_input_and_writes_standard_output(nodekin):
         (["edges", "-o", "page.pdf"], 2, "print the page"),
         (["edges", "-o", "absent/page.html"], 1, "absent"),
         (["absent.csv", "-o", "page.html"], 1, "absent.csv"),
-        (["edges", "-o", "page.html", "-m", "ra", "--two-mode"], 1, "two-mode"),
+        (["edges", "-o", "page.html", "-m", "ra", "--two-mode", "--columns", "1,2"], 1, "two-mode"),
     ],
 )
 def test_a_refusal_changes_no_file(nodekin, write, tmp_path, words, status, message):
