@@ -12,6 +12,7 @@ from nodekin.evaluations import Evaluation
 from nodekin.graph import read_input
 from nodekin.handover import CommandLine
 from nodekin.keywords import running_keywords, to_bytes
+from nodekin.report.study import without_notes
 from nodekin.running import LOG, Run
 
 # Prefixes of the metrics that get their own tables and figures.
@@ -85,7 +86,8 @@ def run(line: CommandLine) -> None:
         request.clear("format")
         for option, value in (("output", folder / name), ("table", table), ("metric", metric)):
             request.set_text(option, to_bytes(value))
-        Run({"quiet": True})(_core.Destination([request]).finish, request, result)
+        with without_notes():
+            Run({})(_core.Destination([request]).finish, request, result)
     with matplotlib.style.context("default"):
         for name, figure in figures(evaluation, metrics):
             figure.savefig(folder / name, metadata={"CreationDate": None})

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "core/memory.hpp"
@@ -30,15 +31,34 @@ void check_across(const Graph& graph, Pair pair) {
       option("one-mode")));
 }
 
-// An attribute that only repeats the node's id or label gives nothing to predict from.
-bool has_attributes(const Graph& graph, Node node) {
+// Empty if the value is missing.
+std::string attribute_text(const Attribute& attribute, Node node) {
+  const auto* numbers = std::get_if<Buffer<double>>(&attribute.values);
+  if (numbers == nullptr) return std::string(std::get<Names>(attribute.values)[node]);
+  return std::isnan((*numbers)[node]) ? "" : fmt::to_string((*numbers)[node]);
+}
+
+// One that is the same throughout each side, as NetworkX's `bipartite` is, predicts nothing.
+std::vector<const Attribute*> varying_attributes(const Graph& graph) {
   const NodeSet& nodes = graph.node_set();
-  return std::ranges::any_of(nodes.attributes, [&](const Attribute& attribute) {
-    const auto* numbers = std::get_if<Buffer<double>>(&attribute.values);
-    if (numbers != nullptr && std::isnan((*numbers)[node])) return false;
-    const std::string text = numbers != nullptr
-                                 ? fmt::to_string((*numbers)[node])
-                                 : std::string(std::get<Names>(attribute.values)[node]);
+  std::vector<const Attribute*> varying;
+  for (const Attribute& attribute : nodes.attributes) {
+    std::array<std::optional<std::string>, 2> firsts;
+    for (Node node = 0; node < graph.nodes(); ++node) {
+      std::optional<std::string>& first = firsts.at(nodes.sides.empty() ? 0 : nodes.sides[node]);
+      if (!first) first = attribute_text(attribute, node);
+      if (first == attribute_text(attribute, node)) continue;
+      varying.push_back(&attribute);
+      break;
+    }
+  }
+  return varying;
+}
+
+// Nor does a value that only repeats the node's id or label.
+bool is_described(const NodeSet& nodes, std::span<const Attribute* const> attributes, Node node) {
+  return std::ranges::any_of(attributes, [&](const Attribute* attribute) {
+    const std::string text = attribute_text(*attribute, node);
     return !text.empty() && text != nodes.names[node] &&
            (nodes.aliases.empty() || text != nodes.aliases[node]);
   });
@@ -67,9 +87,11 @@ RunSplit reduce_to_judged(Split split, const LinkProtocol& protocol, unsigned ru
                           const Context& context) {
   const Graph training = split.training;
   const Offset held_out = split.positive_count() + protocol.unknown_test_pairs;
+  const std::vector<const Attribute*> attributes = varying_attributes(training);
   std::vector<Node> kept;
   for (Node node = 0; node < training.nodes(); ++node) {
-    if (protocol.all_nodes || has_edge(training, node, context) || has_attributes(training, node)) {
+    if (protocol.all_nodes || has_edge(training, node, context) ||
+        is_described(training.node_set(), attributes, node)) {
       kept.push_back(node);
     }
   }

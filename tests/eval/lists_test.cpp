@@ -1,6 +1,7 @@
 // The metrics of the top of the list, against sorting every candidate.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/random.hpp"

@@ -103,6 +103,7 @@ TEST(Protocol, ANodeWithAttributesIsJudgedWithoutATrainingEdge) {
   auto nodes = std::make_shared<NodeSet>(path.node_set());
   nodes->attributes.push_back({"age", Buffer<double>{1, 2, NAN, 40, NAN}});
   nodes->attributes.push_back({"label", nodes->names});
+  nodes->attributes.push_back({"year", Buffer<double>(5, 1999)});
   const Graph described(path.out(), false, nodes, std::make_shared<BuildReport>());
   const LinkProtocol protocol{.test = std::vector<Pair>{{0, 3}, {0, 4}}};
   EXPECT_EQ(link_split(described, protocol, 0).positives, (std::vector<Pair>{{0, 3}}));
