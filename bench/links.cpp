@@ -27,7 +27,9 @@ void time_evaluation(const std::string& path, const std::string& measure) {
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   std::ranges::sort(seconds);
-  fmt::print("auc\n{}\n", std::get<Buffer<double>>(table.columns[3].cells)[0]);
+  const auto& metrics = std::get<std::vector<std::string>>(table.columns[2].cells);
+  const auto row = std::ranges::find(metrics, "auc") - metrics.begin();
+  fmt::print("auc\n{}\n", std::get<Buffer<double>>(table.columns[3].cells).at(row));
   fmt::print(stderr, "timing query {}\n", seconds[seconds.size() / 2]);
 }
 
