@@ -79,6 +79,11 @@ struct LinkProtocol {
   std::uint64_t samples = 0;
   /// Also judge the pairs with an end that has neither a training edge nor attributes.
   bool all_nodes = false;
+  /// Also judge the nodes that have attributes but no training edge. That flatters a predictor that
+  /// notices the lack of edges, so it suits only one that reads the attributes.
+  bool cold_start = false;
+  /// Judge a `ScoreList` even if it seems to have been made with knowledge of the held-out edges.
+  bool trust_scores = false;
   unsigned top = 100;  ///< The N of `precision@N`.
   unsigned k = 20;     ///< The k of `ndcg@k`, `recall@k` and `ogb_hits@k`.
   /// At most how many nodes' lists to judge. 0 means all, unless that would take a measure too

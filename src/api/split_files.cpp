@@ -61,7 +61,8 @@ io::LinkRows read_adjacency_links(const std::string& path, const Request& reques
 // A file that lies among other splits was surely made from those.
 void check_not_of_another_split(const Request& request, const std::filesystem::path& folder) {
   for (const std::string& path : score_files(request)) {
-    const std::filesystem::path home = std::filesystem::absolute(path).parent_path();
+    std::filesystem::path home = std::filesystem::absolute(path).lexically_normal().parent_path();
+    while (home.has_relative_path() && !is_split_folder(home)) home = home.parent_path();
     std::error_code ignored;
     if (!is_split_folder(home) || std::filesystem::equivalent(home, folder, ignored) ||
         std::filesystem::equivalent(home, ".", ignored)) {
@@ -118,7 +119,8 @@ void load_split_folder(Request& request, const Graph& graph, const Context& cont
   check_not_of_another_split(request, folder);
   request.set("split", std::monostate()).set("split-seed", OptionValue(seed));
   request.set("runs", OptionValue(std::uint64_t{protocol.runs}))
-      .set("all-nodes", protocol.all_nodes);
+      .set("all-nodes", protocol.all_nodes)
+      .set("cold-start", protocol.cold_start);
   request.set("keep-connected", protocol.keep_connected).set("temporal", protocol.temporal);
   if (protocol.samples != 0) request.set("samples", OptionValue(protocol.samples));
   if (protocol.test) {

@@ -111,7 +111,8 @@ std::string link_protocol_text(const LinkProtocol& protocol, const LinkPlan& pla
   if (protocol.temporal) kind = "temporal";
   std::string text =
       protocol.test ? "split=test" : fmt::format("split={} holdout={}", kind, protocol.holdout);
-  text += protocol.all_nodes ? " nodes=all" : " nodes=trained";
+  const char* const nodes = protocol.cold_start ? " nodes=described" : " nodes=trained";
+  text += protocol.all_nodes ? " nodes=all" : nodes;
   text += plan.sources == 0 ? " sources=all" : fmt::format(" sources={}", plan.sources);
   text += plan.negatives == 0 ? " negatives=all" : fmt::format(" samples={}", plan.negatives);
   if (plan.positives != 0) text += fmt::format(" positives={}", plan.positives);

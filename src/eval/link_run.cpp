@@ -128,7 +128,7 @@ class RunJudge {
   void judge(const ScoreList& list, RunResult& result) const {
     const Adjacency rows = split_.nodes.restricted(rows_of(list));
     const std::unique_ptr<Scorer> scorer = listed_scorer(rows, not_a_number);
-    note_scored_training_edges(rows, list.label);
+    if (!protocol_.trust_scores) refuse_signs_of_leaking(rows, list.label);
     // Scores of the test pairs alone would put every positive above nearly all other non-edges.
     const bool only_sampled = protocol_.samples != 0 && scores_only(rows, negatives_);
     const bool only_listed = !only_sampled && scores_only(rows, split_.test_negatives);
@@ -166,16 +166,26 @@ class RunJudge {
            scored < non_edges;
   }
 
-  // The held-out edges of another split are mostly training edges of this one.
-  void note_scored_training_edges(const Adjacency& rows, const std::string& label) const {
+  // The held-out edges of another split are mostly training edges of this one. And a file of the
+  // positives alone would rank them all above the pairs that it lacks.
+  void refuse_signs_of_leaking(const Adjacency& rows, const std::string& label) const {
     const Graph& training = split_.judged.training;
-    if (!context_.on_note) return;
-    const std::uint64_t scored =
+    const std::uint64_t known =
         count_scored(rows, edge_list(training.out(), training.directed(), quiet_));
-    if (scored == 0) return;
-    note(context_, fmt::format("{} scores {}, which are not judged; check that it was made from "
-                               "this split's training graph",
-                               label, counted(scored, "training edge")));
+    if (known != 0) {
+      throw Error(
+          fmt::format("{} scores {}, as scores made on another split would; if it was made "
+                      "from this split's training graph, add {}",
+                      label, counted(known, "training edge"), option("trust-scores")));
+    }
+    const std::uint64_t scored = rows.targets.size() / (training.directed() ? 1 : 2);
+    const std::uint64_t positives = count_scored(rows, positives_);
+    if (positives >= 10 && 10 * positives > 9 * positives_.size() && 10 * positives > 9 * scored) {
+      throw Error(
+          fmt::format("{} scores the held-out edges and hardly any other pair, so it "
+                      "cannot be wrong; score non-edges too, or add {}",
+                      label, option("trust-scores")));
+    }
   }
 
   RankHistogram add_exact(AllPairs ranked, RunResult& result) const {

@@ -196,10 +196,16 @@ void ListTask::add_metrics(double overall_hits, std::span<const Hits> each,
     gains.push_back(each[index].gain / ideal);
     recalls.push_back(each[index].count / positives);
   }
-  result.metrics.push_back(
-      {fmt::format("precision@{}", protocol_.top), overall_hits / static_cast<double>(length_)});
+  const Metric precision{fmt::format("precision@{}", protocol_.top),
+                         overall_hits / static_cast<double>(length_)};
+  // The first metric ranks the measures, and a precision from a few sampled pairs is mostly luck.
+  constexpr std::uint64_t fewest_pairs = 50;
+  const bool ranks =
+      overall_.nodes.size() == overall_.population || length_ * protocol_.splits() >= fewest_pairs;
+  if (ranks) result.metrics.push_back(precision);
   each_.add_mean(result, fmt::format("ndcg@{}", protocol_.k), gains);
   each_.add_mean(result, fmt::format("recall@{}", protocol_.k), recalls);
+  if (!ranks) result.metrics.push_back(precision);
 }
 
 }  // namespace nodekin

@@ -107,7 +107,7 @@ void note_leads(const Context& context, std::string_view graph,
                 std::span<const EvaluationResult> results, std::span<const Predictor> predictors,
                 double holdout) {
   if (results.empty() || results[0].runs.size() < 2) return;
-  // The baselines come last, and have every metric, with the precision of the best pairs first.
+  // The baselines come last, and have every metric, in the order that ranks the measures.
   const std::vector<Metric>& metrics = results.back().runs[0].metrics;
   const auto means_of = [&](std::size_t index) {
     std::vector<double> means;

@@ -91,7 +91,7 @@ RunSplit reduce_to_judged(Split split, const LinkProtocol& protocol, unsigned ru
   std::vector<Node> kept;
   for (Node node = 0; node < training.nodes(); ++node) {
     if (protocol.all_nodes || has_edge(training, node, context) ||
-        is_described(training.node_set(), attributes, node)) {
+        (protocol.cold_start && is_described(training.node_set(), attributes, node))) {
       kept.push_back(node);
     }
   }

@@ -94,9 +94,13 @@ std::vector<Pair> pairs_of(const Json& ends) {
 }
 
 Json describe_protocol(const LinkProtocol& protocol, const Context& context) {
-  Json fields{{"seed", context.seed},          {"runs", protocol.splits()},
-              {"holdout", protocol.holdout},   {"keep_connected", protocol.keep_connected},
-              {"temporal", protocol.temporal}, {"all_nodes", protocol.all_nodes},
+  Json fields{{"seed", context.seed},
+              {"runs", protocol.splits()},
+              {"holdout", protocol.holdout},
+              {"keep_connected", protocol.keep_connected},
+              {"temporal", protocol.temporal},
+              {"all_nodes", protocol.all_nodes},
+              {"cold_start", protocol.cold_start},
               {"samples", protocol.samples}};
   if (protocol.test) {
     fields["test"] = {{"links", ends_of(*protocol.test)},
@@ -112,7 +116,8 @@ StoredSplits parse_protocol(const Json& fields) {
                         .keep_connected = fields.at("keep_connected"),
                         .temporal = fields.at("temporal"),
                         .samples = fields.at("samples"),
-                        .all_nodes = fields.at("all_nodes")};
+                        .all_nodes = fields.at("all_nodes"),
+                        .cold_start = fields.at("cold_start")};
   if (const auto test = fields.find("test"); test != fields.end()) {
     protocol.test = pairs_of(test->at("links"));
     protocol.test_negatives = pairs_of(test->at("non_links"));
@@ -150,7 +155,11 @@ Table from_left(Table table) {
 
 // Headings that make a file of pairs read back as two-mode: the graph's own, if they say that.
 Table with_side_headings(Table table, const Graph& graph) {
-  if (!graph.two_mode() || graph.directed() || table.columns[0].name != "source") return table;
+  if (!graph.two_mode() || table.columns[0].name != "source") return table;
+  // No headings can give the sides if arcs leave both.
+  for (Node node = 0; graph.directed() && node < graph.nodes(); ++node) {
+    if (graph.node_set().sides[node] == 1 && graph.out().degree(node) != 0) return table;
+  }
   const auto& [left, right] = graph.build_report().headings;
   const std::array<std::string_view, 2> own{left, right};
   const bool telling = io::Headings(own).implied(0, 1).two_mode;

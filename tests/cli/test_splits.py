@@ -54,12 +54,36 @@ def test_scores_of_another_split_are_refused(nodekin, lesmis, write):
     assert "other splits" in nodekin(*words, *scores, "--split", "one", status=2).err
     assert "--seed 7" in nodekin(*words, *scores, "--split", "seven", "--seed", 1, status=2).err
     assert "either" in nodekin(*words, *scores, "--split", "seven", "--runs", 2, status=2).err
-    right = nodekin(*words, *scores, "--split", "seven")
-    assert "check that it was made" not in right.err
+    assert "seven/katz.tsv" in means(nodekin(*words, *scores, "--split", "seven"))
     write("moved.tsv", nodekin("predict", "seven/train-1.tsv", "-m", "katz", "--top", 999).out)
-    assert (
-        "check that it was made" in nodekin(*words, "--scores", "moved.tsv", "--split", "one").err
-    )
+    for split in (["--split", "one"], ["--test", "one/test-1.tsv"]):
+        moved = [*words, "--scores", "moved.tsv", *split]
+        assert "as scores made on another split" in nodekin(*moved, status=1).err
+        assert "moved.tsv" in means(nodekin(*moved, "--trust-scores"))
+
+
+def test_scores_of_the_hidden_edges_alone_are_refused(nodekin, lesmis):
+    words = ["evaluate", "links", lesmis, "-m", "cn"]
+    nodekin(*words, "--runs", 1, "--write-split", "one")
+    nodekin("score", "one/train-1.tsv", "--pairs", "one/test-1.tsv", "-m", "pa", "-o", "only.tsv")
+    refused = nodekin(*words, "--split", "one", "--scores", "only.tsv", status=1)
+    assert "hardly any other pair" in refused.err
+
+
+def test_attributes_bring_back_a_node_without_edges_only_on_request(nodekin, lesmis, write):
+    names = {name for line in lesmis.read_text().split()[1:] for name in line.split(",")[:2]}
+    write("nodes.csv", "node,symbol\n" + "".join(f"{name},x{name}\n" for name in sorted(names)))
+    words = ["evaluate", "links", lesmis, "-m", "cn", "--runs", 5]
+    plain = means(nodekin(*words), "left_out")
+    words += ["--attributes", "nodes.csv"]
+    assert means(nodekin(*words), "left_out") == plain
+    assert means(nodekin(*words, "--cold-start"), "left_out")["cn"] == 0 < plain["cn"]
+
+
+def test_a_thin_sample_of_sources_is_not_ranked_by_its_precision(nodekin, lesmis):
+    words = ["evaluate", "links", lesmis, "-m", "cn", "--runs", 1]
+    assert nodekin(*words).rows[0]["metric"] == "precision@100"
+    assert nodekin(*words, "--sources", 5).rows[0]["metric"] == "ndcg@20"
 
 
 @pytest.mark.parametrize(
@@ -96,8 +120,10 @@ def test_two_splits_are_never_mixed(nodekin, lesmis, tmp_path):
     assert {path: path.read_bytes() for path in (tmp_path / "split").iterdir()} == before
 
 
-def test_a_split_keeps_the_sides(nodekin, write):
-    nodekin("evaluate", "links", write("shop.csv", SHOP), "--runs", 1, "--write-split", "split")
+@pytest.mark.parametrize("reading", [[], ["--directed"]])
+def test_a_split_keeps_the_sides(nodekin, write, reading):
+    shop = write("shop.csv", SHOP)
+    nodekin("evaluate", "links", shop, *reading, "--runs", 1, "--write-split", "split")
     found = statistics(nodekin, "split/train-1.tsv")
     assert (found["two_mode"], found["nodes"], found["edges"]) == (True, 6, 5)
 

@@ -210,7 +210,7 @@ TEST(Links, AListOfScoresReportsItsCoverageAndMayAscend) {
   const Graph path = make_graph(4, {{0, 1}, {1, 2}, {2, 3}});
   const auto judge = [&](const ScoredPairs& scored) {
     const ScoreList list{"list", [&](unsigned) { return scored; }};
-    return evaluate(path, list, {.test = Pairs{{1, 2}}}).runs[0];
+    return evaluate(path, list, {.test = Pairs{{1, 2}}, .trust_scores = true}).runs[0];
   };
   const Pairs pairs{{2, 1}, {0, 2}, {0, 1}};
   expect_close(judge({pairs, {-5, -7, 9}, "score"}),

@@ -98,14 +98,16 @@ TEST(Protocol, AMeasureSeesWhatItWouldInTheTrainingFile) {
   }
 }
 
-TEST(Protocol, ANodeWithAttributesIsJudgedWithoutATrainingEdge) {
+TEST(Protocol, UnderColdStartANodeWithAttributesIsJudgedWithoutATrainingEdge) {
   const Graph path = make_graph(5, {{0, 1}, {1, 2}});
   auto nodes = std::make_shared<NodeSet>(path.node_set());
   nodes->attributes.push_back({"age", Buffer<double>{1, 2, NAN, 40, NAN}});
   nodes->attributes.push_back({"label", nodes->names});
   nodes->attributes.push_back({"year", Buffer<double>(5, 1999)});
   const Graph described(path.out(), false, nodes, std::make_shared<BuildReport>());
-  const LinkProtocol protocol{.test = std::vector<Pair>{{0, 3}, {0, 4}}};
+  LinkProtocol protocol{.test = std::vector<Pair>{{0, 3}, {0, 4}}};
+  EXPECT_THROW(link_split(described, protocol, 0), Error);
+  protocol.cold_start = true;
   EXPECT_EQ(link_split(described, protocol, 0).positives, (std::vector<Pair>{{0, 3}}));
   EXPECT_THROW(link_split(path, protocol, 0), Error);
 }

@@ -42,7 +42,7 @@ def test_metrics_agree_with_scikit_learn(nodekin, write, tmp_path, directed, sam
         "mine.tsv",
         "".join(f"{x}\t{y}\t{scores['mine.tsv'][x, y]}\n" for x, y in np.argwhere(pairs)),
     )
-    rows = nodekin(*words, "--split", ".", "--scores", "mine.tsv").rows
+    rows = nodekin(*words, "--split", ".", "--scores", "mine.tsv", "--trust-scores").rows
     ours = {(row["measure"], row["metric"]): float(row["mean"]) for row in rows}
 
     weights = 1 - whole
