@@ -62,7 +62,9 @@ void declare(CLI::App& app, const Option& row) {
   }
 }
 
-void declare_commands(CLI::App& program) {
+// Declaring every command's options would take longer than a whole run on a small graph, so a
+// command gets them only if its name is among the words.
+void declare_commands(CLI::App& program, std::span<char* const> words) {
   for (const Command* described : commands()) {
     if (!is_offered(described->audience)) continue;
     const std::string& name = described->name;
@@ -72,6 +74,7 @@ void declare_commands(CLI::App& program) {
     CLI::App* app = parent->add_subcommand(name.substr(space + 1), described->summary);
     app->group("Commands")->require_subcommand(0, 1);
     app->footer("Example: nodekin " + described->example);
+    if (std::count(words.begin(), words.end(), app->get_name()) == 0) continue;
     for (const Option& row : described->options) {
       if (is_offered(row.audience)) declare(*app, row);
     }
@@ -171,7 +174,7 @@ CommandLine parse_command_line(std::span<char* const> words) {
   app.set_help_flag("-h,--help", "Print this help");
   app.set_version_flag("--version", fmt::format("nodekin {}", version()))
       ->description("Print the version");
-  declare_commands(app);
+  declare_commands(app, words);
   try {
     app.parse(static_cast<int>(words.size()), words.data());
     return take_command(app, "");

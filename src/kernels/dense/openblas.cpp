@@ -56,7 +56,8 @@ int binding_flag() {
 void* open_library() {
   const ScopedVariable threads("OPENBLAS_NUM_THREADS", "1");
   const ScopedVariable kernels("OPENBLAS_CORETYPE", kernel_name());
-  if (void* handle = dlopen(NODEKIN_OPENBLAS, RTLD_LAZY | RTLD_LOCAL | binding_flag())) return handle;
+  if (void* handle = dlopen(NODEKIN_OPENBLAS, RTLD_LAZY | RTLD_LOCAL | binding_flag()))
+    return handle;
   throw Error(fmt::format(
       "this measure needs OpenBLAS: {}; install libopenblas0-pthread, or libopenblas under conda",
       dlerror()));
