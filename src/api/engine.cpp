@@ -41,27 +41,10 @@ Result with_notes(const Request& request, const Context& context, const Make& ma
 }
 
 template <class Function>
-const Function& supported(const Request& request, const Function& step, const char* lack) {
+Function supported(const Request& request, Function step, const char* lack) {
   if (!step) throw UsageError(command(request.command().name) + " " + lack);
   return step;
 }
-
-// For the parts that are final as they are. Those that are merged are annotated by `finish`.
-class AnnotatedJob : public Job {
- public:
-  AnnotatedJob(Request request, std::unique_ptr<Job> job)
-      : request_(std::move(request)), job_(std::move(job)) {}
-
-  Part part(std::size_t begin, std::size_t end, const Context& context) override {
-    Part made = job_->part(begin, end, context);
-    api::annotate(request_, made.table);
-    return made;
-  }
-
- private:
-  Request request_;
-  std::unique_ptr<Job> job_;
-};
 
 }  // namespace
 
@@ -138,7 +121,7 @@ void Engine::forget() const {
 }
 
 Result Engine::run(const Request& request, const Context& context) const {
-  const auto& step = supported(request, request.definition().run, "has no result of its own");
+  const auto step = supported(request, request.definition().run, "has no result of its own");
   return with_notes(request, context, [&](const Context& inner) {
     const Request resolved = resolve(request, inner);
     Result result = step({*this, resolved, inner});
@@ -148,19 +131,19 @@ Result Engine::run(const Request& request, const Context& context) const {
 }
 
 double Engine::estimate(const Request& request, const Context& context) const {
-  const auto& step = supported(request, request.definition().estimate, "has no estimate");
+  const auto step = supported(request, request.definition().estimate, "has no estimate");
   return step({*this, resolve(request, context), context});
 }
 
 Plan Engine::plan(const Request& request, const Context& context) const {
-  const auto& step = supported(request, request.definition().partition.plan, "has no parts");
+  const auto step = supported(request, request.definition().partition.plan, "has no parts");
   Plan plan{resolve(request, context)};
   step({*this, plan.request, context}, plan);
   return plan;
 }
 
 std::unique_ptr<Job> Engine::start(const Request& planned, const Context& context) const {
-  const auto& step = supported(planned, planned.definition().partition.start, "has no parts");
+  const auto step = supported(planned, planned.definition().partition.start, "has no parts");
   // The time that one job expects to take says nothing of the whole run's.
   const Context inner = silent(context);
   const Request resolved = resolve(planned, inner);

@@ -157,8 +157,8 @@ Request::Request(std::string_view command) {
 
 const Command& Request::command() const { return *definition_; }
 
-Request& Request::set(std::string_view name, OptionValue value) {
-  const Option& row = row_of(command(), name);
+Request& Request::set(std::string_view option, OptionValue value) {
+  const Option& row = row_of(command(), option);
   if (std::holds_alternative<std::monostate>(value)) {
     values_.erase(row.name);
     return *this;
@@ -166,15 +166,15 @@ Request& Request::set(std::string_view name, OptionValue value) {
   try {
     values_[row.name] = std::make_shared<OptionValue>(checked_value(row, std::move(value)));
   } catch (UsageError& error) {
-    error.locate(option(name));
+    error.locate(nodekin::option(option));
     throw;
   }
   return *this;
 }
 
-const OptionValue& Request::value(std::string_view name) const {
-  const auto found = values_.find(name);
-  return found != values_.end() ? *found->second : row_of(command(), name).default_value;
+const OptionValue& Request::value(std::string_view option) const {
+  const auto found = values_.find(option);
+  return found != values_.end() ? *found->second : row_of(command(), option).default_value;
 }
 
 void Request::check() const {
