@@ -46,6 +46,23 @@ Function supported(const Request& request, Function step, const char* lack) {
   return step;
 }
 
+// For the parts that are final as they are. Those that are merged are annotated by `finish`.
+class AnnotatedJob : public Job {
+ public:
+  AnnotatedJob(Request request, std::unique_ptr<Job> job)
+      : request_(std::move(request)), job_(std::move(job)) {}
+
+  Part part(std::size_t begin, std::size_t end, const Context& context) override {
+    Part made = job_->part(begin, end, context);
+    api::annotate(request_, made.table);
+    return made;
+  }
+
+ private:
+  Request request_;
+  std::unique_ptr<Job> job_;
+};
+
 }  // namespace
 
 struct Engine::State {
