@@ -70,7 +70,7 @@ def on_a_large_graph() -> None:
         drawn = auc["protocol"].partition("nodes=trained ")[2].partition(" seed=")[0]
         rows.append([measure, drawn, auc["mean"], ours.compute, round(ours.peak_bytes / 1e6)])
     header = ["Measure", "Pairs", "AUC", "Seconds", "Peak MB"]
-    harness.print_table(f"One split of {name}, with its yardsticks", header, rows)
+    harness.print_table(f"One split of {name}, with its baselines", header, rows)
 
 
 def run() -> None:
