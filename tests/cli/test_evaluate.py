@@ -1,20 +1,9 @@
 """`nodekin evaluate`, as a user runs it."""
 
-import csv
 import random
 
 import pytest
-
-KITE = "a b\nb c\nc a\nc d\n"
-
-
-def means(finished, metric="auc"):
-    return {row["measure"]: float(row["mean"]) for row in finished.rows if row["metric"] == metric}
-
-
-def rows_of(path):
-    with path.open(newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
+from evaluation_output import KITE, means, rows_of
 
 
 def pairs_of(path):

@@ -1,22 +1,12 @@
 """`evaluate links` with other programs: folders of splits, files of test pairs, and scores."""
 
-import csv
 import json
 import random
 
 import pytest
+from evaluation_output import KITE, means, rows_of
 
-KITE = "a b\nb c\nc a\nc d\n"
 SHOP = "user,item\n1,1\n1,2\n2,1\n2,7\n3,2\n3,7\n"
-
-
-def means(finished, metric="auc"):
-    return {row["measure"]: float(row["mean"]) for row in finished.rows if row["metric"] == metric}
-
-
-def rows_of(path):
-    with path.open(newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
 
 
 def pairs_of(path):
