@@ -18,6 +18,7 @@
 #include "core/wording.hpp"
 #include "io/formats.hpp"
 #include "io/naming.hpp"
+#include "nodekin/attributes.hpp"
 #include "nodekin/error.hpp"
 
 namespace nodekin {
@@ -103,6 +104,25 @@ void fuzz_graph(std::string_view bytes, const std::string& target) {
   attempt([&] { check_graph(io::read_graph_from_memory(bytes, name, options, context)); });
 }
 
+// One graph has attributes to merge with, one has sides, and one has the same id on both sides.
+void fuzz_attributes(const std::string& path, std::size_t size) {
+  static const auto read = [](std::string_view text) {
+    return io::read_graph_from_memory(text, "in", {}, context);
+  };
+  static const std::array graphs{
+      read(R"(graph { a [symbol=x, size=2]; a -- b -- 1 -- 2 -- "Zoë" })"),
+      read("user,item\na,1\nb,1\nb,2\n"), read("user,item\n1,1\n2,1\n2,a\n")};
+  const AttributeOptions options{.side = size % 5 == 0 ? "right" : ""};
+  for (const Graph& graph : graphs) {
+    attempt([&] {
+      const Graph joined = read_attributes(path, graph, options, context);
+      check_graph(joined);
+      require(joined.nodes() >= graph.nodes() && joined.out().targets == graph.out().targets,
+              "attributes changed the edges");
+    });
+  }
+}
+
 void fuzz_tables(std::string_view bytes) {
   static const Graph graph = io::read_graph_from_memory(
       "source,target\na,b\nb,1\n1,2\n\"c, d\",a\n2,Zoë\n", "in", {}, context);
@@ -130,6 +150,7 @@ void fuzz_tables(std::string_view bytes) {
     const TextTable table = read_table(path, {}, context);
     for (const auto& row : table.rows) require(row.size() == table.header.size(), "a ragged row");
   });
+  fuzz_attributes(path, bytes.size());
 }
 
 std::string chosen_target() {
