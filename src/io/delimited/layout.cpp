@@ -3,14 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 
 #include "core/wording.hpp"
 #include "io/delimited/cells.hpp"
+#include "io/delimited/column_names.hpp"
 #include "io/delimited/ends.hpp"
+#include "io/delimited/period.hpp"
+#include "io/delimited/preamble.hpp"
 #include "io/delimited/shape.hpp"
-#include "io/listing.hpp"
 #include "io/scanner.hpp"
 #include "nodekin/error.hpp"
 
@@ -19,102 +20,12 @@ namespace {
 
 using Columns = std::vector<std::size_t>;
 
-std::string name_all(const Sniffed& sniffed, const Columns& columns) {
-  constexpr std::size_t most_listed = 20;
-  return listing(columns.size(), most_listed,
-                 [&](std::size_t index) { return sniffed.column_name(columns[index]); });
-}
-
-// The column as it can be pasted into a shell: by name if that is plain, else by number.
-std::string option_value(const Sniffed& sniffed, std::size_t column) {
-  if (column >= sniffed.header.size()) return std::to_string(column + 1);
-  const std::string heading = lower_case(sniffed.header[column]);
-  const bool plain =
-      !heading.empty() && !is_digit(heading[0]) &&
-      heading.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.") == std::string::npos &&
-      std::ranges::count(sniffed.header, sniffed.header[column]) == 1;
-  return plain ? std::string(sniffed.header[column]) : std::to_string(column + 1);
-}
-
-// How many more cells than headings every row has.
-std::size_t unheaded_cells(const Sniffed& sniffed) {
-  const auto rows = sniffed.sample();
-  if (rows.empty() || rows[0].size() <= sniffed.width()) return 0;
-  const bool even = std::ranges::count(rows, rows[0].size(), &TextRow::size) == std::ssize(rows);
-  return even ? rows[0].size() - sniffed.width() : 0;
-}
-
-[[noreturn]] void ask_about_short_header(const Input& input, const Sniffed& sniffed) {
-  std::vector<Offer> offers{option("columns", "1,2,3"), option("columns", "1,2")};
-  if (sniffed.counts_rows())
-    offers.insert(offers.begin(), option("columns", sniffed.width() > 2 ? "2,3,4" : "2,3"));
-  ask(input, sniffed,
-      "the header is one name short: either R's row names or the last column has none. Choose the "
-      "columns by number",
-      offers);
-}
-
-std::size_t resolve(const Input& input, const Sniffed& sniffed, std::string_view given) {
-  given = trimmed(given);
-  if (const auto number = to_count(given)) {
-    std::size_t width = sniffed.width();
-    for (const TextRow& row : sniffed.sample()) width = std::max(width, row.size());
-    if (*number >= 1 && *number <= width) return *number - 1;
-  } else {
-    auto found = std::ranges::find(sniffed.header, given);
-    if (found == sniffed.header.end())
-      found = std::ranges::find(sniffed.header, heading_key(given), heading_key);
-    if (found != sniffed.header.end()) {
-      if (unheaded_cells(sniffed) == 1 && sniffed.counts_rows())
-        ask_about_short_header(input, sniffed);
-      return found - sniffed.header.begin();
-    }
-  }
-  input.fail(fmt::format("there is no column {}; {}", in_quotes(given), list_columns(sniffed)));
-}
-
-// KONECT opens with "% sym|asym|bip KIND" and perhaps "% ROWS LEFT RIGHT". Its columns are fixed.
-std::optional<Layout> konect_layout(const Sniffed& sniffed, const Context& context) {
-  Lines lines(sniffed.preamble, context);
-  while (const auto line = lines.next_content()) {
-    const std::string lower = lower_case(line->substr(1));
-    std::string_view words = lower;
-    const std::string_view format = take_word(words);
-    if (!line->starts_with('%') || (format != "sym" && format != "asym" && format != "bip"))
-      continue;
-    const std::string_view kind = take_word(words);
-    Layout layout{.ends = {0, 1, format == "asym" ? Direction::directed : Direction::undirected,
-                           format == "bip"},
-                  .zero_may_be_edge = kind == "weighted" || kind == "multiweighted"};
-    if (sniffed.width() > 2) layout.weight = 2;
-    if (sniffed.width() > 3) layout.time = 3;
-    layout.dynamic = kind == "dynamic" && layout.weight;
-    std::string_view sizes = lines.next_content().value_or("%").substr(1);
-    const auto rows = to_count(take_word(sizes));
-    if (to_count(take_word(sizes))) layout.promised_rows = rows;
-    return layout;
-  }
-  return std::nullopt;
-}
-
-// SNAP says "# Directed graph" of its undirected graphs too, and lists those both ways.
-void read_snap_comment(std::string_view preamble, Layout& layout) {
-  while (!preamble.empty()) {
-    const std::string line = lower_case(trimmed(take_line(preamble)));
-    const std::string_view comment = trimmed(std::string_view(line).substr(line.empty() ? 0 : 1));
-    if (comment.starts_with("undirected graph")) layout.ends.direction = Direction::undirected;
-    if (comment.starts_with("directed graph")) {
-      layout.ends.direction = Direction::directed;
-      layout.undirected_if_mirrored = true;
-    }
-  }
-}
-
 class LayoutFinder {
  public:
   LayoutFinder(const Input& input, const Sniffed& sniffed)
       : input_(input), options_(input.options), sniffed_(sniffed), profile_(sniffed) {
-    if (!options_.time_column.empty()) chosen_time_ = resolve(input, sniffed, options_.time_column);
+    if (!options_.time_column.empty())
+      chosen_time_ = find_column(input, sniffed, options_.time_column);
   }
 
   Layout find() {
@@ -141,7 +52,7 @@ class LayoutFinder {
           return row[*layout.weight].starts_with('{');
         });
     layout.type = find_type_column();
-    set_period(layout);
+    set_period(input_, profile_, layout);
     describe(layout);
     return layout;
   }
@@ -178,8 +89,8 @@ class LayoutFinder {
     if (given.size() != 2 && given.size() != 3) {
       throw UsageError(option("columns") + " takes SOURCE,TARGET or SOURCE,TARGET,WEIGHT");
     }
-    const Ends ends = profile_.headings.implied(resolve(input_, sniffed_, given[0]),
-                                                resolve(input_, sniffed_, given[1]));
+    const Ends ends = profile_.headings.implied(find_column(input_, sniffed_, given[0]),
+                                                find_column(input_, sniffed_, given[1]));
     if (ends.source == ends.target)
       throw UsageError(option("columns") + " names one column as both source and target");
     layout.ends = headed()
@@ -187,7 +98,7 @@ class LayoutFinder {
                       : Ends{ends.source, ends.target, layout.ends.direction, layout.ends.two_mode};
     layout.zero_may_be_edge = false;
     if (!layout.dynamic) layout.weight.reset();
-    if (given.size() == 3) layout.weight = resolve(input_, sniffed_, given[2]);
+    if (given.size() == 3) layout.weight = find_column(input_, sniffed_, given[2]);
     layout.time.reset();
     const Columns times =
         spare(layout, [&](std::size_t column) { return meaning(column) == Meaning::time; });
@@ -362,40 +273,6 @@ class LayoutFinder {
     return std::nullopt;
   }
 
-  // One end of the period, in the unit of `times`. A last day or year is included whole.
-  [[nodiscard]] double bound(std::string_view name, std::string text,
-                             const ColumnProfile& times) const {
-    const bool last = name == "until";
-    if (times.is_time() && text.size() == 4 && to_count(text)) text += last ? "-12-31" : "-01-01";
-    const auto time = to_time(text);
-    if (!time) {
-      throw UsageError(fmt::format("{} takes a number, or a date such as 2024-01-31, not {}",
-                                   option(name), in_quotes(text)));
-    }
-    if (to_number(text)) return *time;
-    if (!times.is_time() && times.median < 1e8) {
-      input_.fail(fmt::format("{} is a date, but the times are numbers such as {}; give a number",
-                              option(name), times.median));
-    }
-    const double unit = times.median > 1e11 ? 1000 : 1;
-    const bool whole_day = last && text.find(':') == std::string::npos;
-    return whole_day ? std::nextafter((*time + 86400) * unit, *time) : *time * unit;
-  }
-
-  void set_period(Layout& layout) const {
-    if (options_.since.empty() && options_.until.empty()) return;
-    if (!layout.time) {
-      input_.fail(fmt::format("{} and {} need times; {}. Choose one with {}", option("since"),
-                              option("until"), list_columns(sniffed_), option("time")));
-    }
-    if (!options_.since.empty())
-      layout.since = bound("since", options_.since, profile_[*layout.time]);
-    if (!options_.until.empty())
-      layout.until = bound("until", options_.until, profile_[*layout.time]);
-    if (layout.since > layout.until)
-      throw UsageError(option("since") + " is later than " + option("until"));
-  }
-
   void describe(Layout& layout) const {
     if (sniffed_.titles != 0)
       layout.remarks.push_back(counted(sniffed_.titles, "title row") + " skipped");
@@ -438,21 +315,6 @@ class LayoutFinder {
 
 Layout find_layout(const Input& input, const Sniffed& sniffed) {
   return LayoutFinder(input, sniffed).find();
-}
-
-Offer offer_columns(const Sniffed& sniffed, const Layout& layout) {
-  std::string columns =
-      option_value(sniffed, layout.ends.source) + "," + option_value(sniffed, layout.ends.target);
-  if (layout.weight) columns.append(",").append(option_value(sniffed, *layout.weight));
-  Offer offer = option("columns", columns);
-  if (layout.time) offer.append(" ").append(option("time", option_value(sniffed, *layout.time)));
-  return offer;
-}
-
-std::string list_columns(const Sniffed& sniffed) {
-  if (sniffed.header.empty())
-    return fmt::format("it has {} and no header", counted(sniffed.width(), "column"));
-  return "the columns are " + name_all(sniffed, sniffed.columns());
 }
 
 }  // namespace nodekin::io

@@ -6,6 +6,7 @@
 //   ends     ends.cpp         --columns
 //   time     layout.cpp       --time
 //   weight   layout.cpp       --columns, --unweighted
+//   period   period.cpp       --since, --until
 //
 // The separator, titles and header come before (sniffer.hpp). Direction and modes come after, since
 // they need every row (whole_list.hpp).
@@ -47,11 +48,5 @@ struct Layout {
 
 /// Throws a Question where the evidence leaves a choice.
 Layout find_layout(const Input& input, const Sniffed& sniffed);
-
-/// The options that state a layout's columns.
-Offer offer_columns(const Sniffed& sniffed, const Layout& layout);
-
-/// "the columns are ...", for a message.
-std::string list_columns(const Sniffed& sniffed);
 
 }  // namespace nodekin::io

@@ -14,6 +14,7 @@
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "core/wording.hpp"
+#include "io/delimited/column_names.hpp"
 #include "io/naming.hpp"
 #include "io/scanner.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "io/delimited/layout.hpp"
+#include "io/delimited/column_names.hpp"
 #include "io/naming.hpp"
 #include "io/node_files/node_file.hpp"
 #include "io/node_files/pair_columns.hpp"

@@ -6,7 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "io/delimited/layout.hpp"
+#include "io/delimited/column_names.hpp"
 #include "io/delimited/numbers.hpp"
 #include "io/naming.hpp"
 #include "io/node_files/link_rows.hpp"

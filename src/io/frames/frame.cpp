@@ -1,78 +1,24 @@
-// Columns in memory take the place of a format's parser. Node order, naming and the builder are
-// those of files.
-#include "nodekin/columns.hpp"
-
+// A data frame of edges, which goes through the stages of delimited text from the ends on.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cmath>
 #include <deque>
-#include <limits>
 #include <numeric>
 #include <tuple>
 
 #include "core/parallel.hpp"
-#include "core/wording.hpp"
-#include "io/delimited/numbers.hpp"
 #include "io/delimited/whole_list.hpp"
-#include "io/naming.hpp"
+#include "io/frames/column_view.hpp"
 #include "io/node_files/pair_columns.hpp"
 #include "io/node_resolver.hpp"
 #include "io/numbering.hpp"
 #include "io/scanner.hpp"
+#include "nodekin/columns.hpp"
 
 namespace nodekin::io {
 namespace {
-
-constexpr std::size_t frame_rows_per_chunk = std::size_t{1} << 14U;
-
-using Integers = std::span<const std::int64_t>;
-using Reals = std::span<const double>;
-
-// Row access to a column, whatever its type and encoding.
-class ColumnView {
- public:
-  explicit ColumnView(const DataColumn& column)
-      : integers_(std::get_if<Integers>(&column.values)),
-        reals_(std::get_if<Reals>(&column.values)),
-        strings_(std::get_if<Strings>(&column.values)),
-        codes_(column.codes) {}
-
-  [[nodiscard]] std::size_t size() const {
-    if (!codes_.empty()) return codes_.size();
-    if (strings_ != nullptr) return std::max<std::size_t>(strings_->offsets.size(), 1) - 1;
-    return integers_ != nullptr ? integers_->size() : reals_->size();
-  }
-  [[nodiscard]] bool holds_integers() const { return integers_ != nullptr; }
-  [[nodiscard]] bool holds_strings() const { return strings_ != nullptr; }
-
-  [[nodiscard]] std::int64_t integer(std::size_t row) const { return (*integers_)[index(row)]; }
-  [[nodiscard]] double number(std::size_t row) const {
-    return reals_ != nullptr ? (*reals_)[index(row)] : static_cast<double>(integer(row));
-  }
-  [[nodiscard]] std::string_view string(std::size_t row) const {
-    const std::uint64_t* offset = &strings_->offsets[index(row)];
-    return {strings_->bytes.data() + offset[0], offset[1] - offset[0]};
-  }
-  // The cell as a file would hold it.
-  [[nodiscard]] std::string text(std::size_t row) const {
-    if (holds_strings()) return std::string(string(row));
-    if (holds_integers()) return fmt::format_int(integer(row)).str();
-    return std::isnan(number(row)) ? "" : fmt::format("{}", number(row));
-  }
-
- private:
-  [[nodiscard]] std::size_t index(std::size_t row) const {
-    return codes_.empty() ? row : codes_[row];
-  }
-
-  const Integers* integers_;
-  const Reals* reals_;
-  const Strings* strings_;
-  std::span<const std::uint32_t> codes_;
-};
 
 // A frame's header and first rows, as the sniffer would have found them in a file.
 Sniffed sniff_frame(const DataFrame& head) {
@@ -90,64 +36,6 @@ Sniffed sniff_frame(const DataFrame& head) {
   sniffed.whole = sniffed.top.size() < sample_rows;
   if (sniffed.top.empty()) sniffed.top.emplace_back().cells.assign(head.columns.size(), "0");
   return sniffed;
-}
-
-// A number for each row. `read(text)` takes the cells that are not already finite numbers.
-template <class Read>
-Buffer<double> to_numbers(const ColumnView& cells, const Context& context, const Read& read) {
-  Buffer<double> numbers(cells.size());
-  std::atomic<bool> all_read = !cells.holds_strings();
-  if (all_read) {
-    parallel_each(context, numbers.size(), 16 * frame_rows_per_chunk, [&](std::size_t row) {
-      numbers[row] = cells.number(row);
-      if (!std::isfinite(numbers[row])) all_read = false;
-    });
-  }
-  if (all_read) return numbers;
-  parallel_each(serial(context), numbers.size(), frame_rows_per_chunk, [&](std::size_t row) {
-    if (cells.holds_strings()) {
-      numbers[row] = read(row, trimmed(cells.string(row)));
-    } else if (!std::isfinite(numbers[row])) {
-      numbers[row] = read(row, cells.text(row));
-    }
-  });
-  return numbers;
-}
-
-// The weights, with a NaN for each row that has none, and how many those are. A row that
-// `is_left_out` need not have one.
-template <class LeftOut>
-std::pair<Buffer<double>, std::size_t> to_weights(const Input& input, const ColumnView& cells,
-                                                  const LeftOut& is_left_out) {
-  const auto read = [&](DecimalMark mark) {
-    std::size_t missing = 0;
-    auto weights = to_numbers(cells, input.context, [&](std::size_t row, std::string_view cell) {
-      if (is_left_out(row)) return 0.0;
-      const auto weight = read_weight(input, {}, cell, mark);
-      if (!weight) ++missing;
-      return weight.value_or(std::numeric_limits<double>::quiet_NaN());
-    });
-    return std::pair(std::move(weights), missing);
-  };
-  try {
-    return read(DecimalMark::unknown);
-  } catch (const DecimalMarkNeeded&) {
-    DecimalMarkSearch search;
-    for (std::size_t row = 0; row < cells.size() && !search.see({}, cells.string(row));) ++row;
-    return read(search.result(input));
-  }
-}
-
-// Removes from each array the rows that `is_skipped`. Empty arrays stay so.
-template <class Skipped, class... Arrays>
-void drop_rows(std::size_t rows, const Skipped& is_skipped, Arrays&... arrays) {
-  std::size_t kept = 0;
-  for (std::size_t row = 0; row < rows; ++row) {
-    if (is_skipped(row)) continue;
-    ((arrays.empty() ? void() : void(arrays[kept] = arrays[row])), ...);
-    ++kept;
-  }
-  (arrays.resize(std::min(arrays.size(), kept)), ...);
 }
 
 // Gives each name of a chunk its code. Returns false if one is missing.
@@ -278,73 +166,6 @@ Parsed parse_frame(const Input& input, const Sniffed& sniffed, const Layout& lay
   });
 }
 
-void copy_nodes(std::span<const Node> from, Buffer<Node>& to, const Context& context) {
-  to.resize(from.size());
-  parallel_for(context, from.size(), 16 * frame_rows_per_chunk, [&](Chunk chunk) {
-    std::copy(from.data() + chunk.begin, from.data() + chunk.end, to.data() + chunk.begin);
-  });
-}
-
-void take_sources(const Input& input, const NodesAndEdges& given, Buffer<Node>& sources) {
-  const auto* offsets = std::get_if<Integers>(&given.sources);
-  if (offsets == nullptr) return copy_nodes(std::get<0>(given.sources), sources, input.context);
-  sources.resize(given.targets.size());
-  if (offsets->empty() || offsets->front() != 0 || !std::ranges::is_sorted(*offsets) ||
-      static_cast<std::size_t>(offsets->back()) != sources.size()) {
-    input.fail("the row offsets do not ascend from 0 to the number of entries");
-  }
-  parallel_each(input.context, offsets->size() - 1, 1024, [&](std::size_t row) {
-    std::fill(sources.data() + (*offsets)[row], sources.data() + (*offsets)[row + 1], row);
-  });
-}
-
-void check_sides(const Input& input, const Parsed& parsed) {
-  const Records& records = parsed.records;
-  parallel_each(serial(input.context), records.sources.size(), 16 * frame_rows_per_chunk,
-                [&](std::size_t record) {
-                  const Node source = records.sources[record];
-                  const Node target = records.targets[record];
-                  if (parsed.sides.at(source) != parsed.sides.at(target)) return;
-                  input.fail(fmt::format("the edge from {} to {} stays on one side; leave out {}",
-                                         in_quotes(parsed.ids[source]),
-                                         in_quotes(parsed.ids[target]), option("two-mode")));
-                });
-}
-
-Parsed parse_nodes_and_edges(const Input& input, const NodesAndEdges& given) {
-  Parsed parsed{.sides = {given.sides.begin(), given.sides.end()}, .remarks = given.remarks};
-  const ColumnView ids(given.ids);
-  parallel_each(serial(input.context), ids.size(), frame_rows_per_chunk,
-                [&](std::size_t node) { parsed.ids.push_back(ids.text(node)); });
-  Records& records = parsed.records;
-  records.direction = given.direction;
-  records.undirected_if_mirrored = given.undirected_if_mirrored;
-  take_sources(input, given, records.sources);
-  copy_nodes(given.targets, records.targets, input.context);
-  const std::size_t count = records.targets.size();
-  if (records.sources.size() != count ||
-      (given.weights && ColumnView(*given.weights).size() != count) ||
-      (!given.sides.empty() && given.sides.size() != ids.size())) {
-    input.fail("the arrays of its nodes or edges differ in length");
-  }
-  if (given.weights && !input.options.build.unweighted) {
-    std::tie(records.weights, parsed.skipped) =
-        to_weights(input, ColumnView(*given.weights), [](std::size_t) { return false; });
-  }
-  if (parsed.skipped != 0) {
-    drop_rows(
-        count, [&](std::size_t row) { return std::isnan(records.weights[row]); }, records.sources,
-        records.targets, records.weights);
-  }
-  if (!parsed.sides.empty()) check_sides(input, parsed);
-  return parsed;
-}
-
-Graph build_from_memory(const Input& input, Parsed parsed) {
-  NodeSet nodes = name_nodes(parsed, input);
-  return build_parsed(std::move(nodes), std::move(parsed), input, printable(input.name) + ": ");
-}
-
 }  // namespace
 }  // namespace nodekin::io
 
@@ -395,12 +216,6 @@ ColumnRoles choose_pair_columns(const DataFrame& head, const Graph& graph, const
       });
   return {
       .source = ends.source, .target = ends.target, .two_mode = ends.two_mode && graph.two_mode()};
-}
-
-Graph read_nodes_and_edges(const NodesAndEdges& given, const ReadOptions& options,
-                           const Context& context) {
-  const io::Input input{{}, given.name, options, context};
-  return io::build_from_memory(input, io::parse_nodes_and_edges(input, given));
 }
 
 }  // namespace nodekin
