@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <optional>
 
 #include "nodekin/error.hpp"
@@ -92,6 +93,23 @@ void require_graph_mark(const std::string& name, Request& request) {
   }
 }
 
+// The mark stands for a name without its folders, so a/edges.csv beside b/edges.csv is renamed
+// a-edges.csv.
+void name_files_apart(std::vector<Request>& requests) {
+  const auto file_of = [](const Request& request) {
+    return std::filesystem::path(request.get<std::string>("name")).filename();
+  };
+  std::map<std::filesystem::path, int> uses;
+  for (const Request& request : requests) ++uses[file_of(request)];
+  for (Request& request : requests) {
+    if (uses[file_of(request)] == 1) continue;
+    std::string name =
+        std::filesystem::path(request.get<std::string>("name")).lexically_normal().relative_path();
+    std::ranges::replace(name, '/', '-');
+    request.set("name", name);
+  }
+}
+
 std::vector<Request> for_several_graphs(const CommandLine& line, const Context& context) {
   const Request& common = line.request.value();
   std::vector<Request> requests;
@@ -107,6 +125,7 @@ std::vector<Request> for_several_graphs(const CommandLine& line, const Context& 
       share_out(row.name, line.per_graph.at(row.name), requests);
     } else if (row.per_graph == PerGraph::marked && common.given(row.name) &&
                (requests.size() > 1 || common.given("manifest"))) {
+      name_files_apart(requests);
       for (Request& request : requests) require_graph_mark(row.name, request);
     }
   }

@@ -33,6 +33,9 @@ constexpr unsigned max_digit_bits = 11;
 using Tag = std::uint16_t;
 constexpr unsigned max_row_bits = 15;
 
+// Thrown to stop every thread of a sort that must not meet a pair both ways.
+struct ReciprocalPair {};
+
 struct Blocks {
   unsigned row_bits = 0;
   std::vector<Offset> starts;
@@ -42,9 +45,15 @@ struct Blocks {
 };
 
 // The first level of the sort: a parallel counting sort of the entries by block.
-Blocks partition_into_blocks(Node nodes, const Records& records, bool symmetrise, bool weighted,
+Blocks partition_into_blocks(Node nodes, const Records& records, bool symmetrise, Duplicates rule,
                              Adjacency& rows, const Context& context) {
   const std::size_t count = records.sources.size();
+  const bool weighted = rule != Duplicates::automatic;
+  const double bytes_per_record =
+      (weighted ? 16 : 8) + ((weighted ? 14 : 6) * (symmetrise ? 2 : 1));
+  require_memory(context, (bytes_per_record * static_cast<double>(count)) + (8.0 * nodes),
+                 "building the graph");
+  rows.offsets.resize(Offset{nodes} + 1);
   const std::uint64_t wanted =
       std::clamp<std::uint64_t>(count * (symmetrise ? 2 : 1) / entries_per_block, 1, max_blocks);
   const unsigned bits = std::min<unsigned>(std::bit_width(nodes / wanted), max_row_bits);
@@ -76,7 +85,7 @@ Blocks partition_into_blocks(Node nodes, const Records& records, bool symmetrise
   if (weighted) rows.weights.resize(total);
   parallel_for(context, count, partition_grain, [&](Chunk chunk) {
     Offset* next = &cursors[chunk.begin / partition_grain * width];
-    const double* weights = records.weights.empty() ? nullptr : records.weights.data();
+    const double* weights = weighted && !records.weights.empty() ? records.weights.data() : nullptr;
     const auto enter = [=, tags = blocks.tags.data(), row_targets = rows.targets.data(),
                         row_weights = rows.weights.data()](Node row, Node target, unsigned reversed,
                                                            std::size_t index) {
@@ -105,8 +114,9 @@ Blocks partition_into_blocks(Node nodes, const Records& records, bool symmetrise
 // The second level of the sort. Each thread has its own, with its scratch space and counts.
 class alignas(64) BlockSorter {
  public:
-  BlockSorter(Adjacency& rows, const Blocks& blocks, Duplicates rule, const Context& context)
-      : rows_(&rows), blocks_(&blocks), rule_(rule), context_(&context) {}
+  BlockSorter(Adjacency& rows, const Blocks& blocks, Duplicates rule, bool one_way,
+              const Context& context)
+      : rows_(&rows), blocks_(&blocks), rule_(rule), one_way_(one_way), context_(&context) {}
 
   // Sorts a block and merges its repeats. Returns the range of the merged entries, which starts
   // where the block does. Row r's degree is left in offsets[r + 1], ready for a prefix sum.
@@ -204,6 +214,7 @@ class alignas(64) BlockSorter {
   double merge(std::span<const Entry> run) {
     const auto opposed = [&](Entry entry) { return tags_[entry.index] != tags_[run[0].index]; };
     mirrored_ += std::ranges::any_of(run, opposed) ? 1 : 0;
+    if (one_way_ && mirrored_ != 0) throw ReciprocalPair();
     if (rule_ == Duplicates::automatic) return 1;
     if (rule_ == Duplicates::first) return weights_[run.front().index];
     if (rule_ == Duplicates::last) return weights_[run.back().index];
@@ -223,6 +234,7 @@ class alignas(64) BlockSorter {
   Adjacency* rows_;
   const Blocks* blocks_;
   Duplicates rule_;
+  bool one_way_;
   const Context* context_;
   const Tag* tags_ = nullptr;
   Buffer<Entry> entries_;
@@ -235,24 +247,11 @@ class alignas(64) BlockSorter {
   std::uint64_t cancelled_ = 0;
 };
 
-}  // namespace
-
-Assembly assemble(Node nodes, Records records, bool symmetrise, Duplicates rule,
-                  const Context& context) {
-  const bool weighted = rule != Duplicates::automatic;
-  const double bytes_per_record =
-      (weighted ? 16 : 8) + ((weighted ? 14 : 6) * (symmetrise ? 2 : 1));
-  require_memory(context,
-                 (bytes_per_record * static_cast<double>(records.sources.size())) + (8.0 * nodes),
-                 "building the graph");
-  Assembly assembly;
+void sort_blocks(const Blocks& blocks, Duplicates rule, bool one_way, Assembly& assembly,
+                 const Context& context) {
   Adjacency& rows = assembly.rows;
-  const Blocks blocks = partition_into_blocks(nodes, records, symmetrise, weighted, rows, context);
-  records = {};
-
-  rows.offsets.resize(Offset{nodes} + 1);
   std::vector<Stretch> kept(blocks.size());
-  std::vector sorters(thread_count(context), BlockSorter(rows, blocks, rule, context));
+  std::vector sorters(thread_count(context), BlockSorter(rows, blocks, rule, one_way, context));
   parallel_for(context, blocks.size(), 1, [&](Chunk chunk) {
     kept[chunk.begin] = sorters[chunk.worker].sort_and_merge(chunk.begin);
   });
@@ -260,6 +259,29 @@ Assembly assemble(Node nodes, Records records, bool symmetrise, Duplicates rule,
   std::partial_sum(rows.offsets.begin(), rows.offsets.end(), rows.offsets.begin());
   close_gaps(rows.targets, kept, context);
   close_gaps(rows.weights, kept, context);
+}
+
+}  // namespace
+
+Assembly assemble(Node nodes, Records records, bool symmetrise, Duplicates rule,
+                  const Context& context) {
+  Assembly assembly;
+  const Blocks blocks =
+      partition_into_blocks(nodes, records, symmetrise, rule, assembly.rows, context);
+  records = {};
+  sort_blocks(blocks, rule, false, assembly, context);
+  return assembly;
+}
+
+std::optional<Assembly> assemble_unless_reciprocal(Node nodes, const Records& records,
+                                                   Duplicates rule, const Context& context) {
+  Assembly assembly;
+  const Blocks blocks = partition_into_blocks(nodes, records, true, rule, assembly.rows, context);
+  try {
+    sort_blocks(blocks, rule, true, assembly, context);
+  } catch (const ReciprocalPair&) {
+    return std::nullopt;
+  }
   return assembly;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "nodekin/builder.hpp"
 
@@ -18,5 +19,9 @@ struct Assembly {
 /// out. The rule `automatic` gives an unweighted graph; all others but `count` need weights.
 Assembly assemble(Node nodes, Records records, bool symmetrise, Duplicates rule,
                   const Context& context);
+
+/// As `assemble` with `symmetrise`, but gives up at the first pair that comes both ways.
+std::optional<Assembly> assemble_unless_reciprocal(Node nodes, const Records& records,
+                                                   Duplicates rule, const Context& context);
 
 }  // namespace nodekin

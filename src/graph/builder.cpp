@@ -264,7 +264,7 @@ void check_shape(const Records& records) {
 
 Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
                   const Context& context, std::string_view preface,
-                  std::span<const std::string> remarks) {
+                  std::span<const std::string> remarks, bool directed_if_reciprocal) {
   check_shape(records);
   if (options.unweighted) records.weights = Buffer<double>();
   const auto report = std::make_shared<BuildReport>();
@@ -298,6 +298,13 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
                    .rule = merging_rule(records, options),
                    .negatives = counts.negatives};
   facts.symmetric = stated != Direction::directed || facts.both_ways || arcs_both_ways;
+  if (facts.rule == Duplicates::count) records.weights = Buffer<double>();
+  // Assembling the undirected graph shows at no extra cost whether some pair comes both ways.
+  std::optional<Assembly> one_way;
+  if (directed_if_reciprocal && stated == Direction::unstated && !facts.both_ways) {
+    one_way = assemble_unless_reciprocal(node_count, records, facts.rule, context);
+    if (!one_way) facts.symmetric = facts.assumed_undirected = false;
+  }
   const bool directed = !facts.symmetric || arcs_both_ways;
   if (arcs_both_ways) direct_events(report->events, facts.both_ways);
   report->options = options;
@@ -307,8 +314,9 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
   // `last`, which could otherwise give u→v and v→u different weights.
   const bool ordered = facts.rule == Duplicates::first || facts.rule == Duplicates::last;
   const bool symmetrise = facts.symmetric && (!facts.both_ways || ordered);
-  if (facts.rule == Duplicates::count) records.weights = Buffer<double>();
-  Assembly assembly = assemble(node_count, std::move(records), symmetrise, facts.rule, context);
+  Assembly assembly =
+      one_way ? std::move(*one_way)
+              : assemble(node_count, std::move(records), symmetrise, facts.rule, context);
   const unsigned entries_per_edge = facts.symmetric ? 2 : 1;
   const std::uint64_t distinct =
       (assembly.rows.targets.size() + assembly.cancelled) / entries_per_edge;
@@ -337,7 +345,7 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
 
 Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
                   const Context& context) {
-  return build_graph(std::move(nodes), std::move(records), options, context, {}, {});
+  return build_graph(std::move(nodes), std::move(records), options, context, {}, {}, false);
 }
 
 }  // namespace nodekin

@@ -207,7 +207,7 @@ Graph build_parsed(NodeSet nodes, Parsed parsed, const Input& input, std::string
                           option("directed")));
   }
   return build_graph(std::move(nodes), std::move(parsed.records), options, input.context, preface,
-                     parsed.remarks);
+                     parsed.remarks, parsed.directed_if_reciprocal);
 }
 
 }  // namespace nodekin::io

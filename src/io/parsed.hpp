@@ -50,10 +50,11 @@ struct Parsed {
   Names ids;  ///< In node order. Unique on each side.
   /// One for each id, or none. Labels may repeat, or be empty where a node has none.
   Names labels;
-  std::vector<std::uint8_t> sides;    ///< 0 for left and 1 for right; empty unless two-mode.
-  std::vector<Attribute> attributes;  ///< Only from a parser that also sets any sides.
-  Records records;                    ///< Their ends are positions in `ids`.
-  std::uint64_t skipped = 0;          ///< Records left out for want of a weight.
+  std::vector<std::uint8_t> sides;      ///< 0 for left and 1 for right; empty unless two-mode.
+  std::vector<Attribute> attributes;    ///< Only from a parser that also sets any sides.
+  Records records;                      ///< Their ends are positions in `ids`.
+  std::uint64_t skipped = 0;            ///< Records left out for want of a weight.
+  bool directed_if_reciprocal = false;  ///< As for `build_graph`.
   /// Clauses for the summary line, such as "3 relations pooled".
   std::vector<std::string> remarks;
 

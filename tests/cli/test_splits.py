@@ -200,6 +200,17 @@ def test_a_file_of_scores_reports_its_coverage(nodekin, write, heading, auc):
     assert "covers 1 of 1 positive and 1 of 2 negatives" in finished.err
 
 
+def test_two_graphs_with_one_file_name_get_a_folder_each(nodekin, write, tmp_path):
+    for name in "pq":
+        edges = random.Random(name).sample([(x, y) for x in range(20) for y in range(x)], 70)
+        (tmp_path / name).mkdir()
+        write(f"{name}/g.txt", "".join(f"{x} {y}\n" for x, y in edges))
+    words = ["evaluate", "links", "p/g.txt", "q/g.txt", "-m", "l3"]
+    written = nodekin(*words, "--runs", 1, "--write-split", "splits").rows
+    assert sorted(path.name for path in (tmp_path / "splits").iterdir()) == ["p-g.txt", "q-g.txt"]
+    assert nodekin(*words, "--split", "splits").rows == written
+
+
 def test_splits_scores_and_test_files_work_over_a_manifest(nodekin, write, tmp_path):
     for name in "pq":
         edges = random.Random(name).sample([(x, y) for x in range(20) for y in range(x)], 70)

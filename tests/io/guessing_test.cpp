@@ -200,12 +200,32 @@ TEST(Modes, ShowInRatingsThatAreNumberedBySide) {
   EXPECT_EQ(offered_graphs(pairs).value().at(0).nodes(), 23U + 41U);
 }
 
+TEST(Modes, AreOneInRatingsThatAvoidLoops) {
+  Random random(1);
+  std::string trust;
+  std::string with_loops;
+  for (int count = 0; count < 300; ++count) {
+    const std::uint64_t source = random.below(40);
+    const std::uint64_t target = random.below(40);
+    const std::string row = fmt::format("{} {} {} {}\n", source, target, 5 - (count % 4),
+                                        880000000 + random.below(999));
+    with_loops += row;
+    if (source != target) trust += row;
+  }
+  EXPECT_EQ(graph_from(trust).nodes(), 40U);
+  EXPECT_EQ(offered_graphs(with_loops).value().at(0).nodes(), 80U);
+  // So few rows would lack a loop by chance.
+  EXPECT_EQ(offers("1 2 5 880000009\n1 3 4 880000002\n2 7 3 880000005\n3 9 4 880000001").size(),
+            2U);
+}
+
 TEST(Direction, UnderFromAndToNeedsAPairBothWays) {
   expect_readings({
       {"from,to,amount\na,b,100\nb,a,5\nb,c,7", "a>b:100 b>a:5 b>c:7"},
       {"origin,destination\na,b\nb,a\nc,a", "a>b b>a c>a"},
       {"from,to\na,b\nc,b\nb,b", "a-b b-c"},
       {"from,to,amount\na,b,5\nb,a,5", "a-b:5"},
+      {"from,to,amount\na,b,5\nb,a,0\nb,c,1", "a>b:5 b>c:1"},
       {"source,target\na,b\nb,a\nb,c", "a-b b-c"},
   });
 }
@@ -215,18 +235,18 @@ TEST(Direction, FindsAReciprocalPairAsASetWould) {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Random random(seed);
     const std::uint64_t nodes = 2 + random.below(400);
-    Records records;
+    // The first two rows have no mirror, and every tenth list has rows that are dropped.
+    std::string text = "from,to,weight\n1000,1001,1\n1001,1002,1\n";
     std::set<std::pair<Node, Node>> seen;
     bool expected = false;
     for (std::uint64_t count = random.below(2 * nodes); count != 0; --count) {
       const auto source = static_cast<Node>(random.below(nodes));
       const auto target = static_cast<Node>(random.below(nodes));
-      records.sources.push_back(source);
-      records.targets.push_back(target);
+      text += fmt::format("{},{},{}\n", source, target, seed % 10 == 0 ? random.below(2) : 1);
       seen.emplace(source, target);
       expected = expected || (source != target && seen.contains({target, source}));
     }
-    EXPECT_EQ(io::has_reciprocal_pair(records, {}), expected) << seed;
+    EXPECT_EQ(graph_from(text).directed(), expected) << seed;
     ++outcomes[expected];
   }
   EXPECT_GT(std::min(outcomes[false], outcomes[true]), 50);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <mutex>
 #include <numeric>
@@ -12,8 +11,8 @@
 #include <utility>
 
 #include "core/parallel.hpp"
-#include "core/random.hpp"
 #include "core/wording.hpp"
+#include "graph/assemble.hpp"
 #include "io/delimited/column_names.hpp"
 #include "io/naming.hpp"
 #include "io/scanner.hpp"
@@ -156,6 +155,26 @@ bool is_numbered_by_side(const Parsed& parsed, const Context& context) {
          static_cast<double>(sides.targets) > 0.9 * last[1];
 }
 
+// If the columns were numbered apart, chance would give some rows the same number twice. That none
+// has is evidence of one kind of node. Less of it is needed if nearly all ids are in both columns.
+bool avoids_loops(const Parsed& parsed, const Context& context) {
+  const Records& records = parsed.records;
+  std::vector<std::array<std::uint32_t, 2>> degrees(parsed.ids.size());
+  bool loops = false;
+  for_each_record(records, context, [&](std::size_t record) {
+    ++degrees[records.sources[record]][0];
+    ++degrees[records.targets[record]][1];
+    loops = loops || records.sources[record] == records.targets[record];
+  });
+  double expected = 0;
+  std::size_t both = 0;
+  for (const auto [out, in] : degrees) {
+    expected += static_cast<double>(out) * in / static_cast<double>(records.sources.size());
+    both += out != 0 && in != 0 ? 1 : 0;
+  }
+  return !loops && expected >= (4 * both > 3 * degrees.size() ? 2 : 5);
+}
+
 bool is_two_mode(const Input& input, const Sniffed& sniffed, const Layout& layout, Parsed& parsed) {
   const ReadOptions& options = input.options;
   if (options.two_mode == true && !layout.ends.two_mode && options.columns.empty() &&
@@ -174,6 +193,7 @@ bool is_two_mode(const Input& input, const Sniffed& sniffed, const Layout& layou
   if (layout.sides_hint == SidesHint::no_header && !by_side) return false;
   const bool disjoint = !by_side && count_sides(parsed, input.context).both == 0;
   if (layout.sides_hint == SidesHint::ratings && (by_side || disjoint)) return true;
+  if (layout.sides_hint == SidesHint::ratings && avoids_loops(parsed, input.context)) return false;
   if (disjoint)
     parsed.remarks.push_back(
         fmt::format("no name is in both columns (see {})", option("two-mode")));
@@ -182,6 +202,23 @@ bool is_two_mode(const Input& input, const Sniffed& sniffed, const Layout& layou
       fmt::format("it is not clear whether a number means the same node in {} and in {}",
                   sniffed.column_name(layout.ends.source), sniffed.column_name(layout.ends.target)),
       {option("two-mode"), option("one-mode")});
+}
+
+// The builder looks for a reciprocal pair among the rows that it keeps. A row that it will drop for
+// its weight is evidence too, so a list with such rows is searched here.
+void direct_if_reciprocal(const Input& input, Parsed& parsed) {
+  const BuildOptions& options = input.options.build;
+  Records& records = parsed.records;
+  if (records.direction != Direction::unstated || options.direction != Direction::unstated) return;
+  parsed.directed_if_reciprocal = std::ranges::none_of(records.weights, [&](double weight) {
+    return weight == 0 || (weight < 0 && options.negative == Negative::skip);
+  });
+  if (!parsed.directed_if_reciprocal &&
+      !assemble_unless_reciprocal(static_cast<Node>(parsed.ids.size()), records,
+                                  Duplicates::automatic, input.context)) {
+    records.direction = Direction::directed;
+    records.undirected_if_mirrored = true;
+  }
 }
 
 // KONECT's dynamic networks: an edge exists if its last event adds it.
@@ -244,45 +281,6 @@ void remark_on_rows(const Input& input, const Layout& layout, const RowCounts& c
 
 }  // namespace
 
-// The pairs that ascend and those that descend filter each other in turn, through a Bloom filter of
-// one hash. A true match survives every round, and any other only one round in eight.
-bool has_reciprocal_pair(const Records& records, const Context& context) {
-  // The loops below have no branch on the data, which would be mispredicted half the time.
-  const std::size_t count = records.sources.size();
-  Buffer<std::uint64_t> all(count + 1);
-  std::size_t front = 0;
-  std::size_t back = count;
-  for_each_record(records, context, [&](std::size_t record) {
-    const std::uint64_t source = records.sources[record];
-    const std::uint64_t target = records.targets[record];
-    all[front] = (source << 32U) | target;
-    all[back] = (target << 32U) | source;
-    front += static_cast<std::size_t>(source < target);
-    back -= static_cast<std::size_t>(source > target);
-  });
-  std::span<std::uint64_t> kept(all.data(), front);
-  std::span<std::uint64_t> others(all.data() + back + 1, count - back);
-  for (std::uint64_t round = 1; !kept.empty() && !others.empty(); ++round) {
-    check_stop(context);
-    const auto width = static_cast<unsigned>(std::bit_width(64 + (8 * others.size())));
-    Buffer<std::uint64_t> filter((std::size_t{1} << width) / 64, 0);
-    // Multiply-shift hashing, with another odd factor in each round.
-    const auto bit_of = [factor = mix_bits(round) | 1U, width](std::uint64_t key) {
-      return (key * factor) >> (64 - width);
-    };
-    for (const std::uint64_t key : others)
-      filter[bit_of(key) / 64] |= std::uint64_t{1} << (bit_of(key) % 64);
-    std::size_t left = 0;
-    for (const std::uint64_t key : kept) {
-      kept[left] = key;
-      left += (filter[bit_of(key) / 64] >> (bit_of(key) % 64)) & 1U;
-    }
-    if (left != 0 && std::ranges::find(others, kept[0]) != others.end()) return true;
-    kept = std::exchange(others, kept.first(left));
-  }
-  return false;
-}
-
 Parsed settle_edge_list(const Input& input, const Sniffed& sniffed, const Layout& layout,
                         EdgeRows rows) {
   Parsed& parsed = rows.parsed;
@@ -298,12 +296,7 @@ Parsed settle_edge_list(const Input& input, const Sniffed& sniffed, const Layout
   records.undirected_if_mirrored = layout.undirected_if_mirrored;
   state_direction(input, parsed, rows.directions);
   if (two_mode) split_sides(parsed, input.context);
-  if (records.direction == Direction::unstated && layout.ends.directed_if_reciprocal &&
-      input.options.build.direction == Direction::unstated &&
-      has_reciprocal_pair(records, input.context)) {
-    records.direction = Direction::directed;
-    records.undirected_if_mirrored = true;
-  }
+  if (layout.ends.directed_if_reciprocal) direct_if_reciprocal(input, parsed);
   if (layout.dynamic && !records.weights.empty()) {
     replay_events(records, input.context);
     parsed.remarks.emplace_back("additions and removals replayed");

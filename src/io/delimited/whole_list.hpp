@@ -21,7 +21,4 @@ struct EdgeRows {
 Parsed settle_edge_list(const Input& input, const Sniffed& sniffed, const Layout& layout,
                         EdgeRows rows);
 
-/// Whether the records have both u to v and v to u, for some u other than v.
-bool has_reciprocal_pair(const Records& records, const Context& context);
-
 }  // namespace nodekin::io
