@@ -10,6 +10,8 @@
 
 namespace nodekin {
 
+class Strategies;
+
 struct Context {
   /// 0 means every core. No result depends on it.
   unsigned threads = 0;
@@ -26,6 +28,9 @@ struct Context {
   std::function<void(std::string_view task, double share)> on_progress;
   /// Called, on the calling thread, with each note that a user should see beside the result.
   std::function<void(const Diagnostic& note)> on_note;
+  /// For the library's own tests and benchmarks: turns single fast paths off, and counts their
+  /// work.
+  Strategies* strategies = nullptr;
 };
 
 /// The context's threads, or the number of cores if it leaves that open.
