@@ -95,6 +95,9 @@ void fuzz_graph(std::string_view bytes, const std::string& target) {
   if (target == "edgelist" && sometimes()) options.time_column = "4";
   options.build.unweighted = sometimes();
   options.skip_missing_weights = sometimes();
+  if (target == "edgelist" || target == "adjlist") {
+    options.missing_node = static_cast<MissingNode>(random.below(3));
+  }
   const char* name = sometimes() ? "in.graph" : "in";
   // SIF is checked more closely if only the file's name says that it is SIF.
   if (target == "sif" && random.below(2) == 0) {

@@ -13,6 +13,9 @@ namespace nodekin {
 
 enum class Naming : std::uint8_t { automatic, id, label };
 
+/// What becomes of an edge list's row whose end is written as a missing value, such as `NULL`.
+enum class MissingNode : std::uint8_t { automatic, skip, keep };
+
 struct ReadOptions {
   std::string format;    ///< One of `graph_formats()`; empty to tell from the content.
   std::string encoding;  ///< An iconv name; empty for UTF-8.
@@ -36,6 +39,7 @@ struct ReadOptions {
   std::string since;
   std::string until;
   bool skip_missing_times = false;
+  MissingNode missing_node = MissingNode::automatic;
 };
 
 std::vector<std::string> graph_formats();

@@ -25,7 +25,7 @@ from nodekin.running import Run
 
 OWN_OPTIONS = {"name", "weight", "attributes", "attribute_side"}
 FILE_OPTIONS = {"format", "encoding", "member", "names", "separator", "header", "skip_rows"}
-TABLE_OPTIONS = {"columns", "time", "since", "until", "missing_time"}
+TABLE_OPTIONS = {"columns", "time", "since", "until", "missing_time", "missing_node"}
 
 
 def to_engine(given: Reading, column: Any = str) -> _core.ReadOptions:

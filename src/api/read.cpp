@@ -56,6 +56,10 @@ Options reading_options() {
               .type = Type::text,
               .help = "Skip the rows whose time is empty or cannot be read",
               .choices = {"skip"}},
+             {.name = "missing-node",
+              .type = Type::text,
+              .help = "Skip the rows with an end such as NA, NULL or -, or keep those as names",
+              .choices = {"skip", "keep"}},
              {.name = "duplicates",
               .type = Type::text,
               .help = "How to merge repeated edges",
@@ -136,6 +140,7 @@ ReadOptions read_options(const Request& request) {
   options.since = request.get<std::string>("since");
   options.until = request.get<std::string>("until");
   options.skip_missing_times = request.given("missing-time");
+  choose("missing-node", options.missing_node);
   choose("names", options.naming);
   BuildOptions& build = options.build;
   if (const auto directed = request.find<bool>("directed")) {

@@ -73,6 +73,8 @@ void apply(const Reference& given, ReadOptions& options) {
     options.skip_rows = to_count(given.value).value();
   } else if (name == "header" || name == "no-header") {
     options.header = name == "header";
+  } else if (name == "missing-node") {
+    options.missing_node = given.value == "skip" ? MissingNode::skip : MissingNode::keep;
   } else if (name == "two-mode" || name == "one-mode") {
     options.two_mode = name == "two-mode";
   } else if (name == "directed") {

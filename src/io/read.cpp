@@ -46,6 +46,8 @@ void refuse_idle_options(const Input& input, const Format& format) {
            {"time", !edge_list && !options.time_column.empty()},
            {"since", !edge_list && !options.since.empty()},
            {"until", !edge_list && !options.until.empty()},
+           {"missing-node", !edge_list && format.name != "adjlist" &&
+                                options.missing_node != MissingNode::automatic},
            {"separator", !delimited && !options.separator.empty()},
            {options.header == true ? "header" : "no-header", !delimited && options.header},
            {"skip-rows", !delimited && options.skip_rows},

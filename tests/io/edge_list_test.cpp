@@ -106,7 +106,7 @@ TEST(EdgeList, PointsOutWhatMayBeASlip) {
               HasSubstr("no header: 'u v' is an edge"));
   EXPECT_THAT(graph_from("ann,Bob\nbob,cy").build_report().summary.text(),
               HasSubstr("alike as 'Bob' and 'bob'"));
-  EXPECT_THAT(graph_from("1,2.0\n2,3.0").build_report().summary.text(), HasSubstr("'2' and '2.0'"));
+  EXPECT_THAT(graph_from("1,2.0\n2,3.5").build_report().summary.text(), HasSubstr("'2' and '2.0'"));
   EXPECT_THAT(graph_from("ann,bob").build_report().summary.text(),
               testing::Not(HasSubstr("alike")));
 }

@@ -5,7 +5,6 @@
 #include <sstream>
 
 #include "core/random.hpp"
-#include "io/delimited/whole_list.hpp"
 #include "io/reading.hpp"
 
 namespace nodekin::test {
@@ -29,6 +28,8 @@ ReadOptions options_of(const std::string& line, ReadOptions options) {
     if (flag == "--from") words >> options.format;
     if (flag == "--skip-rows") words >> options.skip_rows.emplace();
     if (flag == "--negative" && words >> value) options.build.negative = Negative::skip;
+    if (flag == "--missing-node" && words >> value)
+      options.missing_node = value == "skip" ? MissingNode::skip : MissingNode::keep;
     if (flag == "--directed") options.build.direction = Direction::directed;
     if (flag.ends_with("header")) options.header = flag == "--header";
     if (flag.ends_with("-mode")) options.two_mode = flag == "--two-mode";
@@ -250,6 +251,44 @@ TEST(Direction, FindsAReciprocalPairAsASetWould) {
     ++outcomes[expected];
   }
   EXPECT_GT(std::min(outcomes[false], outcomes[true]), 50);
+}
+
+TEST(MissingNodes, AreAskedAboutUnlessTheyMayWellBeNames) {
+  EXPECT_THAT(offers("source,target\na,b\na,NULL\nc,NULL"),
+              ElementsAre("a-b", "NULL-a NULL-c a-b"));
+  EXPECT_THAT(offers("1,2,5\n2,NA,6\n-,3,7"), ElementsAre("1-2:5", "--3:7 1-2:5 2-NA:6"));
+  EXPECT_EQ(offers("1 2\n2 NA\n2 3").at(0), "1-2 2-3");
+  EXPECT_THAT(graph_from("ZA,NA\nNA,BW").build_report().summary.text(),
+              HasSubstr("'NA' is a node"));
+  const ReadOptions skip{.missing_node = MissingNode::skip};
+  expect_readings({{"from,to,weight\na,Nan,2\na,,\nNA,b,1\nb,#N/A,1", "Nan-a:2"}}, skip);
+  expect_errors({{"source,target\na,NA", "no row has two ends"}}, skip);
+}
+
+TEST(Ids, InTwoNotationsAreOneIfAllAreIntegers) {
+  expect_readings({
+      {"source,target\n1,2.0\n2,10.0", "1-2 2-10"},
+      {"100000,5\n6,1e+05", "5-100000 6-100000"},
+      {"source,target\n1.0,2.0", "1.0-2.0"},
+      {"source,target\n1,1.0\n1,1.5", "1-1.0 1-1.5"},
+      {"user,item\n1,1.0", "1-1.0"},
+  });
+}
+
+TEST(Shape, OfSeveralNodesInARowOrACellIsNoEdgeList) {
+  const auto survey = "name,friend1,friend2\nann,bo,cy\nbo,cy,ann\ncy,ann,di\ndi,bo,";
+  EXPECT_THAT(offers(survey), ElementsAre("ann>bo ann>cy bo>ann bo>cy cy>ann cy>di di>bo"));
+  const auto lists = "person,friends\nann,bo; cy\nbo,cy;ann\ncy,ann";
+  expect_errors({{lists, "lists several nodes in a cell, such as 'bo; cy'"},
+                 {"interaction,name,selected\npp,a (pp) b,false\npp,b (pp) c,false", "Cytoscape"}});
+  EXPECT_EQ(graph_from(lists, {.columns = {"1", "2"}}).nodes(), 5U);
+}
+
+TEST(Ends, AreKnownInAStackedFrameAndOfferedWithoutGapsFirst) {
+  expect_readings({{"level_0,level_1,0\na,b,0.5\nb,c,2", "a-b:0.5 b-c:2"}});
+  EXPECT_EQ(
+      offers("Entrez A,Entrez B,Taxon A,Taxon B,Symbol A,Symbol B\n7,-,1,1,x,y\n-,9,1,1,y,z").at(0),
+      "x-y y-z");
 }
 
 TEST(Konect, HeedsItsKindAndItsSize) {

@@ -29,6 +29,24 @@ TEST(Matrix, ReadsACrossTableThatLacksSomeRowsAndColumns) {
   expect_readings({{visits, "a-w a-z b-x b-y"}}, {.format = "matrix"});
 }
 
+TEST(Matrix, NamesRowsWithoutLabelsAsItsColumns) {
+  expect_readings({
+      {"ann,bo,cy\n0,1,0\n0,0,1\n1,0,0", "ann>bo bo>cy cy>ann"},
+      {"V1;V2;V3\n1;0,5;0\n0,5;1;2\n0;2;1", "V1-V2:0.5 V2-V3:2"},
+      {"source,target,weight\n0,1,2\n1,0,3\n2,3,0", "0-1:5 2 3"},
+  });
+  expect_errors({{",a,b,c,Note\na,0,1,0,seen\nb,1,0,1,seen\nc,0,1,0,seen", "the cell 'seen'"},
+                 {",a,b,c\na,,x,x\nb,x,,x\nc,x,x,", "the cell 'x'"}});
+}
+
+TEST(AdjacencyList, TakesAColonAfterTheNode) {
+  expect_readings({
+      {"a: b c\nb: c d\nc: d e", "a-b a-c b-c b-d c-d c-e"},
+      {"a:b,c\nb:c\nc:d,e,a", "a>b a>c b>c c>a c>d c>e"},
+      {"GO:1,a\nGO:2,a\nGO:3,b", "GO:1-a GO:2-a GO:3-b"},
+  });
+}
+
 TEST(AdjacencyList, ReadsGephisAndNetworkXs) {
   expect_readings(
       {{"a;b\nb;c;d\ne", "a>b b>c b>d e"},

@@ -47,6 +47,7 @@ FILES = [
     ("who,verb,thing\nash,shades,elm\nelm,shades,fir\noak,shades,fir\n", {"columns": ["who", 3]}),
     ("source,target,date\na,b,2023-05-01\nb,c,2024-02-01\nc,d,2025-01-01\n", {"since": 2024}),
     ("source,target,time,weight\na,b,1,2\nb,c,,\nc,d,9,3\n", {"missing_time": "skip", "until": 5}),
+    ("source,target,weight\na,b,2\nb,,\nNA,c,1\nc,a,3\n", {"missing_node": "skip"}),
 ]
 
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "io/delimited/cells.hpp"
+#include "io/delimited/odd_names.hpp"
 #include "io/delimited/parsers.hpp"
 #include "io/delimited/shape.hpp"
 #include "io/interner.hpp"
@@ -22,6 +23,19 @@ bool is_by_networkx(const Sniffed& sniffed) {
   return sniffed.preamble.find("\n# GMT ") != std::string_view::npos;
 }
 
+// Whether each row opens with another node and a colon, as in "a: b c" or "a:b,c". An id such as
+// GO:0008150 has a prefix that comes again, or a colon in other cells too.
+bool has_colons(const Sniffed& sniffed) {
+  std::set<std::string_view> heads;
+  const auto has_colon = [](std::string_view cell) {
+    return cell.find(':') != std::string_view::npos;
+  };
+  return sniffed.top.size() >= 3 && std::ranges::all_of(sniffed.top, [&](const TextRow& row) {
+           return has_colon(row[0]) && std::ranges::count_if(row.cells, has_colon) == 1 &&
+                  heads.insert(row[0].substr(0, row[0].find(':'))).second;
+         });
+}
+
 // The rows' shape alone leaves open whether they hold neighbours, a user's items, or the words of
 // longer names. A list of neighbours has a row for each node, and names no node as its own.
 void ask_about_rows(const Input& input, const Sniffed& sniffed, const Parsed& parsed,
@@ -33,8 +47,8 @@ void ask_about_rows(const Input& input, const Sniffed& sniffed, const Parsed& pa
   const bool numbers = std::ranges::all_of(parsed.ids.bytes, is_digit);
   const bool alone = std::ranges::count(sniffed.sample(), 1, &TextRow::size) != 0;
   if (closed || (alone && !numbers && !blanks && !has_relations(sniffed)) ||
-      !input.options.format.empty() || is_by_networkx(sniffed) ||
-      (numbers && input.options.two_mode)) {
+      (!numbers && has_colons(sniffed)) || !input.options.format.empty() ||
+      is_by_networkx(sniffed) || (numbers && input.options.two_mode)) {
     return;
   }
   std::vector<Offer> offers;
@@ -54,7 +68,8 @@ void ask_about_rows(const Input& input, const Sniffed& sniffed, const Parsed& pa
 bool sniff_adjacency_list(const Input& input) {
   if (!input.options.columns.empty() || !input.options.time_column.empty()) return false;
   const Sniffed sniffed = sniff(input);
-  if (is_by_networkx(sniffed)) return true;
+  if (is_by_networkx(sniffed) || (sniffed.top[0][0].ends_with(':') && has_colons(sniffed)))
+    return true;
   const std::size_t width = sniffed.width();
   if (!sniffed.header.empty() || width < 3) return false;
   // Otherwise each row starts with another node, holds only names of one type, and has its own
@@ -80,21 +95,28 @@ Parsed parse_adjacency_list(const Input& input) {
   Parsed parsed;
   std::size_t count = 0;
   Interner nodes;
+  const bool colons = has_colons(sniffed);
   const std::size_t start = sniffed.top[0].text.data() - input.text.data();
   Rows rows(input, input.options.header == true ? sniffed.body : input.text.substr(start),
             sniffed.dialect);
   for (TextRow row; rows.next(row); ++count) {
+    if (const std::size_t colon = row[0].find(':'); colons && colon != std::string_view::npos) {
+      row.cells.insert(row.cells.begin() + 1, trimmed(row[0].substr(colon + 1)));
+      row.cells[0] = trimmed(row[0].substr(0, colon));
+    }
     if (row[0].empty()) input.fail(row.text, "the row does not start with a node");
     if (row.cells.back().starts_with('{') || row.cells.back().ends_with('}')) {
       input.fail(row.text, "NetworkX's multiline lists are not read; save it with write_edgelist");
     }
+    if (skips_node(input, row[0])) continue;
     const Node source = nodes.intern(row[0]);
     for (const std::string_view cell : std::span(row.cells).subspan(1)) {
-      if (!cell.empty()) parsed.add(source, nodes.intern(cell));
+      if (!cell.empty() && !skips_node(input, cell)) parsed.add(source, nodes.intern(cell));
     }
   }
   parsed.ids = std::move(nodes).take_names();
   ask_about_rows(input, sniffed, parsed, count);
+  ask_about_missing_nodes(input, sniffed, parsed);
   put_in_node_order(parsed, input.context);
   if (sniffed.dialect.separator != Dialect::blanks) {
     parsed.records.direction = Direction::directed;

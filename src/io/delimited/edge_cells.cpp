@@ -40,6 +40,7 @@ Direction read_direction(const Input& input, std::string_view place, std::string
 void RowCounts::add(const RowCounts& other) {
   comments += other.comments;
   repeated_headers += other.repeated_headers;
+  endless += other.endless;
   unweighted += other.unweighted;
   undated += other.undated;
   outside += other.outside;

@@ -25,12 +25,14 @@ Direction read_direction(const Input& input, std::string_view place, std::string
 struct RowCounts {
   std::uint64_t comments = 0;
   std::uint64_t repeated_headers = 0;
+  std::uint64_t endless = 0;       ///< Skipped for want of a node.
   std::uint64_t unweighted = 0;    ///< Skipped for want of a weight.
   std::uint64_t undated = 0;       ///< Skipped for want of a time.
   std::uint64_t outside = 0;       ///< Of the period.
   std::uint64_t marked_no = 0;     ///< By 0, false or no in `Layout::link_mark`.
   std::uint64_t marked_minus = 0;  ///< By -1.
 
+  [[nodiscard]] std::uint64_t left_out() const { return endless + unweighted + undated + outside; }
   void add(const RowCounts& other);
   /// Whether a row with this result of `read_time` stays. Counts it if not.
   bool keeps(const Input& input, const Layout& layout, double time);

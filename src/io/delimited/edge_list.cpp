@@ -13,6 +13,7 @@
 #include "graph/placing.hpp"
 #include "io/delimited/edge_rows.hpp"
 #include "io/delimited/numbers.hpp"
+#include "io/delimited/odd_names.hpp"
 #include "io/delimited/parsers.hpp"
 #include "io/delimited/whole_list.hpp"
 #include "io/scanner.hpp"
@@ -113,6 +114,8 @@ EdgeRows read_edges(const Input& input, const Sniffed& sniffed, const Layout& la
   if (layout.dictionary && !weights_stated) records.weights = Buffer<double>();
   Parsed parsed{.ids = numbering.finish(records, input.context)};
   parsed.records = std::move(records);
+  if (!input.options.two_mode.value_or(layout.ends.two_mode))
+    merge_notations(parsed, input.context);
   return {std::move(parsed), std::move(table.types), counts};
 }
 

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "core/wording.hpp"
+#include "io/delimited/odd_names.hpp"
 #include "io/delimited/plain_row.hpp"
 
 namespace nodekin::io {
@@ -31,6 +32,7 @@ class PieceReader {
     const bool plain =
         layout.ends.source == 0 && layout.ends.target == 1 && layout.weight.value_or(2) == 2 &&
         !layout.time && !layout.type && !layout.dictionary && !dialect.doubled &&
+        table_->input.options.missing_node != MissingNode::skip &&
         table_->mark != DecimalMark::comma && table_->sniffed.width() == (layout.weight ? 3 : 2) &&
         std::string_view(" \t,;|").find(dialect.separator) != std::string_view::npos;
     std::forward_list<std::string> unescaped;  // Names must outlive the batch.
@@ -87,6 +89,10 @@ class PieceReader {
       ++result_.counts.repeated_headers;
       return;
     }
+    if (skips_node(table_->input, source) || skips_node(table_->input, target)) {
+      ++result_.counts.endless;
+      return;
+    }
     if (source.empty() || target.empty() || row.size() > layout.most_cells.value_or(row.size())) {
       refuse(row);
     }
@@ -118,8 +124,10 @@ class PieceReader {
     const std::string other =
         headed ? "" : "; for neighbours by row use " + option("from", "adjlist");
     if (row[layout.ends.source].empty() || row[layout.ends.target].empty()) {
-      table_->input.fail(row.text, fmt::format("an edge needs two ends, but the row is {}{}",
-                                               in_quotes(row.text), other));
+      table_->input.fail(
+          row.text,
+          fmt::format("an edge needs two ends, but the row is {}; {} leaves such rows out{}",
+                      in_quotes(row.text), option("missing-node", "skip"), other));
     }
     table_->input.fail(
         row.text,

@@ -103,7 +103,14 @@ class EndsFinder {
 
   // In "drug,target,source" the source is where the row comes from.
   [[nodiscard]] EndsGuess check_named(std::vector<Ends> named) const {
-    if (named.size() > 1) return {std::move(named), std::string(unclear_ends)};
+    if (named.size() > 1) {
+      // BioGRID describes each end in several ways, of which some are codes and some have gaps.
+      std::ranges::stable_sort(named, std::greater(), [&](const Ends& ends) {
+        return std::pair(strength(ends) > 0,
+                         profile_[ends.source].filled + profile_[ends.target].filled);
+      });
+      return {std::move(named), std::string(unclear_ends)};
+    }
     const Ends ends = named[0];
     if (ends.source < ends.target || ends.two_mode || open_.size() == 2) return {{ends}};
     for (const std::size_t other : candidates()) {

@@ -56,6 +56,7 @@ constexpr std::array end_words{
     EndWords{"subject", "object", Link::plain, true},
     EndWords{"ego", "alter", Link::plain, true},
     EndWords{"start", "end", Link::plain, true},
+    EndWords{"level0", "level1", Link::plain, true},  // From pandas' stack().
 };
 constexpr int secondary_rank = 4;
 constexpr std::array<std::string_view, 5> letter_pairs{"uv", "ij", "st", "ht", "ab"};
@@ -85,7 +86,7 @@ constexpr std::array<std::pair<Meaning, std::string_view>, 9> vocabulary{{
      "type kind category relation relationship rel predicate role roles layer mode group color "
      "colour year month day rank fold split direction description comment note title text symbol "
      "lat latitude lon lng longitude p pval pvalue padj qval qvalue fdr evalue distance dist "
-     "length cost pmid pubmed"},
+     "length cost pmid pubmed interaction"},
     {Meaning::node,
      "node nodes vertex name who gene protein drug disease compound chemical enzyme metabolite "
      "regulator tf mirna author paper actor character species airport city country company word "

@@ -109,6 +109,7 @@ class LayoutFinder {
     check_shape(input_, profile_);
     if (unheaded_cells(sniffed_) == 1) ask_about_short_header(input_, sniffed_);
     const EndsGuess found = guess_ends(profile_, chosen_time_);
+    if (found.doubt.empty()) refuse_lists_in_cells(input_, profile_, found.readings.front());
     std::vector<Offer> offers;
     for (const Ends& ends : found.readings) {
       Layout layout{.ends = ends};

@@ -21,6 +21,30 @@ namespace {
 
 using Cells = std::span<const std::string_view>;
 
+bool is_number_or_missing(std::string_view cell) { return is_missing(cell) || is_numeric(cell); }
+
+// Whether a header tops a square of bare numbers, as pandas and R write a matrix without its row
+// names. The evidence is a zero diagonal, or symmetry.
+bool lacks_row_labels(const Sniffed& sniffed) {
+  const auto rows = sniffed.sample();
+  const std::size_t width = sniffed.header.size();
+  if (width < 3 || rows.size() < 3 || sniffed.header[0].empty() || sniffed.data == sniffed.titles ||
+      (sniffed.whole ? rows.size() != width : rows.size() > width) ||
+      !Headings(sniffed.header).ends().empty()) {
+    return false;
+  }
+  bool hollow = true;
+  bool symmetric = true;
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const TextRow& row = rows[index];
+    if (row.size() > width || !std::ranges::all_of(row.cells, is_number_or_missing)) return false;
+    hollow = hollow && (says_no(row[index]) || is_missing(row[index]));
+    for (std::size_t other = 0; other < index; ++other)
+      symmetric = symmetric && row[other] == rows[other][index];
+  }
+  return hollow || symmetric;
+}
+
 // The labels of the columns, or none for a bare matrix. R leaves out the corner cell.
 Cells column_labels(const Sniffed& sniffed) {
   if (sniffed.header_is_known && sniffed.header.empty()) return {};
@@ -28,7 +52,7 @@ Cells column_labels(const Sniffed& sniffed) {
   const auto below = std::span(sniffed.top).subspan(sniffed.titles + 1);
   const bool longer =
       std::ranges::any_of(below, [&](auto& row) { return row.size() > first.size(); });
-  if (!first[0].empty() && longer) return first.cells;
+  if ((!first[0].empty() && longer) || lacks_row_labels(sniffed)) return first.cells;
   return is_numeric(first[0]) && !sniffed.header_is_known ? Cells() : Cells(first.cells).subspan(1);
 }
 
@@ -79,14 +103,19 @@ void check_length(const Input& input, const TextRow& row, char separator, std::s
 void add_row(const Input& input, const TextRow& row, std::size_t first, DecimalMark mark,
              Grid& grid) {
   const Node source = grid.rows.size();
-  add_label(input, row, grid.rows, first == 0 ? std::to_string(source + 1) : std::string(row[0]));
+  // A row without a label is named as its column is.
+  const std::string label =
+      first != 0 ? std::string(row[0])
+                 : (source < grid.columns.size() ? std::string(grid.columns.names()[source])
+                                                 : std::to_string(source + 1));
+  add_label(input, row, grid.rows, label);
   for (Node target = 0; target < grid.columns.size(); ++target) {
     const std::string_view cell = row[first + target];
     if (cell.empty() || cell == "0") continue;
     // Even under --unweighted a cell's value decides whether there is an edge.
     const auto weight = read_number(input, row.text, cell, mark);
     if (!weight && !input.options.skip_missing_weights) {
-      if (row[0] == grid.columns.names()[target] && is_missing(cell)) continue;
+      if (label == grid.columns.names()[target] && is_missing(cell)) continue;
       input.fail(row.text,
                  fmt::format("the cell {} is not a finite number; {} leaves such cells out",
                              in_quotes(cell), option("missing-weight", "skip")));
@@ -95,10 +124,10 @@ void add_row(const Input& input, const TextRow& row, std::size_t first, DecimalM
   }
 }
 
-Grid read_grid(const Input& input, const Sniffed& sniffed, Cells labels, DecimalMark mark) {
+Grid read_grid(const Input& input, const Sniffed& sniffed, Cells labels, std::size_t first,
+               DecimalMark mark) {
   Grid grid;
   const TextRow& top = sniffed.top[sniffed.titles];
-  const std::size_t first = labels.empty() ? 0 : 1;
   const std::size_t width = labels.empty() ? top.size() : labels.size();
   const bool totals = !labels.empty() && is_total(labels.back());
   if (totals) grid.parsed.remarks.emplace_back("a column of totals skipped");
@@ -146,13 +175,19 @@ bool sniff_matrix(const Input& input) {
   const Sniffed sniffed = sniff(input);
   const Cells labels = column_labels(sniffed);
   if (labels.empty()) return is_bare_matrix(sniffed);
+  if (lacks_row_labels(sniffed)) return true;
   const TextRow& first = sniffed.top[sniffed.titles];
   const auto below = std::span(sniffed.top).subspan(sniffed.titles + 1);
   const auto holds_numbers = [](const TextRow& row) {
-    return std::ranges::all_of(Cells(row.cells).subspan(1), [](std::string_view cell) {
-      return is_missing(cell) || is_numeric(cell);
-    });
+    return std::ranges::all_of(Cells(row.cells).subspan(1), is_number_or_missing);
   };
+  // An empty corner and the same names along both sides make a matrix, whatever its cells hold.
+  const auto is_column = [&](const TextRow& row) {
+    return std::ranges::count(labels, row[0]) != 0;
+  };
+  if (first[0].empty() && below.size() >= 3 && !is_numeric(below[0][0]) &&
+      below[0][0] == labels[0] && std::ranges::all_of(below.first(3), is_column))
+    return true;
   if (labels.size() < 2 || (first[0].empty() ? std::ranges::none_of(below, holds_numbers)
                                              : below.empty() || !holds_numbers(below[0])))
     return false;
@@ -190,10 +225,11 @@ bool sniff_matrix(const Input& input) {
 Parsed parse_matrix(const Input& input) {
   Sniffed sniffed = sniff(input);
   const Cells labels = column_labels(sniffed);
+  const std::size_t first = labels.empty() || lacks_row_labels(sniffed) ? 0 : 1;
   sniffed.set_header(!labels.empty(), input);
-  Grid grid =
-      with_decimal_mark(input, sniffed, labels.empty() ? 0 : 1, ~std::size_t{0},
-                        [&](DecimalMark mark) { return read_grid(input, sniffed, labels, mark); });
+  Grid grid = with_decimal_mark(input, sniffed, first, ~std::size_t{0}, [&](DecimalMark mark) {
+    return read_grid(input, sniffed, labels, first, mark);
+  });
   Parsed& parsed = grid.parsed;
   Records& records = parsed.records;
   if (std::ranges::all_of(records.weights, [](double weight) { return weight == 1; })) {

@@ -119,7 +119,68 @@ void ask_about_counts(const Input& input, const Sniffed& sniffed) {
       {option("skip-rows", line), option("from", "edgelist")});
 }
 
+// Cytoscape names an edge "A (pp) B", and has no column for either end.
+void refuse_cytoscape_table(const Input& input, const Profile& profile) {
+  const auto names = profile.headings.find("name sharedname");
+  const auto relations = profile.headings.find("interaction sharedinteraction");
+  if (names.empty() || relations.empty() || !profile.headings.ends().empty()) return;
+  const TextRow& row = profile.sniffed.sample()[0];
+  if (row[names[0]].find(fmt::format(" ({}) ", row[relations[0]])) == std::string_view::npos)
+    return;
+  input.fail(
+      fmt::format("this is Cytoscape's table of edges, which has both ends in one cell; export "
+                  "the network itself, as SIF, CX or GraphML, or choose the ends with {}",
+                  option("columns")));
+}
+
+// A survey has a row for each person, and then friend1, friend2 and so on.
+void ask_about_nominations(const Input& input, const Profile& profile) {
+  const auto columns = profile.sniffed.columns();
+  const auto numbered = profile.headings.numbered_ends();
+  if (numbered.empty() || numbered[0].source == columns[0]) return;
+  const ColumnProfile& first = profile[columns[0]];
+  const auto names_others = [&](std::size_t column) {
+    const Overlap common = profile.overlap(columns[0], column);
+    return common.shared != 0 && common.loops < 0.5;
+  };
+  if (first.type != CellType::text || first.distinct() != profile.rows() ||
+      !names_others(numbered[0].source) || !names_others(numbered[0].target)) {
+    return;
+  }
+  const bool only_names =
+      columns[0] == 0 && std::ranges::all_of(std::span(columns).subspan(1), names_others);
+  ask(input, profile.sniffed,
+      fmt::format("each row seems to hold a node and its neighbours, which {} reads if there is no "
+                  "other column. For one pair of columns, use {}",
+                  option("from", "adjlist"), option("columns")),
+      std::vector<Offer>(only_names ? 1 : 0, option("from", "adjlist") + " " + option("header")));
+}
+
 }  // namespace
+
+void refuse_lists_in_cells(const Input& input, const Profile& profile, const Ends& ends) {
+  constexpr std::string_view marks = ";,|";
+  const auto is_node = [&](std::string_view name) {
+    return std::ranges::binary_search(profile[ends.source].values, name) ||
+           std::ranges::binary_search(profile[ends.target].values, name);
+  };
+  // Its first and last parts are nodes elsewhere, which those of "Smith, Jo" are not.
+  const auto is_list = [&](std::string_view cell) {
+    const std::size_t first = cell.find_first_of(marks);
+    return first != std::string_view::npos && is_node(trimmed(cell.substr(0, first))) &&
+           is_node(trimmed(cell.substr(cell.find_last_of(marks) + 1)));
+  };
+  for (const std::size_t column : {ends.source, ends.target}) {
+    const auto& values = profile[column].values;
+    const auto lists = std::ranges::count_if(values, is_list);
+    if (lists < 2 || 10 * lists < std::ssize(values)) continue;
+    ask(input, profile.sniffed,
+        fmt::format("{} lists several nodes in a cell, such as {}. Give each pair its own row; if "
+                    "that is one name, state the ends with {}",
+                    profile.sniffed.column_name(column),
+                    in_quotes(*std::ranges::find_if(values, is_list)), option("columns")));
+  }
+}
 
 bool has_relations(const Sniffed& sniffed) {
   std::set<std::string_view> relations;
@@ -160,6 +221,10 @@ void check_shape(const Input& input, const Profile& profile) {
   const Sniffed& sniffed = profile.sniffed;
   if (!input.options.columns.empty() || sniffed.sample().empty()) return;
   require_distinct_cells(input, sniffed);
+  if (!sniffed.header.empty()) {
+    refuse_cytoscape_table(input, profile);
+    if (input.options.format.empty()) ask_about_nominations(input, profile);
+  }
   if (!input.options.format.empty() || !sniffed.header.empty()) return;
   const std::string_view middle = sniffed.sample()[0][1];
   if (middle == "->" || middle == "--") {

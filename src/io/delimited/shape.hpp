@@ -9,6 +9,9 @@ namespace nodekin::io {
 /// `--from` and `--columns` overrule this.
 void check_shape(const Input& input, const Profile& profile);
 
+/// Refuses ends that list several nodes in a cell, as "Ann; Bo" does. `--columns` overrules this.
+void refuse_lists_in_cells(const Input& input, const Profile& profile, const Ends& ends);
+
 /// Whether each row has one of a few words after its first name, and then more names, as in SIF.
 bool has_relations(const Sniffed& sniffed);
 

@@ -3,29 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <mutex>
 #include <numeric>
 #include <tuple>
+#include <unordered_set>
 #include <utility>
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "graph/assemble.hpp"
 #include "io/delimited/column_names.hpp"
+#include "io/delimited/odd_names.hpp"
 #include "io/naming.hpp"
 #include "io/scanner.hpp"
 
 namespace nodekin::io {
 namespace {
-
-constexpr std::size_t records_per_step = std::size_t{1} << 18U;
-
-template <class Body>
-void for_each_record(const Records& records, const Context& context, const Body& body) {
-  parallel_each(serial(context), records.sources.size(), records_per_step, body);
-}
 
 // Unknown words above text are a header if they are odd ones out: neither comes again, although
 // nearly every other row meets another, and they do not look like the names below.
@@ -106,116 +99,36 @@ void ask_about_marks(const Input& input, const Sniffed& sniffed, const Layout& l
       offers);
 }
 
-// How many nodes are sources, targets, and both.
-struct SideCounts {
-  std::size_t sources = 0;
-  std::size_t targets = 0;
-  std::size_t both = 0;
-};
-
-SideCounts count_sides(const Parsed& parsed, const Context& context) {
-  Buffer<std::uint8_t> seen(parsed.ids.size(), 0);
-  for_each_record(parsed.records, context, [&](std::size_t record) {
-    seen[parsed.records.sources[record]] |= 1U;
-    seen[parsed.records.targets[record]] |= 2U;
-  });
-  const auto both = static_cast<std::size_t>(std::ranges::count(seen, 3));
-  return {both + std::ranges::count(seen, 1), both + std::ranges::count(seen, 2), both};
-}
-
-bool has_integer_ids(const Parsed& parsed) {
-  return std::ranges::all_of(parsed.ids.bytes, is_digit);
-}
-
-// Users and items are often numbered apart, both from the same start. Each column then uses up its
-// own range, the ranges differ, and some user meets the item of the same number.
-bool is_numbered_by_side(const Parsed& parsed, const Context& context) {
-  const Records& records = parsed.records;
-  std::array<Node, 2> last{};
-  bool loops = false;
-  std::mutex mutex;
-  parallel_for(context, records.sources.size(), records_per_step, [&](Chunk chunk) {
-    Node source = 0;
-    Node target = 0;
-    Node loop = 0;
-    for (std::size_t record = chunk.begin; record < chunk.end; ++record) {
-      source = std::max(source, records.sources[record]);
-      target = std::max(target, records.targets[record]);
-      loop |= static_cast<Node>(records.sources[record] == records.targets[record]);
-    }
-    const std::scoped_lock lock(mutex);
-    last = {std::max(last[0], source), std::max(last[1], target)};
-    loops = loops || loop != 0;
-  });
-  const auto [fewer, more] = std::minmax(last[0], last[1]);
-  if (!loops || fewer < 10 || more < 1.1 * fewer || !has_integer_ids(parsed)) return false;
-  const SideCounts sides = count_sides(parsed, context);
-  // A part of such a list, as one kept for training, lacks a few.
-  return static_cast<double>(sides.sources) > 0.9 * last[0] &&
-         static_cast<double>(sides.targets) > 0.9 * last[1];
-}
-
-// If the columns were numbered apart, chance would give some rows the same number twice. That none
-// has is evidence of one kind of node. Less of it is needed if nearly all ids are in both columns.
-bool avoids_loops(const Parsed& parsed, const Context& context) {
-  const Records& records = parsed.records;
-  std::vector<std::array<std::uint32_t, 2>> degrees(parsed.ids.size());
-  bool loops = false;
-  for_each_record(records, context, [&](std::size_t record) {
-    ++degrees[records.sources[record]][0];
-    ++degrees[records.targets[record]][1];
-    loops = loops || records.sources[record] == records.targets[record];
-  });
-  double expected = 0;
-  std::size_t both = 0;
-  for (const auto [out, in] : degrees) {
-    expected += static_cast<double>(out) * in / static_cast<double>(records.sources.size());
-    both += out != 0 && in != 0 ? 1 : 0;
+// Looks at one pair of nodes in 32 among the first rows, which is mostly enough for a directed
+// list.
+bool samples_reciprocal_pair(const Records& records) {
+  const std::size_t count = std::min(records.sources.size(), std::size_t{1} << 17U);
+  std::unordered_set<std::uint64_t> seen;
+  for (std::size_t record = 0; record < count; ++record) {
+    const std::uint64_t source = records.sources[record];
+    const std::uint64_t target = records.targets[record];
+    if ((source + target) % 32 != 1) continue;
+    if (seen.contains((target << 32U) | source)) return true;
+    seen.insert((source << 32U) | target);
   }
-  return !loops && expected >= (4 * both > 3 * degrees.size() ? 2 : 5);
+  return false;
 }
 
-bool is_two_mode(const Input& input, const Sniffed& sniffed, const Layout& layout, Parsed& parsed) {
-  const ReadOptions& options = input.options;
-  if (options.two_mode == true && !layout.ends.two_mode && options.columns.empty() &&
-      !has_integer_ids(parsed) && 2 * count_sides(parsed, input.context).both > parsed.ids.size()) {
-    ask(input, sniffed,
-        fmt::format(
-            "most names are on both sides, so the rows may give their ends in either order. Put "
-            "one kind of node in each column; if they are so, state them with {}",
-            option("columns")),
-        {option("one-mode")});
-  }
-  if (options.two_mode || layout.ends.two_mode || layout.sides_hint == SidesHint::none) {
-    return options.two_mode.value_or(layout.ends.two_mode);
-  }
-  const bool by_side = is_numbered_by_side(parsed, input.context);
-  if (layout.sides_hint == SidesHint::no_header && !by_side) return false;
-  const bool disjoint = !by_side && count_sides(parsed, input.context).both == 0;
-  if (layout.sides_hint == SidesHint::ratings && (by_side || disjoint)) return true;
-  if (layout.sides_hint == SidesHint::ratings && avoids_loops(parsed, input.context)) return false;
-  if (disjoint)
-    parsed.remarks.push_back(
-        fmt::format("no name is in both columns (see {})", option("two-mode")));
-  if (disjoint || !has_integer_ids(parsed)) return false;
-  ask(input, sniffed,
-      fmt::format("it is not clear whether a number means the same node in {} and in {}",
-                  sniffed.column_name(layout.ends.source), sniffed.column_name(layout.ends.target)),
-      {option("two-mode"), option("one-mode")});
-}
-
-// The builder looks for a reciprocal pair among the rows that it keeps. A row that it will drop for
-// its weight is evidence too, so a list with such rows is searched here.
+// The builder looks for a reciprocal pair among the rows that it keeps, but must start again if it
+// finds one. A row that it drops for its weight is evidence too, so a list with any is searched
+// here.
 void direct_if_reciprocal(const Input& input, Parsed& parsed) {
   const BuildOptions& options = input.options.build;
   Records& records = parsed.records;
   if (records.direction != Direction::unstated || options.direction != Direction::unstated) return;
-  parsed.directed_if_reciprocal = std::ranges::none_of(records.weights, [&](double weight) {
+  const auto is_dropped = [&](double weight) {
     return weight == 0 || (weight < 0 && options.negative == Negative::skip);
-  });
-  if (!parsed.directed_if_reciprocal &&
-      !assemble_unless_reciprocal(static_cast<Node>(parsed.ids.size()), records,
-                                  Duplicates::automatic, input.context)) {
+  };
+  parsed.directed_if_reciprocal = true;
+  if (samples_reciprocal_pair(records) ||
+      (std::ranges::any_of(records.weights, is_dropped) &&
+       !assemble_unless_reciprocal(static_cast<Node>(parsed.ids.size()), records,
+                                   Duplicates::automatic, input.context))) {
     records.direction = Direction::directed;
     records.undirected_if_mirrored = true;
   }
@@ -252,8 +165,7 @@ void replay_events(Records& records, const Context& context) {
 
 void remark_on_rows(const Input& input, const Layout& layout, const RowCounts& counts,
                     Parsed& parsed) {
-  const std::uint64_t rows =
-      parsed.records.sources.size() + counts.unweighted + counts.undated + counts.outside;
+  const std::uint64_t rows = parsed.records.sources.size() + counts.left_out();
   if (rows < layout.promised_rows.value_or(0)) {
     input.fail(
         fmt::format("its size line promises {}, but it has {}. If it is cut short, get it again; "
@@ -264,12 +176,14 @@ void remark_on_rows(const Input& input, const Layout& layout, const RowCounts& c
     input.fail(counts.outside != 0 ? "no row falls in that period"
                                    : "no row has a time that can be read");
   }
+  if (rows != 0 && rows == counts.endless) input.fail("no row has two ends");
   parsed.skipped = counts.unweighted;
   const auto mention = [&](std::uint64_t count, std::string_view what, std::string_view rest) {
     if (count != 0) parsed.remarks.push_back(fmt::format("{} {}", counted(count, what), rest));
   };
   mention(counts.comments, "comment", "among the rows skipped");
   mention(counts.repeated_headers, "repeated header", "skipped");
+  mention(counts.endless, "row", "without an end skipped");
   mention(counts.undated, "row", "without a time skipped");
   mention(counts.outside, "row", "outside the period left out");
   if (std::ranges::any_of(parsed.records.times, [](double time) { return std::isnan(time); })) {
@@ -285,9 +199,10 @@ Parsed settle_edge_list(const Input& input, const Sniffed& sniffed, const Layout
                         EdgeRows rows) {
   Parsed& parsed = rows.parsed;
   Records& records = parsed.records;
-  parsed.remarks = layout.remarks;
+  parsed.remarks.insert(parsed.remarks.begin(), layout.remarks.begin(), layout.remarks.end());
   remark_on_rows(input, layout, rows.counts, parsed);
   ask_about_header(input, sniffed, layout, parsed);
+  ask_about_missing_nodes(input, sniffed, parsed);
   ask_about_zeros(input, sniffed, layout, records);
   ask_about_marks(input, sniffed, layout, rows.counts);
   const bool two_mode = is_two_mode(input, sniffed, layout, parsed);

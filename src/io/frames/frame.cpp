@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "core/parallel.hpp"
+#include "io/delimited/odd_names.hpp"
 #include "io/delimited/whole_list.hpp"
 #include "io/frames/column_view.hpp"
 #include "io/node_files/pair_columns.hpp"
@@ -75,9 +76,9 @@ void take_ends(const Input& input, const Sniffed& sniffed, const Ends& ends,
     });
     for (std::size_t record = 0; !complete; ++record) {
       if (!cells.text(row_at(record)).empty()) continue;
-      input.fail(
-          fmt::format("row {}, counted from 0, lacks a node in {}; fill it in or drop the row",
-                      row_at(record), sniffed.column_name(column)));
+      input.fail(fmt::format("row {}, counted from 0, lacks a node in {}; {} leaves such rows out",
+                             row_at(record), sniffed.column_name(column),
+                             option("missing-node", "skip")));
     }
   }
   parsed.ids = numbering.finish(parsed.records, context);
@@ -104,6 +105,17 @@ std::size_t count_frame_rows(const Layout& layout, std::span<const DataColumn> c
   return rows;
 }
 
+// Marks the rows that `--missing-node skip` leaves out, and returns their number.
+std::size_t mark_endless_rows(const Input& input, const Ends& ends,
+                              std::span<const DataColumn> columns, std::vector<bool>& marks) {
+  if (input.options.missing_node != MissingNode::skip) return 0;
+  parallel_each(serial(input.context), marks.size(), frame_rows_per_chunk, [&](std::size_t row) {
+    marks[row] = skips_node(input, ColumnView(columns[ends.source]).text(row)) ||
+                 skips_node(input, ColumnView(columns[ends.target]).text(row));
+  });
+  return std::ranges::count(marks, true);
+}
+
 Parsed parse_frame(const Input& input, const Sniffed& sniffed, const Layout& layout,
                    std::span<const DataColumn> columns) {
   if (columns.size() != sniffed.width()) throw Error("the columns are not those of the header");
@@ -112,21 +124,23 @@ Parsed parse_frame(const Input& input, const Sniffed& sniffed, const Layout& lay
   EdgeRows found;
   Records& records = found.parsed.records;
   RowCounts& counts = found.counts;
-  std::vector<bool> left_out(layout.time ? rows : 0);
+  std::vector<bool> left_out(rows);
+  counts.endless = mark_endless_rows(input, layout.ends, columns, left_out);
   if (layout.time) {
-    records.times =
-        to_numbers(ColumnView(columns[*layout.time]), input.context,
-                   [&](std::size_t, std::string_view cell) { return read_time(input, {}, cell); });
+    records.times = to_numbers(ColumnView(columns[*layout.time]), input.context,
+                               [&](std::size_t row, std::string_view cell) {
+                                 return left_out[row] ? 0 : read_time(input, {}, cell);
+                               });
     for (std::size_t row = 0; row < rows; ++row) {
-      if (!counts.keeps(input, layout, records.times[row])) left_out[row] = true;
+      if (!left_out[row] && !counts.keeps(input, layout, records.times[row])) left_out[row] = true;
     }
   }
-  const auto is_left_out = [&](std::size_t row) { return layout.time && left_out[row]; };
+  const auto is_left_out = [&](std::size_t row) -> bool { return left_out[row]; };
   if (layout.weight) {
     std::tie(records.weights, counts.unweighted) =
         to_weights(input, ColumnView(columns[*layout.weight]), is_left_out);
   }
-  const std::size_t count = rows - counts.unweighted - counts.undated - counts.outside;
+  const std::size_t count = rows - counts.left_out();
   Buffer<Node> kept(count == rows ? 0 : rows);  // Each record's row, if some rows are skipped.
   if (!kept.empty()) {
     std::iota(kept.begin(), kept.end(), 0);
