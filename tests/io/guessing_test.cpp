@@ -201,7 +201,7 @@ TEST(Modes, ShowInRatingsThatAreNumberedBySide) {
   EXPECT_EQ(offered_graphs(pairs).value().at(0).nodes(), 23U + 41U);
 }
 
-TEST(Modes, AreOneInRatingsThatAvoidLoops) {
+TEST(Modes, AreOneInRatingsThatAvoidWhatChanceGives) {
   Random random(1);
   std::string trust;
   std::string with_loops;
@@ -215,6 +215,12 @@ TEST(Modes, AreOneInRatingsThatAvoidLoops) {
   }
   EXPECT_EQ(graph_from(trust).nodes(), 40U);
   EXPECT_EQ(offered_graphs(with_loops).value().at(0).nodes(), 80U);
+  std::string ascending;
+  for (int node = 0; node < 200; ++node) {
+    ascending += fmt::format("{} {} {} {}\n", node, node + 1 + random.below(200), 5 - (node % 4),
+                             880000000 + random.below(999));
+  }
+  EXPECT_FALSE(graph_from(ascending).two_mode());
   // So few rows would lack a loop by chance.
   EXPECT_EQ(offers("1 2 5 880000009\n1 3 4 880000002\n2 7 3 880000005\n3 9 4 880000001").size(),
             2U);

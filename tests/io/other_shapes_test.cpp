@@ -33,16 +33,29 @@ TEST(Matrix, NamesRowsWithoutLabelsAsItsColumns) {
   expect_readings({
       {"ann,bo,cy\n0,1,0\n0,0,1\n1,0,0", "ann>bo bo>cy cy>ann"},
       {"V1;V2;V3\n1;0,5;0\n0,5;1;2\n0;2;1", "V1-V2:0.5 V2-V3:2"},
+      {"x1,x2,c,d,e\n0,1,0,0,0\n1,0,0,0,0\n0,0,0,0,0\n0,0,0,0,1\n0,0,0,1,0", "x1-x2 c d-e"},
       {"source,target,weight\n0,1,2\n1,0,3\n2,3,0", "0-1:5 2 3"},
   });
   expect_errors({{",a,b,c,Note\na,0,1,0,seen\nb,1,0,1,seen\nc,0,1,0,seen", "the cell 'seen'"},
                  {",a,b,c\na,,x,x\nb,x,,x\nc,x,x,", "the cell 'x'"}});
+  EXPECT_EQ(
+      reading_of("a,b,c\nFalse,True,False\nFalse,False,True\nTrue,False,False", {.header = true}),
+      "a>b b>c c>a");
+
+  // A row that is lost below the sampled ones would give every later row another's name.
+  std::string text = "n0";
+  for (int node = 1; node < 500; ++node) text += fmt::format(",n{}", node);
+  const std::string row = fmt::format("\n{}", fmt::join(std::vector(500, 0), ","));
+  for (int node = 1; node < 500; ++node) text += row;
+  EXPECT_THAT(reading_of(text), is_error("500 columns but 499 rows"));
+  EXPECT_EQ(graph_from(text + row).nodes(), 500U);
 }
 
 TEST(AdjacencyList, TakesAColonAfterTheNode) {
   expect_readings({
       {"a: b c\nb: c d\nc: d e", "a-b a-c b-c b-d c-d c-e"},
       {"a:b,c\nb:c\nc:d,e,a", "a>b a>c b>c c>a c>d c>e"},
+      {"x:1,a,b,c\ny:2,b\nz:3", "x:1>a x:1>b x:1>c y:2>b z:3"},
       {"GO:1,a\nGO:2,a\nGO:3,b", "GO:1-a GO:2-a GO:3-b"},
   });
 }

@@ -23,17 +23,23 @@ bool is_by_networkx(const Sniffed& sniffed) {
   return sniffed.preamble.find("\n# GMT ") != std::string_view::npos;
 }
 
-// Whether each row opens with another node and a colon, as in "a: b c" or "a:b,c". An id such as
-// GO:0008150 has a prefix that comes again, or a colon in other cells too.
+// Whether each row opens with another node and a colon, as in "a: b c" or "a:b,c". A colon inside a
+// cell may be part of a name, as in chr1:100, unless what stands before it is a neighbour
+// elsewhere.
 bool has_colons(const Sniffed& sniffed) {
   std::set<std::string_view> heads;
-  const auto has_colon = [](std::string_view cell) {
-    return cell.find(':') != std::string_view::npos;
-  };
-  return sniffed.top.size() >= 3 && std::ranges::all_of(sniffed.top, [&](const TextRow& row) {
-           return has_colon(row[0]) && std::ranges::count_if(row.cells, has_colon) == 1 &&
-                  heads.insert(row[0].substr(0, row[0].find(':'))).second;
-         });
+  std::set<std::string_view> neighbours;
+  bool apart = true;
+  for (const TextRow& row : sniffed.top) {
+    const std::size_t colon = row[0].find(':');
+    if (colon == std::string_view::npos || !heads.insert(row[0].substr(0, colon)).second)
+      return false;
+    apart = apart && colon + 1 == row[0].size();
+    neighbours.insert(row.cells.begin() + 1, row.cells.end());
+  }
+  return heads.size() >= 3 && (apart || std::ranges::any_of(heads, [&](auto head) {
+                                 return neighbours.contains(head);
+                               }));
 }
 
 // The rows' shape alone leaves open whether they hold neighbours, a user's items, or the words of

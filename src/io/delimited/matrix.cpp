@@ -23,6 +23,10 @@ using Cells = std::span<const std::string_view>;
 
 bool is_number_or_missing(std::string_view cell) { return is_missing(cell) || is_numeric(cell); }
 
+bool is_entry(std::string_view cell) {
+  return is_number_or_missing(cell) || says_yes(cell) || says_no(cell);
+}
+
 // Whether a header tops a square of bare numbers, as pandas and R write a matrix without its row
 // names. The evidence is a zero diagonal, or symmetry.
 bool lacks_row_labels(const Sniffed& sniffed) {
@@ -30,14 +34,14 @@ bool lacks_row_labels(const Sniffed& sniffed) {
   const std::size_t width = sniffed.header.size();
   if (width < 3 || rows.size() < 3 || sniffed.header[0].empty() || sniffed.data == sniffed.titles ||
       (sniffed.whole ? rows.size() != width : rows.size() > width) ||
-      !Headings(sniffed.header).ends().empty()) {
+      (width <= 4 && !Headings(sniffed.header).ends().empty())) {
     return false;
   }
   bool hollow = true;
   bool symmetric = true;
   for (std::size_t index = 0; index < rows.size(); ++index) {
     const TextRow& row = rows[index];
-    if (row.size() > width || !std::ranges::all_of(row.cells, is_number_or_missing)) return false;
+    if (row.size() > width || !std::ranges::all_of(row.cells, is_entry)) return false;
     hollow = hollow && (says_no(row[index]) || is_missing(row[index]));
     for (std::size_t other = 0; other < index; ++other)
       symmetric = symmetric && row[other] == rows[other][index];
@@ -113,7 +117,8 @@ void add_row(const Input& input, const TextRow& row, std::size_t first, DecimalM
     const std::string_view cell = row[first + target];
     if (cell.empty() || cell == "0") continue;
     // Even under --unweighted a cell's value decides whether there is an edge.
-    const auto weight = read_number(input, row.text, cell, mark);
+    auto weight = read_number(input, row.text, cell, mark);
+    if (!weight && (says_yes(cell) || says_no(cell))) weight = says_yes(cell) ? 1 : 0;
     if (!weight && !input.options.skip_missing_weights) {
       if (label == grid.columns.names()[target] && is_missing(cell)) continue;
       input.fail(row.text,
@@ -144,6 +149,11 @@ Grid read_grid(const Input& input, const Sniffed& sniffed, Cells labels, std::si
     }
     check_length(input, row, sniffed.dialect.separator, first, width);
     add_row(input, row, first, mark, grid);
+  }
+  if (first == 0 && !labels.empty() && grid.rows.size() != grid.columns.size()) {
+    input.fail(fmt::format("the matrix has {} but {} with values; save it with its rows' labels",
+                           counted(grid.columns.size(), "column"),
+                           counted(grid.rows.size(), "row")));
   }
   return grid;
 }

@@ -60,24 +60,36 @@ bool is_numbered_by_side(const Parsed& parsed, const Context& context) {
          static_cast<double>(sides.targets) > 0.9 * last[1];
 }
 
-// If the columns were numbered apart, chance would give some rows the same number twice. That none
-// has is evidence of one kind of node. Less of it is needed if nearly all ids are in both columns.
-bool avoids_loops(const Parsed& parsed, const Context& context) {
+// If the columns were numbered apart, chance would give some rows the same number twice, and others
+// a greater number first, or last. That a list avoids one of these shows one kind of node.
+bool avoids_what_chance_gives(const Parsed& parsed, const Context& context) {
   const Records& records = parsed.records;
   std::vector<std::array<std::uint32_t, 2>> degrees(parsed.ids.size());
-  bool loops = false;
+  std::size_t loops = 0;
+  std::size_t descents = 0;
   for_each_record(records, context, [&](std::size_t record) {
     ++degrees[records.sources[record]][0];
     ++degrees[records.targets[record]][1];
-    loops = loops || records.sources[record] == records.targets[record];
+    loops += records.sources[record] == records.targets[record] ? 1 : 0;
+    descents += records.sources[record] > records.targets[record] ? 1 : 0;
   });
-  double expected = 0;
+  if (loops != 0) return false;
+  const auto rows = static_cast<double>(records.sources.size());
+  double expected_loops = 0;
+  double expected_descents = 0;
+  double lower_targets = 0;  // As a share of the rows.
   std::size_t both = 0;
   for (const auto [out, in] : degrees) {
-    expected += static_cast<double>(out) * in / static_cast<double>(records.sources.size());
+    expected_loops += out * (in / rows);
+    expected_descents += out * lower_targets;
+    lower_targets += in / rows;
     both += out != 0 && in != 0 ? 1 : 0;
   }
-  return !loops && expected >= (4 * both > 3 * degrees.size() ? 2 : 5);
+  // Less evidence is needed if nearly all ids are in both columns.
+  const double enough = 4 * both > 3 * degrees.size() ? 2 : 5;
+  return expected_loops >= enough || (descents == 0 && expected_descents >= enough) ||
+         (descents == records.sources.size() &&
+          rows - expected_descents - expected_loops >= enough);
 }
 
 }  // namespace
@@ -100,7 +112,8 @@ bool is_two_mode(const Input& input, const Sniffed& sniffed, const Layout& layou
   if (layout.sides_hint == SidesHint::no_header && !by_side) return false;
   const bool disjoint = !by_side && count_sides(parsed, input.context).both == 0;
   if (layout.sides_hint == SidesHint::ratings && (by_side || disjoint)) return true;
-  if (layout.sides_hint == SidesHint::ratings && avoids_loops(parsed, input.context)) return false;
+  if (layout.sides_hint == SidesHint::ratings && avoids_what_chance_gives(parsed, input.context))
+    return false;
   if (disjoint)
     parsed.remarks.push_back(
         fmt::format("no name is in both columns (see {})", option("two-mode")));
