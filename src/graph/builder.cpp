@@ -169,6 +169,15 @@ Records negative_records(const Records& records) {
   return negative;
 }
 
+// Adds the pairs of `records` to those that were `dropped`, which may have no rows yet.
+void add_dropped(Node nodes, Records records, bool symmetric, Adjacency& dropped,
+                 const Context& context) {
+  if (records.sources.empty()) return;
+  Adjacency more =
+      assemble(nodes, std::move(records), symmetric, Duplicates::automatic, context).rows;
+  dropped = dropped.nodes() == 0 ? std::move(more) : unite(dropped, more, context);
+}
+
 // Makes undirected events directed. Unless they are `mirrored` already, each gains its reverse.
 void direct_events(Records& events, bool mirrored) {
   events.direction = Direction::directed;
@@ -327,13 +336,7 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
     report->too_light = remove_below(assembly.rows, *options.min_weight, context);
     facts.below_minimum = report->too_light.targets.size() / entries_per_edge;
   }
-  if (!skipped.sources.empty()) {
-    Adjacency distrusted =
-        assemble(node_count, std::move(skipped), facts.symmetric, Duplicates::automatic, context)
-            .rows;
-    Adjacency& dropped = report->too_light;
-    dropped = dropped.nodes() == 0 ? std::move(distrusted) : unite(dropped, distrusted, context);
-  }
+  add_dropped(node_count, std::move(skipped), facts.symmetric, report->too_light, context);
 
   Graph graph(std::move(assembly.rows), directed, std::make_shared<NodeSet>(std::move(nodes)),
               report);
