@@ -62,12 +62,6 @@ auto asked(const Engine& engine, const Request& request, const Call& call) {
   return (engine.*method)(request, call.context);
 }
 
-std::vector<Prepared> prepare(const Engine& engine, const Texts& labels, const Call& call) {
-  std::vector<Measure> measures;
-  for (const std::string& label : labels) measures.push_back(parse_measure(label));
-  return engine.prepare(measures, call.context);
-}
-
 void bind_parts(nb::module_& module) {
   nb::class_<Plan>(module, "Plan")
       .def_ro("request", &Plan::request, nb::rv_policy::copy)
@@ -94,15 +88,8 @@ void bind_parts(nb::module_& module) {
             return finish(planned, std::move(self), call.context);
           },
           WithoutGil());
-  const nb::class_<Prepared> opaque(module, "Prepared");
   module.def("needs_merging", needs_merging)
-      .def("prepare", prepare, WithoutGil())
       .def("start", asked<&Engine::start>, WithoutGil())
-      .def("score_pairs",
-           [](const std::vector<Prepared>& measures, const Pairs& pairs, const Call& call) {
-             return to_columns(
-                 released([&] { return score_table(measures, to_pairs(pairs), call.context); }));
-           })
       .def("simd_levels", simd_levels)
       .def("use_simd_level", use_simd_level);
 }

@@ -161,9 +161,12 @@ Plan Engine::plan(const Request& request, const Context& context) const {
 
 std::unique_ptr<Job> Engine::start(const Request& planned, const Context& context) const {
   const auto step = supported(planned, planned.definition().partition.start, "has no parts");
-  // The time that one job expects to take says nothing of the whole run's.
-  const Context inner = silent(context);
+  Context inner = silent(context);
   const Request resolved = resolve(planned, inner);
+  // The time that one job expects to take says nothing of the whole run's.
+  inner.on_note = [&context](const Diagnostic& said) {
+    if (said.code != Code::long_wait) note(context, said);
+  };
   std::unique_ptr<Job> job = step({*this, resolved, inner});
   if (needs_merging(resolved)) return job;
   return std::make_unique<AnnotatedJob>(resolved, std::move(job));

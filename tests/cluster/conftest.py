@@ -37,12 +37,13 @@ class Farm:
         self.control.mkdir()
         self.processes = []
         self.workers = {}
+        self.usual = {}
         self.client = None
 
-    def start(self):
+    def start(self, **variables):
         # The scheduler has no nodekin.
         file = self.folder / "scheduler.json"
-        self.scheduler = self._dask("scheduler", "--port", 0, "--scheduler-file", file)
+        self.scheduler = self._dask("scheduler", "--port", 0, "--scheduler-file", file, **variables)
         until(lambda: file.exists() and file.read_text().strip().endswith("}"))
         self.address = json.loads(file.read_text())["address"]
         self.client = Client(self.address, set_as_default=False)
@@ -84,12 +85,13 @@ class Farm:
         until(lambda: len(self.addresses()) == len(self.workers))
 
     def reset(self):
-        """Two idle workers, the second with two threads if it has to be started."""
+        """Two idle workers, of one thread and of two."""
         (self.control / "allowed").unlink(missing_ok=True)
-        for pid in list(self.workers)[2:]:
+        for pid in self.workers.keys() - self.usual.values():
             self.kill(pid)
-        while len(self.workers) < 2:
-            self.add_worker(threads=len(self.workers) + 1)
+        for threads in (1, 2):
+            if self.usual.get(threads) not in self.workers:
+                self.usual[threads] = self.add_worker(threads)
         self.settle()
         until(self.is_idle)
         for file in self.control.iterdir():
@@ -126,7 +128,7 @@ class Farm:
         with ThreadPoolExecutor(1) as pool:
             with self.holding_after(after):
                 running = pool.submit(call)
-                until(lambda: len(self.held()) == 2 or running.done())
+                until(lambda: len(self.held()) >= 2 or running.done())
                 if not running.done():
                     action()
             result = running.result()
@@ -142,13 +144,18 @@ class Farm:
 
 
 @contextmanager
-def running_farm(folder):
+def running_farm(folder, **variables):
     farm = Farm(folder)
     try:
-        farm.start()
+        farm.start(**variables)
         yield farm
     finally:
         farm.close()
+
+
+@pytest.fixture(name="until")
+def until_without_a_farm():
+    return until
 
 
 @pytest.fixture(scope="session")
@@ -165,8 +172,8 @@ def farm(lasting_farm):
 
 @pytest.fixture
 def empty_farm(tmp_path):
-    """A scheduler of its own, without workers."""
-    with running_farm(tmp_path) as farm:
+    """A scheduler of its own, without workers, where a task waits a second for one."""
+    with running_farm(tmp_path, DASK_DISTRIBUTED__SCHEDULER__NO_WORKERS_TIMEOUT="1s") as farm:
         yield farm
 
 

@@ -11,7 +11,7 @@ import weakref
 from pathlib import Path
 
 from nodekin import _core
-from nodekin.cluster import job, worker
+from nodekin.cluster import maker, plugin
 
 CONTROL = Path(os.environ["NODEKIN_TEST_CONTROL"])
 
@@ -38,12 +38,12 @@ def wait_at_gate():
 def watch(owner, name, event):
     original = getattr(owner, name)
 
-    def watched(*arguments):
+    def watched(*arguments, **keywords):
         with (CONTROL / "events").open("a") as log:
             log.write(f"{event} {os.getpid()}\n")
         if event == "part":
             wait_at_gate()
-        return original(*arguments)
+        return original(*arguments, **keywords)
 
     setattr(owner, name, watched)
 
@@ -53,14 +53,12 @@ def dask_setup(dask_worker):
     gc.disable()
     dask_worker.live_graphs = weakref.WeakSet()
 
-    class LoadedGraph(worker.LoadedGraph):
+    class PartMaker(maker.PartMaker):
         def __init__(self, *arguments):
             super().__init__(*arguments)
             dask_worker.live_graphs.add(self)
 
-    worker.LoadedGraph = LoadedGraph
-    watch(worker, "unpack", "load")
-    watch(_core, "prepare", "prepare")
-    watch(_core, "start", "plan")
-    watch(_core, "use_simd_level", "level")
-    watch(job.RemoteRequest, "answer", "part")
+    plugin.PartMaker = PartMaker
+    watch(plugin, "unpack", "load")
+    watch(_core, "start", "prepare")
+    watch(maker.PartMaker, "part", "part")

@@ -1,14 +1,18 @@
 """A cluster gives exactly what one machine gives."""
 
+import copy
+from functools import partial
+from types import SimpleNamespace
+
 import networkx
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pytest
 
 import nodekin as nk
-from nodekin import cluster
-from nodekin.cluster import serialised
+from nodekin import _core, cluster
+from nodekin.cluster import filling, serialised
+from nodekin.cluster.scheduled import ScheduledWorkers
 
 QUERIES = [("similar", "redd"), ("similar", "resg"), ("predict", "aa"), ("predict", "auto")]
 
@@ -24,9 +28,9 @@ def test_each_source(farm, graph, same, tmp_path, command, measure):
     assert folder.notes[:-1] == expected.notes
     assert measure != "auto" or any("pool" in note for note in folder.notes)
     # One of the workers has two threads.
-    for step in ("load", "prepare", "plan"):
+    for step in ("load", "prepare"):
         assert farm.events(step) == dict.fromkeys(farm.workers, 1)
-    assert farm.events("part").keys() == farm.workers.keys()
+    assert farm.events("part").total() == 7
     farm.until(farm.is_idle)
 
 
@@ -93,12 +97,9 @@ def test_sides_and_attributes(farm, same, tmp_path, side):
     same(scores, graph.score(each, "pa", show="title"))
 
 
-def test_readers_agree_and_integer_ids_stay_integers(farm, tmp_path):
+def test_integer_ids_stay_integers(farm, tmp_path):
     graph = nk.Graph(networkx.relabel_nodes(networkx.karate_club_graph(), lambda n: 100 - 3 * n))
     folder = cluster.similar(graph, "lre", folder=tmp_path / "out", client=farm.address, parts=12)
-    pd.testing.assert_frame_equal(
-        pd.read_parquet(folder), graph.similar("lre").to_pandas(), check_exact=True
-    )
     assert cluster.read(folder).equals(graph.similar("lre").to_arrow())
     assert cluster.read(folder)["source"].type == pa.int64()
 
@@ -116,13 +117,55 @@ def test_scores(farm, graph, same, tmp_path):
 
 def test_a_graph_in_many_pieces(farm, graph, same, monkeypatch):
     monkeypatch.setattr(serialised, "BYTES_A_PIECE", 30_000)
-    sizes = [
-        sum(one.nbytes for one in piece.values())
-        for piece in serialised.SerialisedGraph(graph).pieces()
-    ]
+    sizes = [serialised.size_of([piece]) for piece in serialised.pack(graph._graph, None)]
     assert len(sizes) > 8
     assert max(sizes) <= 30_000
     same(cluster.predict(graph, "waa", client=farm.client), graph.predict("waa"))
+
+
+def test_unpacked_pieces_share_the_graphs_memory(graph, monkeypatch):
+    monkeypatch.setattr(serialised, "BYTES_A_PIECE", 30_000)
+    pieces = serialised.pack(graph._graph, "order")
+    arrived = copy.deepcopy(pieces)
+    built, extra = serialised.unpack(arrived)
+    assert extra == "order"
+    np.testing.assert_equal(arrived, pieces)
+    targets = [piece["targets"] for piece in arrived if "targets" in piece]
+    assert len(targets) > 1
+    assert all(np.shares_memory(one, built.parts()["targets"]) for one in targets)
+
+
+def test_a_request_is_planned_once_and_travels_with_the_graph(farm, graph, tmp_path, monkeypatch):
+    """Planning puts a megabyte into the request here, as a fitted model would."""
+    plan, submit = _core.Engine.plan, ScheduledWorkers._submit
+    plans, sizes, texts = [], [], [b"m" * 10**6]
+
+    def planned(*arguments):
+        plans.append(usual := plan(*arguments))
+        request = usual.request
+        request.set_text("graph", texts[0])
+        kept = ("measures", "most_items", "seconds", "take_work")
+        return SimpleNamespace(request=request, **{name: getattr(usual, name) for name in kept})
+
+    def submitted(workers, name, function, message, *pieces):
+        sizes.append(len(message))
+        return submit(workers, name, function, message, *pieces)
+
+    monkeypatch.setattr(_core.Engine, "plan", planned)
+    monkeypatch.setattr(ScheduledWorkers, "_submit", submitted)
+    monkeypatch.setattr(filling, "ASIDE", filling.ASIDE - {"graph"})
+    ask = partial(cluster.predict, graph, "aa", k=2, folder=tmp_path / "out", client=farm.client)
+    out = ask(parts=9).path
+    assert len(plans) == 1
+    *others, largest = sorted(sizes)
+    assert max(others) < 5000 < 10**6 < largest
+    assert set(farm.events("load").values()) == {1}
+    assert (out / "_nodekin.json").stat().st_size < 5000
+    (out / "part-000003.parquet").unlink()
+    assert (ask().written, len(plans)) == (1, 2)
+    texts[0] += b"!"
+    with pytest.raises(nk.Error, match="holds results for"):
+        ask()
 
 
 @pytest.mark.parametrize("parts", [None, 2, 99])

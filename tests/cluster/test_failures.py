@@ -3,20 +3,26 @@
 import json
 import signal
 import socket
-import subprocess
 import sys
 from functools import partial
-from pathlib import Path
 
 import dask
+import psutil
 import pytest
+from distributed import Client, LocalCluster
 
 import nodekin as nk
 from nodekin import _core, cluster
-from nodekin.cluster import pool
+from nodekin.cluster import plugin
+from nodekin.cluster.scheduled import ScheduledWorkers
 
 QUERIES = [("similar", "redd"), ("predict", "aa"), ("predict", "auto")]
-IMPATIENT = {pool.PATIENCE: "2s"}
+WEAK = """
+from nodekin import _core
+lowest = _core.simd_levels()[-1]
+_core.use_simd_level(lowest)
+_core.simd_levels = lambda: [lowest]
+"""
 
 
 def replace_one(farm):
@@ -31,8 +37,61 @@ def test_a_worker_is_killed_and_replaced(farm, graph, same, tmp_path, command, m
     ask = partial(getattr(cluster, command), graph, measure, k=5, client=farm.client, parts=6)
     folder = farm.interrupted(partial(ask, folder=tmp_path / "out"), partial(replace_one, farm))
     same(folder, getattr(graph, command)(measure, k=5))
-    assert any("lost the worker" in note for note in folder.notes)
     assert list(farm.events("load").values()) == list(farm.events("prepare").values()) == [1] * 3
+
+
+def test_every_worker_is_killed(farm, graph, same):
+    """No worker has the graph then."""
+
+    def replace_all():
+        for pid in farm.held():
+            farm.kill(pid)
+        farm.add_worker()
+
+    ask = partial(cluster.predict, graph, "aa", client=farm.client, parts=6)
+    same(farm.interrupted(ask, replace_all), graph.predict("aa"))
+
+
+def test_a_late_worker_gets_a_part_that_waits_on_a_busy_one(farm, graph, same):
+    """Dask has no task in its queue, as it has given two to the worker with two threads."""
+
+    def add_one():
+        newcomer = farm.add_worker()
+        farm.until(lambda: newcomer in farm.held())
+
+    ask = partial(cluster.predict, graph, "aa", client=farm.client, parts=3)
+    same(farm.interrupted(ask, add_one, after=0), graph.predict("aa"))
+    assert farm.events("part") == dict.fromkeys(farm.workers, 1)
+
+
+def test_eight_workers_all_work_and_none_is_lost(farm, graph, same):
+    for _ in range(6):
+        farm.add_worker()
+    farm.settle()
+    ask = partial(cluster.predict, graph, "aa", client=farm.client)
+    found = farm.interrupted(ask, lambda: farm.until(lambda: len(farm.held()) == 8), after=0)
+    same(found, graph.predict("aa"))
+    assert found.notes == graph.predict("aa").notes
+    assert farm.events("load") == farm.events("prepare") == dict.fromkeys(farm.workers, 1)
+    assert farm.events("part").total() == 16
+
+
+def test_an_adaptive_cluster_that_starts_with_no_worker(graph, same, tmp_path):
+    with (
+        dask.config.set(temporary_directory=str(tmp_path)),
+        LocalCluster(
+            n_workers=0,
+            threads_per_worker=1,
+            processes=True,
+            host="127.0.0.1",
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        ) as workers,
+        Client(workers, set_as_default=False) as client,
+    ):
+        workers.adapt(minimum=0, maximum=2, interval="100ms", wait_count=50)
+        folder = cluster.similar(graph, "redd", k=5, folder=tmp_path / "out", client=client)
+    same(folder, graph.similar("redd", k=5))
+    assert (folder.notes[0], folder.parts) == ("waiting for a worker", 16)
 
 
 def test_a_worker_is_killed_in_an_evaluation(farm, lesmis, same):
@@ -43,23 +102,29 @@ def test_a_worker_is_killed_in_an_evaluation(farm, lesmis, same):
 
 
 def test_a_closing_worker_stops_its_task_without_failing_the_run(farm, graph, same):
-    def close(dask_worker):
-        dask_worker.plugins["nodekin"].teardown(dask_worker)
+    async def close(dask_worker):
+        await dask_worker.plugin_remove("nodekin")
 
     ask = partial(cluster.predict, graph, "aa", client=farm.client)
     same(farm.interrupted(ask, partial(farm.client.run, close)), graph.predict("aa"))
 
 
-def test_a_task_that_keeps_losing_workers_ends_the_run(farm, graph, monkeypatch):
-    monkeypatch.setattr(pool, "MOST_LOSSES", 1)
+def test_a_task_that_keeps_losing_workers_ends_the_run(farm, graph):
+    def allow(failures, dask_scheduler):
+        dask_scheduler.allowed_failures = failures
+
     ask = partial(cluster.predict, graph, "aa", client=farm.client)
-    with pytest.raises(nk.Error, match=r"lost at the same task.*--memory-limit"):
-        farm.interrupted(ask, lambda: farm.kill(farm.held()[0]))
+    farm.client.run_on_scheduler(allow, 0)
+    try:
+        with pytest.raises(nk.Error, match=r"died at the same task.*--memory-limit"):
+            farm.interrupted(ask, lambda: farm.kill(farm.held()[0]))
+    finally:
+        farm.client.run_on_scheduler(allow, 3)
 
 
 def kill_midway(farm, nodekin, *words):
-    def leases(dask_worker):
-        return len(dask_worker.plugins["nodekin"].graphs)
+    def makers(dask_worker):
+        return len(dask_worker.plugins["nodekin"].by_key)
 
     with farm.holding_after(2), nodekin.start(*words, "--scheduler", farm.address) as client:
         try:
@@ -67,7 +132,7 @@ def kill_midway(farm, nodekin, *words):
         finally:
             client.kill()
         assert client.wait() == -signal.SIGKILL, client.stderr.read()
-        farm.until(lambda: not any(farm.client.run(leases).values()))
+        farm.until(lambda: not any(farm.client.run(makers).values()))
     farm.until(farm.is_idle)
 
 
@@ -138,13 +203,13 @@ def alter(farm):
         farm.client.run(restore, module, name, workers=workers)
 
 
-def test_all_use_the_level_of_the_weakest(farm, alter, graph, same, tmp_path):
+def test_all_use_the_level_of_the_weakest(farm, graph, same, tmp_path):
     best, *_, lowest = _core.simd_levels()
-    alter(farm.addresses()[:1], "nodekin._core", "simd_levels", lambda: [lowest])
+    farm.add_worker(before=WEAK)
+    farm.settle()
     folder = cluster.similar(graph, "redd", k=3, folder=tmp_path / "out", client=farm.client)
     assert json.loads((folder.path / "_nodekin.json").read_text())["simd"] == lowest
-    assert len(farm.events("part")) == 2
-    assert farm.events("level")
+    assert farm.events("prepare").keys() == farm.workers.keys()
     _core.use_simd_level(lowest)
     try:
         graph.forget()
@@ -156,8 +221,7 @@ def test_all_use_the_level_of_the_weakest(farm, alter, graph, same, tmp_path):
 
 def test_late_workers_that_cannot_serve_are_left_out(farm, graph, same, tmp_path, caplog):
     def add_two():
-        weak = "from nodekin import _core\nlow = _core.simd_levels()[-1:]\n"
-        farm.add_worker(before=f"{weak}_core.simd_levels = lambda: low")
+        farm.add_worker(before=WEAK)
         farm.add_worker(nodekin=False)
         farm.until(lambda: caplog.text.count("leaving out") == 2)
 
@@ -166,7 +230,7 @@ def test_late_workers_that_cannot_serve_are_left_out(farm, graph, same, tmp_path
     same(farm.interrupted(partial(ask, parts=8), add_two), graph.similar("redd"))
     assert f"lacks the SIMD level {_core.simd_levels()[0]}" in caplog.text
     assert "cannot use nodekin: No module named 'nodekin'" in caplog.text
-    assert len(farm.events("load")) == 2
+    assert len(farm.events("part")) == 2
 
 
 def test_workers_of_another_version(farm, alter, graph, same):
@@ -180,20 +244,21 @@ def test_workers_of_another_version(farm, alter, graph, same):
         cluster.predict(graph, "aa", client=farm.client)
 
 
-def test_a_worker_with_another_model_is_left_out(farm, alter, graph, same, tmp_path):
-    ask = partial(cluster.predict, graph, "auto", k=2, folder=tmp_path / "out", client=farm.client)
+def test_a_worker_with_other_scores_is_left_out(farm, alter, graph, same, tmp_path):
+    ask = partial(cluster.similar, graph, "redd", k=2, folder=tmp_path / "out", client=farm.client)
     for part in list(ask().path.glob("part-*"))[1:]:
         part.unlink()
 
-    def prepare(engine, measures, call):
+    def start(engine, request, call):
         from nodekin import _core
 
-        return _core.usual_prepare(engine, measures, _core.Call(1, 99, 0, False))
+        request.set_text("measure", b"redd:d=2")
+        return _core.usual_start(engine, request, call)
 
-    alter(farm.addresses()[:1], "nodekin._core", "prepare", prepare)
+    alter(farm.addresses()[:1], "nodekin._core", "start", start)
     folder = ask()
     assert sum("gives other scores" in note for note in folder.notes) == 1
-    same(folder, graph.predict("auto", k=2))
+    same(folder, graph.similar("redd", k=2))
 
 
 def test_an_engine_error_arrives_as_itself(farm, tmp_path):
@@ -218,69 +283,47 @@ def test_the_workers_memory_limit_is_the_engines(farm, large):
 
 
 def test_a_graph_too_large_for_the_workers_is_not_sent(farm, graph, monkeypatch):
-    monkeypatch.setattr(cluster.remote, "USABLE_MEMORY", 1e-5)
+    monkeypatch.setattr(plugin, "USABLE_MEMORY", 1e-5)
     with pytest.raises(nk.Error, match="needs a --memory-limit above"):
         cluster.predict(graph, "aa", client=farm.client)
     assert not farm.events("load")
 
 
-def test_paused_workers_do_not_hang_the_run(farm, graph):
-    def pause_above(share, dask_worker):
-        dask_worker.memory_manager.memory_pause_fraction = share
-
-    def statuses():
-        workers = farm.client.scheduler_info(n_workers=-1)["workers"]
-        return {facts["status"] for facts in workers.values()}
-
-    def pause():
-        farm.client.run(pause_above, 1e-6)
-        farm.until(lambda: statuses() == {"paused"})
-
-    ask = partial(cluster.predict, graph, "aa", client=farm.client, parts=8)
-    try:
-        with dask.config.set(IMPATIENT), pytest.raises(nk.Error, match="paused by Dask"):
-            farm.interrupted(ask, pause)
-    finally:
-        farm.client.run(pause_above, 0.8)
-        farm.until(lambda: statuses() == {"running"})
-
-
-def test_no_workers_and_then_no_scheduler(empty_farm, graph, caplog, monkeypatch):
-    with dask.config.set({pool.PATIENCE: "1s"}), pytest.raises(nk.Error, match="had no worker"):
+def test_no_workers_and_then_no_scheduler(empty_farm, graph, monkeypatch):
+    with pytest.raises(nk.Error, match="had no running worker for 1 seconds"):
         cluster.predict(graph, "aa", client=empty_farm.client)
-    monkeypatch.setattr(cluster.session.Session, "note", lambda *_: empty_farm.scheduler.kill())
-    with dask.config.set({pool.PATIENCE: "5s"}), pytest.raises(nk.Error, match="scheduler is lost"):
-        cluster.predict(graph, "aa", client=empty_farm.address)
+    submit = ScheduledWorkers._submit
+
+    def submit_and_kill(*arguments):
+        future = submit(*arguments)
+        empty_farm.scheduler.kill()
+        return future
+
+    monkeypatch.setattr(ScheduledWorkers, "_submit", submit_and_kill)
+    with (
+        Client(empty_farm.address, set_as_default=False) as client,
+        pytest.raises(nk.Error, match=r"Dask gave up the run.*lost the connection"),
+    ):
+        cluster.predict(graph, "aa", client=client)
 
 
 def test_an_unreachable_scheduler(graph):
-    with socket.socket() as silent, dask.config.set({pool.PATIENCE: "0.2s"}):
+    with socket.socket() as silent, dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}):
         silent.bind(("127.0.0.1", 0))
         for address in (f"tcp://127.0.0.1:{silent.getsockname()[1]}", "nonsense://127.0.0.1"):
             with pytest.raises(nk.Error, match="cannot reach a Dask scheduler"):
                 cluster.predict(graph, "aa", client=address)
 
 
-LOCAL_SCRIPT = """
-import sys, psutil, nodekin
-from nodekin import cluster
-
-def graphs():
-    me = psutil.Process()
-    listening = [one.laddr.ip for one in me.net_connections() if one.status == "LISTEN"]
-    print(len(listening) > 1, set(listening), me.children())
-    yield nodekin.read(sys.argv[1])
-
-sys.addaudithook(lambda event, given: event == "socket.connect" and hosts.add(given[1][0]))
-hosts = set()
-found = cluster.evaluate_links(graphs(), "aa", runs=2)
-print(found.means("auc") == nodekin.read(sys.argv[1]).evaluate_links("aa", runs=2).means("auc"))
-print(hosts, [one for one in psutil.Process().net_connections() if one.status == "LISTEN"])
-"""
-
-
-def test_a_local_cluster_keeps_to_loopback_and_needs_no_guard(write, lesmis):
-    command = [sys.executable, write("script.py", LOCAL_SCRIPT), lesmis]
-    environment = {"PYTHONPATH": Path(nk.__file__).parent.parent}
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    assert (done.stdout, done.stderr) == ("True {'127.0.0.1'} []\nTrue\n{'127.0.0.1'} []\n", "")
+def test_a_local_run_has_no_socket_and_no_child_and_takes_ctrl_c(nodekin, large, until, tmp_path):
+    words = ["similar", large, "-m", "katz", "-o", "out", "--scheduler", "local"]
+    with nodekin.start(*words) as client:
+        try:
+            until(lambda: (tmp_path / "out/_nodekin.json").exists() or client.poll() is not None)
+            process = psutil.Process(client.pid)
+            assert (process.net_connections("all"), process.children()) == ([], [])
+            client.send_signal(signal.SIGINT)
+            assert client.wait() == 130
+        finally:
+            client.kill()
+    assert [file.name for file in (tmp_path / "out").iterdir()] == ["_nodekin.json"]

@@ -9,14 +9,18 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+import duckdb
 import networkx
 import numpy as np
+import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 import nodekin as nk
-from nodekin import _core, cluster
+from nodekin import cluster
+from nodekin.cluster import folder as folder_format
 from nodekin.cluster import parquet
 from nodekin.cluster.division import Division
 from nodekin.cluster.serialised import fingerprint
@@ -25,29 +29,6 @@ from nodekin.running import Run
 STORED = Path(__file__).resolve().parent.parent / "stored/0.2.0"
 # A worker's own directory, by a path that is the same for all.
 OWN_DIRECTORY = "/proc/self/cwd"
-
-VERSION_1 = """{
- "format": 1,
- "id": "5d0c1f0e8a7b4c3d9e2f1a0b6c7d8e9f",
- "request": {
-  "graph": "f24caef85905d35c0eb7745d676aa00ab7c570dfbd2a6679a1816db8b5d946bd",
-  "measures": ["cn"],
-  "command": "predict",
-  "k": 1,
-  "sources": null,
-  "candidates": null,
-  "min_score": null,
-  "max_divergence": null,
-  "ids": "text",
-  "seed": 1,
-  "exhaustive": false,
-  "version": "NODEKIN_VERSION"
- },
- "simd": "SIMD_LEVEL",
- "witness": "a8f25ba73ae6ccfbed3184cfb9f923bc630161fc00ee5505c4b58e3b5598e897",
- "bounds": [0, 1, 4]
-}"""
-
 
 def test_what_release_0_2_0_wrote_is_read_whole():
     rows = cluster.read(STORED / "parts").to_pydict()
@@ -62,20 +43,59 @@ def test_a_fingerprint_is_as_it_was_unless_the_nodes_have_attributes():
     assert len({fingerprint(nk.Graph([(1, 2)], attributes=table)) for table in tables}) == 4
 
 
-def test_a_folder_of_version_1_is_resumed(farm, tmp_path):
-    text = VERSION_1.replace("NODEKIN_VERSION", nk.__version__)
-    (tmp_path / "_nodekin.json").write_text(text.replace("SIMD_LEVEL", _core.simd_levels()[-1]))
-    # No run would give this score, so it shows that the part was kept.
-    first = {"source": ["a"], "target": ["c"], "rank": pa.array([1], pa.uint32()), "score": [7.0]}
-    mark = '{"id": "5d0c1f0e8a7b4c3d9e2f1a0b6c7d8e9f", "part": 0, "empty": 0, "tied": 1}'
-    pq.write_table(pa.table(first, metadata={"nodekin": mark}), tmp_path / "part-000000.parquet")
-    path = nk.Graph([("a", "b"), ("b", "c"), ("c", "d")])
-    folder = cluster.predict(path, "cn", k=1, folder=tmp_path, client=farm.client)
-    assert "1 source had a tie at place 1, settled by node order" in folder.notes
-    rows = cluster.read(tmp_path).to_pydict()
-    assert (rows["target"], rows["score"]) == (list("cdab"), [7, 1, 1, 1])
-    names = ["_SUCCESS", "_nodekin.json", "part-000000.parquet", "part-000001.parquet"]
-    assert sorted(file.name for file in tmp_path.iterdir()) == names
+def test_a_folder_of_0_2_0_is_checked_and_never_changed(tmp_path, snapshot):
+    out = shutil.copytree(STORED / "parts", tmp_path / "out")
+    before = snapshot(out)
+    with pytest.raises(nk.Error, match="format 1, which can be read but not added to"):
+        cluster.similar(nk.Graph([(1, 2)]), "cn", k=1, folder=out)
+    assert snapshot(out) == before
+    part = out / "part-000001.parquet"
+    scores = pq.read_metadata(part).row_group(0).column(3)
+    flip(part, 8 * (scores.data_page_offset + scores.total_compressed_size - 3))
+    with pytest.raises(nk.Error, match=r"part-000001\.parquet is damaged"):
+        cluster.read(out)
+
+
+def flip(file, bit):
+    content = bytearray(file.read_bytes())
+    content[bit // 8] ^= 1 << bit % 8
+    file.write_bytes(content)
+
+
+def test_every_flipped_bit_of_a_part_is_refused(lesmis, tmp_path):
+    out = tmp_path / "out"
+    ask = partial(cluster.similar, nk.read(lesmis), "redd", k=3, folder=out, parts=2)
+    rows = cluster.read(ask())
+    (out / "_SUCCESS").unlink()
+    part = out / "part-000001.parquet"
+    at, _ = folder_format.checksum(part.read_bytes())
+    anywhere = np.random.default_rng(1).choice(8 * part.stat().st_size, 200, replace=False)
+    for bit in [*anywhere.tolist(), *range(8 * (at - 2), 8 * (at + 9))]:
+        flip(part, bit)
+        for attempt in (ask, partial(cluster.read, out)):
+            with pytest.raises(nk.Error, match=r"part-000001\.parquet is damaged"):
+                attempt()
+        flip(part, bit)
+    assert not (out / "_SUCCESS").exists()
+    part.unlink()
+    assert ask().written == 1
+    assert cluster.read(out).equals(rows)
+
+
+@pytest.mark.parametrize("name", [int, "n{}".format])
+def test_other_programs_read_the_folder_as_the_docs_say(tmp_path, name):
+    """The first part has no rows, one column has nulls, and a killed writer has left a file."""
+    edges = [(100 + n, 200 + n) for n in range(9)] + list(networkx.karate_club_graph().edges)
+    titles = {"node": [name(0), name(33)], "title": ["first", "last"]}
+    graph = nk.Graph([(name(a), name(b)) for a, b in edges], attributes=titles)
+    out = cluster.similar(graph, "cn", k=2, show="title", folder=tmp_path / "out", parts=52).path
+    assert pq.read_metadata(out / "part-000000.parquet").num_rows == 0
+    (out / ".nodekin-0123456789abcdef").write_bytes(b"PAR1")
+    expected = graph.similar("cn", k=2, show="title").to_arrow().to_pylist()
+    assert pa.Table.from_pandas(pd.read_parquet(out)).to_pylist() == expected
+    assert pl.read_parquet(f"{out}/*.parquet").to_dicts() == expected
+    found = duckdb.sql(f"SELECT * FROM '{out}/*.parquet'")
+    assert [dict(zip(found.columns, row, strict=True)) for row in found.fetchall()] == expected
 
 
 @pytest.fixture
@@ -122,6 +142,7 @@ def test_other_files_are_refused(ask, tmp_path, snapshot):
     out, other = ask().path, ask(folder=tmp_path / "other", k=2).path
     description = json.loads((out / "_nodekin.json").read_text())
     part = "part-000001.parquet"
+    moved = [0, description["bounds"][1] + 1, *description["bounds"][2:]]
     for name, content, reason in [
         ("notes.txt", b"mine", "no part of this result"),
         (part, (other / part).read_bytes(), "no part of this result"),
@@ -129,7 +150,8 @@ def test_other_files_are_refused(ask, tmp_path, snapshot):
         (part, (out / part).read_bytes()[:-9], "is damaged"),
         ("_nodekin.json", b"[]", "is damaged"),
         ("_nodekin.json", json.dumps(description | {"bounds": [0, 5, 3]}).encode(), "is damaged"),
-        ("_nodekin.json", json.dumps({"format": 2}).encode(), "is in format 2"),
+        ("_nodekin.json", json.dumps({"format": 3}).encode(), "is in format 3"),
+        ("_nodekin.json", json.dumps(description | {"bounds": moved}).encode(), "is damaged"),
     ]:
         copy = shutil.copytree(out, tmp_path / "copy")
         (copy / name).write_bytes(content)
@@ -139,17 +161,6 @@ def test_other_files_are_refused(ask, tmp_path, snapshot):
                 attempt()
         assert snapshot(copy) == before
         shutil.rmtree(copy)
-
-
-def test_rows_damaged_within_a_part_are_not_read(ask):
-    out = ask().path
-    part = out / "part-000001.parquet"
-    scores = pq.read_metadata(part).row_group(0).column(3)
-    content = bytearray(part.read_bytes())
-    content[scores.data_page_offset + scores.total_compressed_size - 3] ^= 1
-    part.write_bytes(content)
-    with pytest.raises(nk.Error, match=r"part-000001\.parquet is damaged"):
-        cluster.read(out)
 
 
 def test_a_full_disk_leaves_no_part_of_a_part(ask, farm, lesmis, same, tmp_path):

@@ -132,4 +132,4 @@ def test_a_local_cluster_saves_notes_and_timings(nodekin, lesmis, tmp_path):
     assert (tmp_path / name).read_bytes() == (tmp_path / "theirs.csv").read_bytes()
     assert ours.err.partition("timing")[0] == theirs.err.partition("timing")[0]
     phases = re.findall(r"timing (\w+) \d+\.\d+\n", ours.err)
-    assert phases == ["connect", "read", "send", "prepare", "plan", "query", "write"]
+    assert phases == ["connect", "read", "plan", "send", "prepare", "query", "write"]

@@ -1,12 +1,12 @@
-"""Queries and link evaluations on a Dask cluster, with exactly the results of one machine.
+"""Any command that has parts, on a Dask cluster, with exactly the results of one machine.
 
 cluster.similar(graph, "redd", k=10, folder="/shared/roles", client=client)
 cluster.read("/shared/roles").to_pandas()
 cluster.predict(graph, "aa", top=100, client=client)
 cluster.evaluate_links(graphs, ["aa", "l3"], client=client)
 
-`client` is a `distributed.Client` or a scheduler's address. Without one, a call starts a local
-cluster on the loopback interface. The other keywords are those of the graph's own methods.
+`client` is a `distributed.Client` or a scheduler's address. Without one, this process makes the
+parts itself. The other keywords are those of the graph's own methods.
 """
 
 from nodekin import _cluster_commands

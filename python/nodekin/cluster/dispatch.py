@@ -1,18 +1,20 @@
 """Any command that has parts. They are either merged here, or written to a folder by the workers.
 
-Of several graphs, the next is read only when a worker has nothing else to do.
+Of several graphs, the next is read only when the workers run short of tasks.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 from nodekin import _core
 from nodekin.cluster.filling import fill
 from nodekin.cluster.job import Job
-from nodekin.cluster.remote import Task
+from nodekin.cluster.maker import PartMaker
 from nodekin.cluster.session import Connection, Session
+from nodekin.cluster.workers import Task
 from nodekin.evaluations import Evaluation
 from nodekin.graph import Graph
 from nodekin.keywords import OPTIONS, only_running
@@ -38,17 +40,20 @@ def merged(
         job = Job(session, graph, request, graph.name if several else None)
         totals.append(Total(job.request, None if several else graph._graph))
         bounds = job.bounds()
-        answer = partial(job.remote.answer, "" if several else job.warm_up(len(bounds) - 1))
-        return [
-            Task(partial(answer, bounds[index], bounds[index + 1]), job.serialised, totals[-1])
+        witness = "" if several else job.warm_up(len(bounds) - 1)
+        works = [
+            partial(PartMaker.part, begin=bounds[index], end=bounds[index + 1], witness=witness)
             for index in job.division.heaviest_first(bounds)
         ]
+        return [Task(work, job.sent, totals[-1]) for work in works]
 
-    lazily: Iterator[Task] = (task for one in asked for task in tasks_of(*one))
-    tasks = lazily if several else list(lazily)
+    batches: Iterable[list[Task]] = starmap(tasks_of, asked)
+    count = None
+    if not several:
+        batches = list(batches)
+        count = sum(map(len, batches))
     with session.timed("query"):
-        count = len(tasks) if isinstance(tasks, list) else None
-        for task, part in session.watched(session.pool.results(tasks), count):
+        for task, part in session.watched(session.workers.results(batches), count):
             task.tag.parts.add(task.tag.request, task.tag.graph, *part)
     if not totals:
         raise _core.UsageError("give at least one graph")

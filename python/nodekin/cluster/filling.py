@@ -1,5 +1,6 @@
 """Filling a folder with the parts that it lacks. The rows go from the workers to the disk."""
 
+import os
 import time
 import uuid
 from contextlib import suppress
@@ -12,22 +13,25 @@ import numpy as np
 
 from nodekin import _core
 from nodekin.cluster import folder, parquet
-from nodekin.cluster.job import Job, RemoteRequest
-from nodekin.cluster.remote import Task
+from nodekin.cluster.job import Job
+from nodekin.cluster.maker import PartMaker
 from nodekin.cluster.serialised import digest, fingerprint
 from nodekin.cluster.session import Session
-from nodekin.cluster.worker import LoadedGraph
+from nodekin.cluster.workers import Task
 from nodekin.graph import Graph
 from nodekin.ids import Array
 from nodekin.running import Path as AnyPath
 
 # What the folder's description calls some options.
 STORED_NAMES = {"measure": "measures", "nodes": "sources", "among": "candidates"}
+# No row depends on these groups and options, except through the graph and the nodes that they gave.
+ASIDE = {"Reading", "Running", "Output", "graph", "skip-unknown"}
+LONGEST_STORED_TEXT = 200
 
 
 @dataclass(frozen=True)
 class Folder:
-    """A finished result. `nodekin.cluster.read`, PyArrow and pandas all read its `path`."""
+    """A finished result. `nodekin.cluster.read` reads it, and so does any reader of Parquet."""
 
     path: Path
     rows: int
@@ -49,92 +53,90 @@ def numbers_of(graph: Graph) -> Array | None:
 
 
 def identity_of(job: Job) -> dict[str, Any]:
-    """The request's own options, as the folder's description holds them."""
+    """The options that the rows depend on, as the folder's description holds them.
+
+    They include any that planning has added, such as a fitted model.
+    """
     request = job.request
     identity: dict[str, Any] = {"command": request.command.name}
     for option in request.command.options:
-        running = option.group == "Running" or option.name == "skip-unknown"
-        if running or not option.offered or not request.given(option.name):
+        if ASIDE & {option.group, option.name} or not request.given(option.name):
             continue
         value = request.get(option.name)
         if option.name == "measure":
-            value = job.remote.measures
+            value = job.measures or value
         elif arrays := job.arrays.get(option.name):
             value = digest(*arrays) if len(arrays) > 1 else digest(np.unique(arrays[0]))
         elif isinstance(value, float):
             value = repr(value)  # JSON has no infinity.
+        elif isinstance(value, str) and len(value) > LONGEST_STORED_TEXT:
+            value = digest(np.frombuffer(os.fsencode(value), np.uint8))
         identity[STORED_NAMES.get(option.name, option.keyword)] = value
     return identity
 
 
 def write_part(
-    remote: RemoteRequest,
-    path: Path,
-    mark: tuple[str, str],
-    index: int,
-    items: list[int],
-    loaded: LoadedGraph,
-) -> float:
-    """On a worker. Returns the seconds that went to writing."""
-    folder_id, witness = mark
-    folder.enter(path, folder_id)
-    columns, empty, tied = remote.answer(witness, items[0], items[1], loaded)
+    path: Path, place: folder.Place, witness: str, maker: PartMaker
+) -> tuple[folder.Counts, float]:
+    """On a worker. Also returns the seconds that went to writing."""
+    folder.enter(path, place.id)
+    columns, empty, tied = maker.part(place.begin, place.end, witness)
     start = time.perf_counter()
-    ids = parquet.node_ids(loaded.graph, loaded.arrays.get("numbers"))
-    content = parquet.encode(columns, ids, folder.footer(folder_id, index, empty, tied))
-    folder.enter(path, folder_id)
-    folder.save(path / folder.part_name(index), content, loaded.call)
-    return time.perf_counter() - start
+    ids = parquet.node_ids(maker.graph, maker.order.numbers)
+    content = folder.sealed(parquet.encode(columns, ids, folder.footer(place, empty, tied)))
+    folder.enter(path, place.id)
+    folder.save(path / folder.part_name(place.part), content, maker.call)
+    return folder.Counts(len(columns[0][2]), empty, tied), time.perf_counter() - start
 
 
 def write_parts(
     session: Session, job: Job, path: Path, description: folder.Description, missing: list[int]
-) -> None:
-    mark, bounds = (description.id, description.witness), description.bounds
-
-    def task(index: int) -> Task:
-        items = bounds[index : index + 2]
-        return Task(partial(write_part, job.remote, path, mark, index, items), job.serialised)
-
+) -> list[folder.Counts]:
+    tasks = [
+        Task(partial(write_part, path, description.place(index), description.witness), job.sent)
+        for index in missing
+    ]
+    workers = min(session.workers.size()[0], len(tasks))
     with session.timed("query"):
-        results = session.watched(session.pool.results(map(task, missing)), len(missing))
-        writing = sum(seconds for _, seconds in results) / min(len(session.pool), len(missing))
-    session.seconds["query"] -= writing
-    session.seconds["write"] += writing
+        done = [one for _, one in session.watched(session.workers.results([tasks]), len(tasks))]
+    session.move(sum(seconds for _, seconds in done) / workers, "query", "write")
+    return [counts for counts, _ in done]
 
 
 def fill(session: Session, graph: Graph, asked: _core.Request, given: AnyPath) -> Folder:
     job = Job(session, graph, asked, numbers=numbers_of(graph))
     # A worker's own directory is seldom the user's.
     path = Path(given).absolute()
-    pool, run = session.pool, session.run
+    run = session.run
     with session.timed("send"):
         request = {"graph": fingerprint(graph), **identity_of(job)}
         request |= {"ids": "text" if numbers_of(graph) is None else "integers", "seed": run.seed}
         request |= {"exhaustive": run.exhaustive, "version": _core.version()}
-        description, found = pool.one(partial(folder.survey, path, request))
+        description, found = session.on_a_worker(partial(folder.survey, path, request))
     if description:
-        pool.level, bounds = description.simd, description.bounds
+        session.level, bounds = description.simd, description.bounds
         if bounds[-1] != len(job.division.work):
             raise _core.Error(f"{path / folder.DESCRIPTION} is damaged; {folder.ELSEWHERE}")
         session.note(f"{path} already has {len(found):,} of its {description.parts:,} parts")
     else:
         bounds = job.bounds()
+    counted = list(found.values())
     missing = [index for index in job.division.heaviest_first(bounds) if index not in found]
     if missing:
         witness = job.warm_up(len(missing))
         # Only now, so that a request which the engine refuses leaves nothing behind.
         with session.timed("write"):
             if description:
-                pool.one(partial(folder.reopen, path, description.id))
+                session.on_a_worker(partial(folder.reopen, path, description.id))
             else:
                 description = folder.Description(
-                    uuid.uuid4().hex, request, pool.level, witness, bounds
+                    uuid.uuid4().hex, request, session.simd_level(), witness, bounds
                 )
-                pool.one(partial(folder.create, path, description))
-        write_parts(session, job, path, description, missing)
+                session.on_a_worker(partial(folder.create, path, description))
+        counted += write_parts(session, job, path, description, missing)
     with session.timed("write"):
-        counts = pool.one(partial(folder.finish, path, description.id))
+        session.on_a_worker(partial(folder.finish, path, description.id))
+    counts = folder.Counts(*map(sum, zip(*counted, strict=True)))
     seen = None
     with suppress(OSError, _core.Error):
         seen = folder.describe(path)

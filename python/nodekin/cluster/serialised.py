@@ -1,13 +1,13 @@
 """A graph on its way to the workers, as plain arrays in pieces of bounded size.
 
-Only NumPy is needed to pass a piece on, and no message grows with the graph, so neither the
-scheduler's memory nor any limit of 2 or 4 GB is in the way.
+Only NumPy is needed to pass a piece on, and no piece grows with the graph, so no limit of 2 or 4 GB
+is in the way.
 """
 
 import hashlib
-import uuid
+import pickle
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from nodekin.ids import Array
 Piece = dict[str, Array]
 
 BYTES_A_PIECE = 2**26
+REST = "pickled"
 # All that a query's result depends on. Folders store its digest, so a change needs a new FORMAT.
 CONTENT = ["offsets", "targets", "weights", "name_bytes", "name_offsets", "sides"]
 CONTENT += ["light_offsets", "light_targets"]
@@ -43,36 +44,37 @@ def fingerprint(graph: Graph) -> str:
     return digest(np.array([graph.directed]), *(parts[name] for name in CONTENT), *attributes)
 
 
-class SerialisedGraph:
-    """A graph, and the other arrays of a request that are as long as it is."""
-
-    def __init__(self, graph: Graph, **extras: Array | None) -> None:
-        self.key = uuid.uuid4().hex
-        parts = graph._graph.parts()
-        self.scalars = {name: one for name, one in parts.items() if not isinstance(one, np.ndarray)}
-        self._arrays = {name: one for name, one in parts.items() if name not in self.scalars}
-        self._arrays |= {f"+{name}": one for name, one in extras.items() if one is not None}
-        self.size = sum(array.nbytes for array in self._arrays.values())
-
-    def pieces(self) -> Iterator[Piece]:
-        """Views, not copies. Small arrays share a piece."""
-        piece: Piece = {}
-        for name, array in self._arrays.items():
-            step = BYTES_A_PIECE // array.itemsize
-            for start in range(0, max(len(array), 1), step):
-                some = array[start : start + step]
-                if some.nbytes + sum(one.nbytes for one in piece.values()) > BYTES_A_PIECE:
-                    yield piece
-                    piece = {}
-                piece[name] = some
-        yield piece
+def size_of(pieces: Sequence[Piece]) -> int:
+    return sum(array.nbytes for piece in pieces for array in piece.values())
 
 
-def unpack(scalars: dict[str, Any], pieces: Iterable[Piece]) -> tuple[_core.Graph, Piece]:
-    """The graph and the other arrays. Neither refers to the pieces."""
+def pack(graph: _core.Graph, extra: object) -> list[Piece]:
+    """The graph's arrays as views, and all else pickled. Small arrays share a piece."""
+    parts = graph.parts()
+    arrays = {name: one for name, one in parts.items() if isinstance(one, np.ndarray)}
+    scalars = {name: one for name, one in parts.items() if name not in arrays}
+    arrays[REST] = np.frombuffer(pickle.dumps((scalars, extra)), np.uint8)
+    pieces: list[Piece] = [{}]
+    for name, array in arrays.items():
+        step = BYTES_A_PIECE // array.itemsize
+        for start in range(0, max(len(array), 1), step):
+            some = array[start : start + step]
+            if some.nbytes + size_of(pieces[-1:]) > BYTES_A_PIECE:
+                pieces.append({})
+            pieces[-1][name] = some
+    return pieces
+
+
+def unpack(pieces: Sequence[Piece]) -> tuple[_core.Graph, Any]:
+    """What `pack` was given. The pieces become views of the new graph, which frees their copy."""
     arrays = defaultdict(list)
     for piece in pieces:
         for name, array in piece.items():
             arrays[name].append(array)
-    extras = {name[1:]: np.concatenate(some) for name, some in arrays.items() if name[0] == "+"}
-    return _core.Graph.from_parts(scalars | arrays), extras
+    scalars, extra = pickle.loads(b"".join(array.data for array in arrays.pop(REST)))
+    graph = _core.Graph.from_parts(scalars | arrays)
+    unused = graph.parts()
+    for piece in pieces:
+        for name in piece.keys() - {REST}:
+            piece[name], unused[name] = np.split(unused[name], [len(piece[name])])
+    return graph, extra

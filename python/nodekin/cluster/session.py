@@ -1,48 +1,26 @@
-"""One call on a cluster: its connection, its notes, its progress and its timings."""
+"""One call on a cluster: its workers, its notes, its progress and its timings."""
 
 import importlib.util
-import logging
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, Union
 
-from dask.system import CPU_COUNT
-from distributed import Client, LocalCluster
-
-from nodekin import _core
-from nodekin.cluster.pool import WorkerPool
+from nodekin.cluster.workers import LocalWorker, Task, Workers
 from nodekin.notes import as_note
 from nodekin.running import LOG, SECONDS_BEFORE_BAR, Run, is_watched, whole
 
+if TYPE_CHECKING:
+    from distributed import Client
+
 Item = TypeVar("Item")
-Connection: TypeAlias = Client | str | None
+Connection: TypeAlias = Union["Client", str, None]
 
-LOOPBACK = "127.0.0.1"
-PHASES = ("connect", "read", "send", "prepare", "plan", "query", "write")
-
-
-def local_cluster(threads: int) -> LocalCluster:
-    """One worker in this process, so a script needs no `__main__` guard and leaves no orphan.
-
-    More workers would only copy the graph. Dask serves HTTP even without a dashboard, by default
-    on every interface.
-    """
-    return LocalCluster(
-        n_workers=1,
-        threads_per_worker=threads or CPU_COUNT,
-        processes=False,
-        memory_limit=0,
-        protocol="tcp://",
-        host=LOOPBACK,
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": f"{LOOPBACK}:0"},
-        silence_logs=logging.CRITICAL,
-    )
+PHASES = ("connect", "read", "plan", "send", "prepare", "query", "write")
 
 
 class Session(ExitStack):
-    """Connects when `pool` is first needed. Leaving it stops the workers and frees their memory."""
+    """Connects when `workers` is first needed. Leaving it stops them and frees their memory."""
 
     def __init__(
         self, connection: Connection, parts: int | None, running: Mapping[str, Any]
@@ -51,20 +29,35 @@ class Session(ExitStack):
         self.run = Run(running)
         self.parts = whole("parts", parts)
         self.seconds = dict.fromkeys(PHASES, 0.0)
+        self.level = ""
+        """The SIMD level of every part, once it is known."""
         self._connection = connection
-        self._pool: WorkerPool | None = None
+        self._workers: Workers | None = LocalWorker() if connection in (None, "local") else None
 
     @property
-    def pool(self) -> WorkerPool:
+    def workers(self) -> Workers:
         return self.connect()
 
-    def connect(self) -> WorkerPool:
-        if self._pool is None:
+    def connect(self) -> Workers:
+        if self._workers is None:
             with self.timed("connect"):
-                self._pool = WorkerPool(self._client(), self.run, self.note)
-                self.callback(self._pool.close)
-                self._pool.gather()
-        return self._pool
+                from nodekin.cluster import scheduled
+
+                client = self._connection
+                if isinstance(client, str):
+                    client = self.enter_context(scheduled.connect(client))
+                self._workers = scheduled.ScheduledWorkers(client, self.note)
+                self.callback(self._workers.close)
+        return self._workers
+
+    def simd_level(self) -> str:
+        with self.timed("connect"):
+            self.level = self.level or self.workers.simd_level()
+        return self.level
+
+    def on_a_worker(self, work: Callable[[], Any]) -> Any:
+        [(_, result)] = self.workers.results([[Task(work)]])
+        return result
 
     def note(self, text: str) -> None:
         self.run.notes.append(as_note(text))
@@ -77,26 +70,14 @@ class Session(ExitStack):
         yield
         self.seconds[phase] += time.perf_counter() - sum(self.seconds.values()) - start
 
+    def move(self, seconds: float, source: str, target: str) -> None:
+        """For time that the workers spent on one phase while this process waited in another."""
+        self.seconds[source] -= seconds
+        self.seconds[target] += seconds
+
     def watched(self, results: Iterable[Item], total: int | None = None) -> Iterable[Item]:
         if self.run.quiet or not is_watched() or not importlib.util.find_spec("tqdm"):
             return results
         from tqdm import tqdm
 
         return tqdm(results, total=total, unit="part", leave=False, delay=SECONDS_BEFORE_BAR)
-
-    def _client(self) -> Client:
-        given = self._connection
-        if isinstance(given, Client):
-            if given.asynchronous:
-                raise _core.UsageError("the client must not be asynchronous")
-            return given
-        if given is None or given == "local":
-            local = self.enter_context(local_cluster(self.run.threads))
-            return self.enter_context(Client(local, set_as_default=False))
-        try:
-            return self.enter_context(Client(given, set_as_default=False))
-        except (OSError, ValueError) as error:
-            raise _core.Error(
-                f"cannot reach a Dask scheduler at {given!r}: {error}; an address is like "
-                "tcp://host:8786"
-            ) from None

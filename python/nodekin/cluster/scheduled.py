@@ -1,0 +1,176 @@
+"""The workers of a Dask scheduler, which places the tasks, moves the graph and repeats lost work.
+
+Each piece of the graph is a task with its bytes inside, and not scattered data. So it needs no
+worker yet, and Dask can make it again when the workers that had it are lost.
+"""
+
+import pickle
+import uuid
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from functools import partial
+from typing import Any
+
+import dask
+from dask import task_spec
+from dask.utils import format_bytes, funcname
+from distributed import Client, Future, KilledWorker, as_completed, get_worker
+from distributed.scheduler import NoWorkerError
+
+from nodekin import _core
+from nodekin.cluster import plugin
+from nodekin.cluster.maker import Order
+from nodekin.cluster.serialised import pack, size_of
+from nodekin.cluster.workers import Task
+
+# A cluster that has none yet, such as an adaptive one, gets parts enough for this many.
+EXPECTED_WORKERS = 8
+TASKS_A_WORKER = 2
+
+
+def connect(address: str) -> Client:
+    try:
+        return Client(address, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise _core.Error(
+            f"cannot reach a Dask scheduler at {address!r}: {error}; an address is like "
+            "tcp://host:8786"
+        ) from None
+
+
+def opener() -> Callable[..., plugin.Outcome]:
+    """The function of every task. It is nested so that it pickles by value: the scheduler then
+    needs no nodekin, and a worker can say that it has none, or another."""
+    version = _core.version()
+
+    def nodekin_task(message: bytes, *pieces: object) -> Any:
+        try:
+            import nodekin
+
+            if nodekin.__version__ != version:
+                raise ImportError(f"it has version {nodekin.__version__}, and the client {version}")
+            work = pickle.loads(message)
+        except ImportError as error:
+            return None, (get_worker().address, f"cannot use nodekin: {error}")
+        return work(*pieces)
+
+    return nodekin_task
+
+
+class ScheduledWorkers:
+    def __init__(self, client: Client, note: Callable[[str], None]) -> None:
+        if client.asynchronous:
+            raise _core.UsageError("the client must not be asynchronous")
+        self._client = client
+        self._note = note
+        self._futures: weakref.WeakSet[Future] = weakref.WeakSet()
+        self._unfit: set[str] = set()
+        self._fewest = 1
+        if not client.nthreads():
+            self._fewest = EXPECTED_WORKERS
+            note("waiting for a worker")
+
+    def close(self) -> None:
+        """Stops the tasks and frees the graphs."""
+        for future in list(self._futures):
+            future.release()
+
+    def size(self) -> tuple[int, int]:
+        threads = self._client.nthreads().values()
+        return max(len(threads), self._fewest), max(sum(threads), self._fewest)
+
+    def simd_level(self) -> str:
+        task = Task(plugin.simd_levels)
+        answers = self._client.run(opener(), self._message(task), on_error="ignore").values()
+        offers = [levels for levels, _ in answers if levels]
+        # If no worker has answered, a task waits for one.
+        offers = offers or [levels for _, levels in self.results([[task]])]
+        # Processors of different kinds may share none. The majority's is then used.
+        known: list[str] = [level for levels in offers for level in levels]
+        level = max(known, key=known.count)
+        if any(levels[0] != level for levels in offers):
+            self._note(f"the workers' processors differ; they share the SIMD level {level}")
+        return level
+
+    def send(self, graph: _core.Graph, order: Order) -> list[Future]:
+        pieces = pack(graph, order)
+        # A worker holds the pieces while it builds the graph from them.
+        needed = int(2 * size_of(pieces) / plugin.USABLE_MEMORY)
+        workers = self._client.sync(self._client.scheduler.identity, n_workers=-1)["workers"]
+        if workers and all(0 < (one["memory_limit"] or 0) < needed for one in workers.values()):
+            raise _core.Error(
+                f"a worker needs a --memory-limit above {format_bytes(needed)} to receive the graph"
+            )
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
+            return [self._submit("graph", pickle.loads, pickle.dumps(one, 5)) for one in pieces]
+
+    def results(self, batches: Iterable[list[Task]]) -> Iterator[tuple[Task, Any]]:
+        later = iter(batches)
+        tasks: dict[Future, Task] = {}
+        done = as_completed(loop=self._client.loop)
+        workers = 1
+
+        def submit(task: Task, **where: object) -> None:
+            pieces = [task_spec.TaskRef(piece.key) for piece in task.sent or ()]
+            message = self._message(task)
+            future = self._submit(funcname(task.work), opener(), message, *pieces, **where)
+            tasks[future] = task
+            done.add(future)
+
+        while True:
+            while len(tasks) < TASKS_A_WORKER * workers and (batch := next(later, None)):
+                for task in batch:
+                    submit(task)
+                workers = self.size()[0]
+            if not tasks:
+                return
+            future = next(done)
+            task, (result, objection) = tasks.pop(future), self._outcome(future)
+            if objection:
+                submit(task, workers=self._others(*objection), allow_other_workers=True)
+            elif isinstance(result, Exception):
+                raise result
+            else:
+                yield task, result
+
+    def _message(self, task: Task) -> bytes:
+        key = task.sent[0].key if task.sent else None
+        return pickle.dumps(partial(plugin.perform, key, task.work))
+
+    def _submit(self, name: str, *call: object, **where: object) -> Future:
+        key = f"nodekin-{name}-{uuid.uuid4().hex}"
+        # Dask keeps a producer of data in its queue until any worker has room. It would send
+        # another task only to the workers that have the graph already.
+        task = task_spec.Task(key, *call, _data_producer=True)
+        future = self._client.get({key: task}, key, sync=False, fifo_timeout=0, **where)
+        self._futures.add(future)
+        return future
+
+    def _outcome(self, future: Future) -> plugin.Outcome:
+        try:
+            outcome: plugin.Outcome = future.result()
+        except KilledWorker as error:
+            raise _core.Error(
+                f"{error.allowed_failures + 1} workers died at the same task, the last "
+                f"{error.last_worker.address}; Dask kills a worker that nears its --memory-limit, "
+                "so see its log"
+            ) from None
+        except NoWorkerError as error:
+            raise _core.Error(
+                f"the Dask scheduler has had no running worker for {error.timeout:g} seconds"
+            ) from None
+        except CancelledError as error:
+            raise _core.Error(f"Dask gave up the run: {error}") from None
+        future.release()
+        return outcome
+
+    def _others(self, address: str, reason: str) -> list[str]:
+        """The workers that are left to take a task which this one has turned down."""
+        is_news = address not in self._unfit
+        self._unfit.add(address)
+        if not (others := sorted(self._client.nthreads().keys() - self._unfit)):
+            raise _core.Error(f"no worker can do the work: {address} {reason}")
+        if is_news:
+            self._note(f"leaving out the worker {address}, which {reason}")
+        return others
