@@ -302,7 +302,7 @@ def test_no_workers_and_then_no_scheduler(empty_farm, graph, monkeypatch):
     monkeypatch.setattr(ScheduledWorkers, "_submit", submit_and_kill)
     with (
         Client(empty_farm.address, set_as_default=False) as client,
-        pytest.raises(nk.Error, match=r"Dask gave up the run.*lost the connection"),
+        pytest.raises(nk.Error, match="the connection to the Dask scheduler is lost"),
     ):
         cluster.predict(graph, "aa", client=client)
 

@@ -85,13 +85,14 @@ def test_every_flipped_bit_of_a_part_is_refused(lesmis, tmp_path):
 @pytest.mark.parametrize("name", [int, "n{}".format])
 def test_other_programs_read_the_folder_as_the_docs_say(tmp_path, name):
     """The first part has no rows, one column has nulls, and a killed writer has left a file."""
-    edges = [(100 + n, 200 + n) for n in range(9)] + list(networkx.karate_club_graph().edges)
-    titles = {"node": [name(0), name(33)], "title": ["first", "last"]}
+    edges = [(0, 1), *((a + 2, b + 2) for a, b in networkx.karate_club_graph().edges)]
+    titles = {"node": [name(2), name(35)], "title": ["first", "last"]}
     graph = nk.Graph([(name(a), name(b)) for a, b in edges], attributes=titles)
-    out = cluster.similar(graph, "cn", k=2, show="title", folder=tmp_path / "out", parts=52).path
+    options = {"measure": "katz", "k": 2, "min_score": 1e-9, "show": "title"}
+    out = cluster.predict(graph, **options, folder=tmp_path / "out", parts=18).path
     assert pq.read_metadata(out / "part-000000.parquet").num_rows == 0
     (out / ".nodekin-0123456789abcdef").write_bytes(b"PAR1")
-    expected = graph.similar("cn", k=2, show="title").to_arrow().to_pylist()
+    expected = graph.predict(**options).to_arrow().to_pylist()
     assert pa.Table.from_pandas(pd.read_parquet(out)).to_pylist() == expected
     assert pl.read_parquet(f"{out}/*.parquet").to_dicts() == expected
     found = duckdb.sql(f"SELECT * FROM '{out}/*.parquet'")

@@ -10,7 +10,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import dask
 from dask import task_spec
@@ -71,10 +71,15 @@ class ScheduledWorkers:
             self._fewest = EXPECTED_WORKERS
             note("waiting for a worker")
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, frames: object) -> None:
         """Stops the tasks and frees the graphs."""
         for future in list(self._futures):
             future.release()
+        if isinstance(error, Exception) and self._client.status != "running":
+            raise _core.Error("the connection to the Dask scheduler is lost") from error
 
     def size(self) -> tuple[int, int]:
         threads = self._client.nthreads().values()
@@ -120,9 +125,9 @@ class ScheduledWorkers:
 
         while True:
             while len(tasks) < TASKS_A_WORKER * workers and (batch := next(later, None)):
+                workers = self.size()[0]
                 for task in batch:
                     submit(task)
-                workers = self.size()[0]
             if not tasks:
                 return
             future = next(done)

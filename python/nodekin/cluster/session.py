@@ -46,8 +46,7 @@ class Session(ExitStack):
                 client = self._connection
                 if isinstance(client, str):
                     client = self.enter_context(scheduled.connect(client))
-                self._workers = scheduled.ScheduledWorkers(client, self.note)
-                self.callback(self._workers.close)
+                self._workers = self.enter_context(scheduled.ScheduledWorkers(client, self.note))
         return self._workers
 
     def simd_level(self) -> str:
