@@ -1,6 +1,6 @@
 """Two one-thread Dask workers against one process with two threads.
 
-One process builds its indexes and finds Jmax within its query, so the workers' `plan` counts too.
+One process builds its indexes within `query` and a worker within `prepare`, so both phases count.
 It writes TSV and they write Parquet, so the times are given both without writing and with it.
 """
 
@@ -25,7 +25,7 @@ from bench import harness
 WORK = [("similar", "redd"), ("similar", "profile"), ("predict", "aa")]
 WORKERS = 2
 TARGET = 1.25
-START_UP = ("connect", "send", "prepare")
+START_UP = ("connect", "plan", "send", "prepare")
 
 
 def peak_bytes() -> int:
@@ -111,19 +111,19 @@ def run() -> None:
         runs = [measure_both(command, measure, harness.graph(name)) for _ in range(repeats)]
         alone, spread = zip(*runs, strict=True)
         row: list[object] = [f"`{measure}`"]
-        for phases in (("plan", "query"), ("plan", "query", "write")):
+        for phases in (("prepare", "query"), ("prepare", "query", "write")):
             ratio = median(spread, *phases) / median(alone, *phases)
             verdict = harness.verdict(f"{ratio:.2f}×", met=ratio <= TARGET)
             row += [median(alone, *phases), median(spread, *phases), verdict]
         queries.append(row)
         start_ups.append(
-            [f"`{measure}`", *(median(spread, phase) for phase in (*START_UP, "plan"))]
+            [f"`{measure}`", *(median(spread, phase) for phase in START_UP)]
             + [median(alone, "prepare")]
             + [statistics.median(one.seconds for one in side) for side in (spread, alone)]
         )
     compared = ["Workers (s)", f"Ratio, at most {TARGET}×"]
     header = ["Top 10", "Query: one process (s)", *compared, "With writing: one process (s)"]
     harness.print_table(f"Two workers against two threads, {name}", header + compared, queries)
-    header = ["Top 10", "Connect (s)", "Send (s)", "Prepare (s)", "Plan, counted as query (s)"]
+    header = ["Top 10", "Connect (s)", "Plan (s)", "Send (s)", "Prepare, counted above (s)"]
     header += ["One process prepares in (s)", "Whole command (s)", "In one process (s)"]
     harness.print_table(f"Start-up of the workers, {name}", header, start_ups)

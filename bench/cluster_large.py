@@ -16,7 +16,7 @@ WORK = [("similar", "redd"), ("predict", "aa")]
 GRAPHS = {"power-1m": 10**7, "power-10m": 10**8}
 QUICK_GRAPHS = {"power-10k": 10**5, "power-100k": 10**6}
 EDGES_A_NODE, NODES_A_CHECK = 10, 1000
-FIXED = ("read", "send", "prepare", "plan")
+FIXED = ("read", "plan", "send", "prepare")
 DIVIDED = ("query", "write")
 # The projected cluster. A worker searches on all its threads, but encodes Parquet on one.
 MACHINES, THREADS = 16, 32

@@ -11,8 +11,7 @@ import pytest
 
 import nodekin as nk
 from nodekin import _core, cluster
-from nodekin.cluster import filling, serialised
-from nodekin.cluster.scheduled import ScheduledWorkers
+from nodekin.cluster import filling, scheduled, serialised
 
 QUERIES = [("similar", "redd"), ("similar", "resg"), ("predict", "aa"), ("predict", "auto")]
 
@@ -137,8 +136,8 @@ def test_unpacked_pieces_share_the_graphs_memory(graph, monkeypatch):
 
 def test_a_request_is_planned_once_and_travels_with_the_graph(farm, graph, tmp_path, monkeypatch):
     """Planning puts a megabyte into the request here, as a fitted model would."""
-    plan, submit = _core.Engine.plan, ScheduledWorkers._submit
-    plans, sizes, texts = [], [], [b"m" * 10**6]
+    plan, message_of, pack = _core.Engine.plan, scheduled.message_of, scheduled.pack
+    plans, messages, orders, texts = [], [], [], [b"m" * 10**6]
 
     def planned(*arguments):
         plans.append(usual := plan(*arguments))
@@ -147,18 +146,18 @@ def test_a_request_is_planned_once_and_travels_with_the_graph(farm, graph, tmp_p
         kept = ("measures", "most_items", "seconds", "take_work")
         return SimpleNamespace(request=request, **{name: getattr(usual, name) for name in kept})
 
-    def submitted(workers, name, function, message, *pieces):
-        sizes.append(len(message))
-        return submit(workers, name, function, message, *pieces)
+    def recorded(task):
+        messages.append(message_of(task))
+        return messages[-1]
 
     monkeypatch.setattr(_core.Engine, "plan", planned)
-    monkeypatch.setattr(ScheduledWorkers, "_submit", submitted)
+    monkeypatch.setattr(scheduled, "message_of", recorded)
+    monkeypatch.setattr(scheduled, "pack", lambda *given: orders.append(given[1]) or pack(*given))
     monkeypatch.setattr(filling, "ASIDE", filling.ASIDE - {"graph"})
     ask = partial(cluster.predict, graph, "aa", k=2, folder=tmp_path / "out", client=farm.client)
     out = ask(parts=9).path
-    assert len(plans) == 1
-    *others, largest = sorted(sizes)
-    assert max(others) < 5000 < 10**6 < largest
+    assert len(plans) == len(orders) == 1
+    assert max(map(len, messages)) < 5000 < 10**6 < len(orders[0].json)
     assert set(farm.events("load").values()) == {1}
     assert (out / "_nodekin.json").stat().st_size < 5000
     (out / "part-000003.parquet").unlink()
@@ -188,6 +187,20 @@ def test_a_study_of_several_graphs(farm, same):
     graphs = list(kinds_of_graph().values())
     found = cluster.evaluate_links(iter(graphs), client=farm.client, runs=4, samples=50, parts=3)
     same(found, nk.concat(graph.evaluate_links(runs=4, samples=50) for graph in graphs))
+    farm.until(farm.is_idle)
+
+
+def test_a_study_reads_only_the_graphs_that_keep_the_workers_busy(farm, lesmis):
+    read, counts = [], []
+
+    def graphs():
+        for number in range(9):
+            read.append(number)
+            yield nk.read(lesmis)
+
+    ask = partial(cluster.evaluate_links, graphs(), "aa", runs=1, client=farm.client)
+    farm.interrupted(ask, lambda: counts.append(len(read)), after=0)
+    assert counts[0] <= 4 < len(read)
     farm.until(farm.is_idle)
 
 

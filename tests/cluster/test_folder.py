@@ -30,6 +30,7 @@ STORED = Path(__file__).resolve().parent.parent / "stored/0.2.0"
 # A worker's own directory, by a path that is the same for all.
 OWN_DIRECTORY = "/proc/self/cwd"
 
+
 def test_what_release_0_2_0_wrote_is_read_whole():
     rows = cluster.read(STORED / "parts").to_pydict()
     assert rows["source"] == ["left:1", "left:2", "3", "right:1", "right:2", "7", "left:9"]

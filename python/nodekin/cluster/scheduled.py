@@ -1,6 +1,6 @@
 """The workers of a Dask scheduler, which places the tasks, moves the graph and repeats lost work.
 
-Each piece of the graph is a task with its bytes inside, and not scattered data. So it needs no
+Each piece of the graph is a task with its arrays inside, and not scattered data. So it needs no
 worker yet, and Dask can make it again when the workers that had it are lost.
 """
 
@@ -14,6 +14,7 @@ from typing import Any, Self
 
 import dask
 from dask import task_spec
+from dask.core import literal
 from dask.utils import format_bytes, funcname
 from distributed import Client, Future, KilledWorker, as_completed, get_worker
 from distributed.scheduler import NoWorkerError
@@ -58,6 +59,15 @@ def opener() -> Callable[..., plugin.Outcome]:
     return nodekin_task
 
 
+def message_of(task: Task) -> bytes:
+    key = task.sent[0].key if task.sent else None
+    return pickle.dumps(partial(plugin.perform, key, task.work))
+
+
+def new_key(name: str) -> str:
+    return f"nodekin-{name}-{uuid.uuid4().hex}"
+
+
 class ScheduledWorkers:
     def __init__(self, client: Client, note: Callable[[str], None]) -> None:
         if client.asynchronous:
@@ -87,7 +97,7 @@ class ScheduledWorkers:
 
     def simd_level(self) -> str:
         task = Task(plugin.simd_levels)
-        answers = self._client.run(opener(), self._message(task), on_error="ignore").values()
+        answers = self._client.run(opener(), message_of(task), on_error="ignore").values()
         offers = [levels for levels, _ in answers if levels]
         # If no worker has answered, a task waits for one.
         offers = offers or [levels for _, levels in self.results([[task]])]
@@ -107,8 +117,11 @@ class ScheduledWorkers:
             raise _core.Error(
                 f"a worker needs a --memory-limit above {format_bytes(needed)} to receive the graph"
             )
+        # A `literal` returns the very piece that it holds, so the worker has no second copy.
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
-            return [self._submit("graph", pickle.loads, pickle.dumps(one, 5)) for one in pieces]
+            sent = [self._client.submit(literal(piece), key=new_key("graph")) for piece in pieces]
+        self._futures.update(sent)
+        return sent
 
     def results(self, batches: Iterable[list[Task]]) -> Iterator[tuple[Task, Any]]:
         later = iter(batches)
@@ -117,9 +130,7 @@ class ScheduledWorkers:
         workers = 1
 
         def submit(task: Task, **where: object) -> None:
-            pieces = [task_spec.TaskRef(piece.key) for piece in task.sent or ()]
-            message = self._message(task)
-            future = self._submit(funcname(task.work), opener(), message, *pieces, **where)
+            future = self._submit(task, **where)
             tasks[future] = task
             done.add(future)
 
@@ -139,16 +150,13 @@ class ScheduledWorkers:
             else:
                 yield task, result
 
-    def _message(self, task: Task) -> bytes:
-        key = task.sent[0].key if task.sent else None
-        return pickle.dumps(partial(plugin.perform, key, task.work))
-
-    def _submit(self, name: str, *call: object, **where: object) -> Future:
-        key = f"nodekin-{name}-{uuid.uuid4().hex}"
+    def _submit(self, task: Task, **where: object) -> Future:
+        key = new_key(funcname(task.work))
+        pieces = [task_spec.TaskRef(piece.key) for piece in task.sent or ()]
         # Dask keeps a producer of data in its queue until any worker has room. It would send
         # another task only to the workers that have the graph already.
-        task = task_spec.Task(key, *call, _data_producer=True)
-        future = self._client.get({key: task}, key, sync=False, fifo_timeout=0, **where)
+        spec = task_spec.Task(key, opener(), message_of(task), *pieces, _data_producer=True)
+        future = self._client.get({key: spec}, key, sync=False, fifo_timeout=0, **where)
         self._futures.add(future)
         return future
 
