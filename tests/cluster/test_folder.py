@@ -33,6 +33,7 @@ OWN_DIRECTORY = "/proc/self/cwd"
 
 def test_what_release_0_2_0_wrote_is_read_whole():
     rows = cluster.read(STORED / "parts").to_pydict()
+    assert rows == pq.read_table(STORED / "parts").to_pydict()
     assert rows["source"] == ["left:1", "left:2", "3", "right:1", "right:2", "7", "left:9"]
     assert (rows["target"][-1], rows["rank"], rows["score"]) == ("right:2", [1] * 7, [1] * 7)
 

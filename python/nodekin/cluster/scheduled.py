@@ -65,7 +65,8 @@ def message_of(task: Task) -> bytes:
 
 
 def new_key(name: str) -> str:
-    return f"nodekin-{name}-{uuid.uuid4().hex}"
+    """Dask learns how long the tasks of each name take, and a name is only letters and hyphens."""
+    return f"nodekin-{name.replace('_', '-')}-{uuid.uuid4().hex}"
 
 
 class ScheduledWorkers:
