@@ -1,7 +1,7 @@
 # Each target installs what it needs: with apt on Debian 12 or Ubuntu 24.04 and later, or not at all
 # inside the conda environment of environment.yml. Python tools go in .venv.
 
-.PHONY: build python demo report reproduce test test-install wheel sanitize coverage docs lint \
+.PHONY: build python demo report reproduce test test-install test-lowest wheel sanitize coverage docs lint \
   format bench fuzz clean
 .NOTPARALLEL:
 
@@ -73,6 +73,11 @@ test-install: wheel
 	$(call python_tools,test)
 	$(VENV)/pytest -m install tests/test_pip.py
 
+# The package's tests at the lowest versions that pyproject.toml declares. PYTHON must be 3.11, the
+# lowest too, since not all of those have wheels for a later one.
+test-lowest: python
+	scripts/test-lowest build-lowest
+
 # A wheel in dist/ that carries its shared libraries. Needs Debian or Ubuntu, outside conda.
 wheel:
 	@scripts/install-packages build python wheel
@@ -133,4 +138,4 @@ fuzz:
 	fuzz/run.sh $(FUZZ)
 
 clean:
-	rm -rf build build-coverage build-sanitize build-fuzz build-wheel dist .venv
+	rm -rf build build-coverage build-sanitize build-fuzz build-lowest build-wheel dist .venv

@@ -21,7 +21,7 @@ namespace {
 // Linux limits one argument to 128 KiB.
 constexpr std::size_t bytes_an_argument = 100'000;
 
-[[noreturn]] void hand_over(std::string program, const char* extra,
+[[noreturn]] void hand_over(std::string program, std::string_view extra,
                             std::span<const Request> requests, std::span<char* const> words) {
   Texts texts{std::string(version()), std::to_string(words.size() - 1)};
   texts.insert(texts.end(), words.begin() + 1, words.end());
@@ -47,9 +47,9 @@ constexpr std::size_t bytes_an_argument = 100'000;
     throw Error(fmt::format("cannot run {}: {}", program, std::generic_category().message(errno)));
   }
   throw Error(fmt::format(
-      "this needs nodekin's Python package, whose program {} is not on the path\nIn nodekin's "
+      "{} nodekin's Python package, whose program {} is not on the path\nIn nodekin's "
       "folder, run `pip install '.[{}]'`, or `make python` to use it from there.",
-      program, extra));
+      extra == "files" ? "Parquet, Arrow and workbooks need" : "this needs", program, extra));
 }
 
 }  // namespace
@@ -59,11 +59,10 @@ void hand_over_if_needed(std::span<const Request> requests, std::span<char* cons
   if (first.command().gives == Gives::page || first.given("paper")) {
     hand_over("nodekin-report", "plot", requests, words);
   }
-  if (!first.given("scheduler")) return;
-  // A usual name for a folder of parts.
-  if (!first.get<std::string>("output").ends_with(".parquet")) output_format(first);
-  input_paths(requests);
-  hand_over("nodekin-cluster", "cluster", requests, words);
+  // This also refuses bad paths and formats, before Python has started.
+  const bool binary = needs_codec(requests);
+  if (first.given("scheduler")) hand_over("nodekin-cluster", "cluster", requests, words);
+  if (binary) hand_over("nodekin-files", "files", requests, words);
 }
 
 }  // namespace nodekin::cli

@@ -1,4 +1,5 @@
-// Work that the Python package does: reports, and runs on a cluster.
+// Work that the Python package does: reports, runs on a cluster, and any command that reads or
+// writes Parquet, Arrow or a workbook.
 #pragma once
 
 #include <span>

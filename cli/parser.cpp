@@ -7,6 +7,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <filesystem>
 #include <vector>
 
 #include "nodekin/error.hpp"
@@ -107,6 +108,12 @@ void refuse_leftovers(const CLI::App& app) {
           fmt::format("unknown option {}{}", in_quotes(name), suggestion(name, known)));
     }
     known = subcommands_of(app);
+    if (std::error_code ignored; known.empty() && std::filesystem::is_regular_file(word, ignored)) {
+      throw UsageError(
+          fmt::format("unexpected word {}; to read several files as one, name their folder, or a "
+                      "pattern in quotes",
+                      in_quotes(word)));
+    }
     throw UsageError(fmt::format("{} {}{}", known.empty() ? "unexpected word" : "unknown command",
                                  in_quotes(word), suggestion(word, known)));
   }

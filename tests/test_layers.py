@@ -18,7 +18,7 @@ FRONT_ENDS = ("cli/", "python/")
 PUBLIC_HEADERS = {
     "core": ["buffer", "codes", "context", "diagnostic", "error", "simd", "text", "version"],
     "graph": ["builder", "generate", "graph", "names", "statistics", "table"],
-    "io": ["attributes", "columns", "node_index", "read", "write"],
+    "io": ["attributes", "codec", "columns", "node_index", "read", "soundness", "write"],
     "measures": ["measure"],
     "query": ["query"],
     "eval": ["evaluate", "overview"],

@@ -14,6 +14,8 @@ namespace nodekin {
 enum class Direction : std::uint8_t { unstated, directed, undirected };
 enum class Duplicates : std::uint8_t { automatic, sum, max, first, last, count };
 enum class Negative : std::uint8_t { keep, skip, abs };
+/// What a format with typed cells says of its ids, so that a result can have the same type.
+enum class IdType : std::uint8_t { unstated, number, text };
 
 /// An edge list (COO) in the order of the input. A graph that mixes arcs and edges is directed,
 /// with two records for each edge.
@@ -29,6 +31,7 @@ struct Records {
   /// matrix.
   bool undirected_if_mirrored = false;
   std::array<std::string, 2> headings;  ///< Of the sources and the targets, if a table had any.
+  std::array<IdType, 2> id_types{};     ///< Likewise.
 };
 
 struct BuildOptions {
@@ -58,6 +61,7 @@ struct BuildReport {
   BuildOptions options;
   /// As in `Records`. A file of pairs or nodes is matched to the graph by them.
   std::array<std::string, 2> headings;
+  std::array<IdType, 2> id_types{};  ///< As in `Records`.
   /// One line: how the graph was read, and what was dropped or merged.
   Diagnostic summary{Code::graph_summary};
 };

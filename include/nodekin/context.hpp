@@ -11,6 +11,7 @@
 namespace nodekin {
 
 class Strategies;
+class Codec;
 
 struct Context {
   /// 0 means every core. No result depends on it.
@@ -31,6 +32,8 @@ struct Context {
   /// For the library's own tests and benchmarks: turns single fast paths off, and counts their
   /// work.
   Strategies* strategies = nullptr;
+  /// Without one, Parquet, Arrow and workbooks are refused. See codec.hpp.
+  const Codec* codec = nullptr;
 };
 
 /// The context's threads, or the number of cores if it leaves that open.

@@ -13,9 +13,15 @@ namespace nodekin {
 /// Every file that the requests read. Throws UsageError if two of them are standard input.
 Texts input_paths(std::span<const Request> requests);
 
+/// Whether the requests read or write a format that takes a `Codec`.
+bool needs_codec(std::span<const Request> requests);
+
 /// Reads the file of the request's option `graph` with its reading options, and notes the summary.
 Graph read_input(const Request& request, const Context& context = {});
 
+/// The format that a path's extension asks for, or empty. Throws UsageError for an extension that
+/// promises what cannot be written.
+std::string format_by_extension(const std::string& path);
 /// The format that the options `format` and `output` ask for, or empty if they leave it open.
 /// Throws UsageError for one that the command cannot write.
 std::string output_format(const Request& request);

@@ -1,4 +1,5 @@
-// Reading graphs, and the files that name their nodes. The path `-` is standard input.
+// Reading graphs, and the files that name their nodes. The path `-` is standard input, and a folder
+// or a pattern stands for its files: see `input_files` in codec.hpp.
 #pragma once
 
 #include <cstdint>

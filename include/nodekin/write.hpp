@@ -46,15 +46,24 @@ class Output {
   std::unique_ptr<State> state_;
 };
 
-enum class TableFormat : std::uint8_t { table, tsv, csv, json, markdown, latex };
+enum class TableFormat : std::uint8_t { table, tsv, csv, json, markdown, latex, parquet, arrow };
+
+/// Whether it is aligned, rounded and printable.
+constexpr bool is_for_people(TableFormat format) {
+  return format == TableFormat::table || format == TableFormat::markdown ||
+         format == TableFormat::latex;
+}
+/// Whether it takes the context's codec.
+constexpr bool is_binary(TableFormat format) {
+  return format == TableFormat::parquet || format == TableFormat::arrow;
+}
 
 /// By its name or a file extension without the dot, in any letter case.
 std::optional<TableFormat> find_table_format(std::string_view name);
 
-/// Writes one table that arrives in batches with the same columns. `table`, `markdown` and `latex`
-/// are aligned, rounded and printable, and take their widths from the first batch. The other
-/// formats hold numbers that read back exactly; JSON is an array with an object a row. On a
-/// terminal, every format escapes control codes.
+/// Writes one table that arrives in batches with the same columns. The formats for people take
+/// their widths from the first batch. The others hold numbers that read back exactly; JSON is an
+/// array with an object a row. On a terminal, control codes are escaped.
 class TableWriter {
  public:
   TableWriter(Output& output, TableFormat format, Context context = {});

@@ -21,6 +21,7 @@
 #include <utility>
 #include <vector>
 
+#include "nodekin/codec.hpp"
 #include "nodekin/request.hpp"
 #include "nodekin/table.hpp"
 
@@ -44,11 +45,15 @@ struct Call {
   Call(unsigned threads, std::uint64_t seed, std::uint64_t memory, bool exhaustive);
 
   Context context;
+  std::unique_ptr<Codec> codec;
   std::atomic<bool> stop = false;
   std::mutex mutex;  ///< Guards what follows.
   std::pair<std::string, double> progress;
   std::vector<Diagnostic> notes;
 };
+
+/// The package `nodekin.files`, as the codec of `call`.
+std::unique_ptr<Codec> package_codec(const Call& call);
 
 template <class T>
 using Given = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
@@ -94,6 +99,10 @@ auto released(const Work& work) {
 /// For paths and labels, which need not be UTF-8.
 inline std::string text_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
+inline nb::object to_str(const std::string& bytes) {
+  return nb::steal(PyUnicode_DecodeFSDefaultAndSize(bytes.data(), std::ssize(bytes)));
+}
+
 /// Sources and targets.
 using Pairs = std::pair<Given<Node>, Given<Node>>;
 std::vector<Pair> to_pairs(const Pairs& given);
@@ -103,5 +112,6 @@ void bind_graphs(nb::module_& module);
 void bind_requests(nb::module_& module);
 void bind_engine(nb::module_& module);
 void bind_frames(nb::module_& module);
+void bind_files(nb::module_& module);
 
 }  // namespace nodekin::python

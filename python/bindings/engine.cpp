@@ -115,6 +115,11 @@ void bind_output(nb::module_& module) {
              std::ranges::transform(inputs, paths.begin(), text_of);
              new (self) Output(text_of(path), paths);
            })
+      .def("write",
+           [](Output& self, const nb::bytes& content, const Call& call) {
+             const std::string_view bytes(content.c_str(), content.size());
+             released([&] { self.write(bytes, call.context); });
+           })
       .def("finish", [](Output& self, const nb::bytes& content, const Call& call) {
         const std::string_view bytes(content.c_str(), content.size());
         write_and_commit(self, [&] { self.write(bytes, call.context); });

@@ -1,4 +1,5 @@
 // A graph as Python holds it: its names, finding its nodes, its attributes and its stored form.
+#include <fmt/format.h>
 #include <nanobind/stl/variant.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include "bindings.hpp"
 #include "nodekin/attributes.hpp"
 #include "nodekin/node_index.hpp"
+#include "nodekin/soundness.hpp"
 
 namespace nodekin::python {
 namespace {
@@ -84,7 +86,26 @@ nb::list names_of(const Graph& graph, const Given<Node>& nodes) {
   return names;
 }
 
-// For a graph whose every name is an integer.
+// For each side, whether its ids are integers: every name is one, as it would be printed, and the
+// input stated that they are numbers or, with `infer`, did not state that they are text.
+std::pair<bool, bool> integer_sides(const Graph& graph, bool infer) {
+  std::array<bool, 2> integers{};
+  std::ranges::transform(graph.build_report().id_types, integers.begin(), [&](IdType type) {
+    return type == IdType::number || (infer && type == IdType::unstated);
+  });
+  for (Node node = 0; node < graph.nodes() && (integers[0] || integers[1]); ++node) {
+    const std::string_view name = graph.names()[node];
+    std::int64_t number = 0;
+    std::from_chars(name.data(), name.data() + name.size(), number);
+    const fmt::format_int digits(number);
+    if (name == std::string_view(digits.data(), digits.size())) continue;
+    integers[graph.two_mode() ? graph.node_set().sides[node] : 0] = false;
+  }
+  if (!graph.two_mode()) integers.fill(integers[0] && integers[1]);
+  return {integers[0], integers[1]};
+}
+
+// Meaningless for a name that is no integer.
 Anything numbers_of(const Graph& graph) {
   Buffer<std::int64_t> numbers(graph.nodes());
   for (Node node = 0; node < graph.nodes(); ++node) {
@@ -259,8 +280,11 @@ void bind_graphs(nb::module_& module) {
       .def("attributes", attributes_of)
       .def("with_attributes", with_attributes)
       .def("names", names_of)
+      .def("integer_sides", integer_sides, nb::arg("infer"))
       .def("numbers", numbers_of)
       .def("parts", parts_of)
+      .def(
+          "is_sound", [](const Graph& graph) { return is_sound(graph); }, WithoutGil())
       .def_static("from_parts", from_parts);
   nb::class_<NodeIndex>(module, "NodeIndex")
       .def(nb::init<Graph>(), WithoutGil())

@@ -35,6 +35,11 @@ void bind_calls(nb::module_& module) {
   nb::class_<Call>(module, "Call")
       .def(nb::init<unsigned, std::uint64_t, std::uint64_t, bool>())
       .def("stop", [](Call& call) { call.stop = true; })
+      .def("check_stop",
+           [](const Call& call) {
+             if (call.stop) throw Interrupted();
+           })
+      .def_prop_ro("threads", [](const Call& call) { return thread_count(call.context); })
       .def("progress",
            [](Call& call) {
              const std::scoped_lock lock(call.mutex);
@@ -63,7 +68,9 @@ Buffer<T> copy_of(nb::handle array) {
 
 // No result depends on the threads, and oneTBB starts no more of them than there are cores.
 Call::Call(unsigned threads, std::uint64_t seed, std::uint64_t memory, bool exhaustive)
-    : context{std::min(threads, thread_count({})), memory, seed, exhaustive} {
+    : context{std::min(threads, thread_count({})), memory, seed, exhaustive},
+      codec(package_codec(*this)) {
+  context.codec = codec.get();
   context.stop = &stop;
   context.on_progress = [this](std::string_view task, double share) {
     const std::scoped_lock lock(mutex);
@@ -132,4 +139,5 @@ NB_MODULE(_core, module) {
   nodekin::python::bind_requests(module);
   nodekin::python::bind_engine(module);
   nodekin::python::bind_frames(module);
+  nodekin::python::bind_files(module);
 }

@@ -7,10 +7,6 @@
 namespace nodekin::python {
 namespace {
 
-nb::object to_str(const std::string& bytes) {
-  return nb::steal(PyUnicode_DecodeFSDefaultAndSize(bytes.data(), std::ssize(bytes)));
-}
-
 nb::object to_python(const OptionValue& value) {
   const auto convert = []<class Held>(const Held& held) -> nb::object {
     if constexpr (std::is_arithmetic_v<Held>) {

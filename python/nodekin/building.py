@@ -19,7 +19,7 @@ from nodekin.attributes import with_own_attributes
 from nodekin.edge_tables import from_edge_table
 from nodekin.frames import Built, Frame, is_a
 from nodekin.graph_objects import from_igraph, from_networkx, igraph_attributes, networkx_attributes
-from nodekin.ids import to_text
+from nodekin.ids import ids_of, to_text
 from nodekin.keywords import plain_request, to_bytes
 from nodekin.running import Run
 
@@ -66,7 +66,7 @@ def build(source: Any, given: Reading, run: Run) -> tuple[str, Built]:
     if isinstance(source, str | os.PathLike):
         _, options = start("file", FILE_OPTIONS | TABLE_OPTIONS)
         graph = run(_core.read_graph, to_bytes(source), options)
-        return given.get("name") or to_text(os.fspath(source)), (graph, None)
+        return given.get("name") or to_text(os.fspath(source)), (graph, ids_of(graph))
     if is_a(source, "networkx", "Graph"):
         name, options = start("NetworkX graph", {"weight"})
         built = from_networkx(name, options, source, given.get("weight"), run)

@@ -62,6 +62,9 @@ class Evaluation(Table):
             for name in self.columns
         ]
 
+    def _for_people(self) -> Table:
+        return self.overview()
+
     def _preview(self) -> list[tuple[str, ...]]:
         table = self.overview()
         return [table.columns, *(tuple(map(shown, row)) for row in table)]

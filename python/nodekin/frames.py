@@ -44,6 +44,22 @@ def to_array(column: Any) -> Array:
     return objects(map(tuple, values.tolist())) if values.ndim > 1 else values
 
 
+def first_cells(column: Any, count: int) -> Array:
+    # pandas 2 would slice an index of floats by label.
+    return to_array(getattr(column, "iloc", column)[:count])
+
+
+def arrow_texts(cells: Any) -> _core.DataColumn:
+    """Of an Arrow array of large strings, without a copy unless it has nulls or several chunks."""
+    if cells.null_count:
+        cells = cells.fill_null("")
+    if is_a(cells, "pyarrow", "ChunkedArray"):
+        cells = cells.combine_chunks()
+    _, starts, text = cells.buffers()
+    offsets = np.frombuffer(starts, np.uint64)[cells.offset :][: len(cells) + 1]
+    return _core.DataColumn.arrow(offsets, np.frombuffer(text or b"", np.uint8))
+
+
 def to_column(values: Array) -> _core.DataColumn:
     """Numbers as they are, and anything else as its text."""
     if is_integer(values):
@@ -133,7 +149,7 @@ class Frame:
 
     def head(self) -> tuple[list[str], list[_core.DataColumn]]:
         """The header and the first rows, from which the engine chooses the columns."""
-        tops = [to_array(column[: _core.sample_rows]) for column in self.columns]
+        tops = [first_cells(column, _core.sample_rows) for column in self.columns]
         return list(map(to_text, self.labels)), list(map(to_column, tops))
 
     def pair_columns(self, graph: _core.Graph) -> _core.ColumnRoles:
@@ -147,7 +163,7 @@ class Frame:
             return None
         import pyarrow as pa
 
-        if not isinstance(next(iter(to_array(column[:1])), None), str):
+        if not isinstance(next(iter(first_cells(column, 1)), None), str):
             return None
         try:
             cells = column if is_a(column, "pyarrow", "Array") else pa.chunked_array(column)
@@ -158,11 +174,4 @@ class Frame:
             return None
         if pa.types.is_dictionary(cells.type):
             cells = cells.cast(pa.dictionary(cells.type.index_type, pa.large_string()))
-        cells = cells.cast(pa.large_string())
-        if cells.null_count:
-            cells = cells.fill_null("")
-        if isinstance(cells, pa.ChunkedArray):
-            cells = cells.combine_chunks()
-        _, starts, text = cells.buffers()
-        offsets = np.frombuffer(starts, np.uint64)[cells.offset :][: len(cells) + 1]
-        return _core.DataColumn.arrow(offsets, np.frombuffer(text or b"", np.uint8))
+        return arrow_texts(cells.cast(pa.large_string()))

@@ -12,7 +12,7 @@ from nodekin._keywords import Reading
 from nodekin.attributes import join_tables
 from nodekin.building import build
 from nodekin.frames import is_missing
-from nodekin.ids import SIDES, Array, Ids, objects
+from nodekin.ids import SIDES, Array, Ids, ids_of, objects
 from nodekin.iterators import Iterators
 from nodekin.keywords import only_running, option_of, plain_request
 from nodekin.running import LOG, Path, Run
@@ -65,7 +65,9 @@ class Graph(Commands, Iterators):
 
         parts = self._graph.parts()
         weights = parts["weights"] if self.weighted else np.ones(len(parts["targets"]))
-        rows = weights, parts["targets"].view(np.int32), parts["offsets"].view(np.int64)
+        # scikit-learn's spectral methods refuse 64-bit indices.
+        offsets = parts["offsets"].astype(np.int32 if len(weights) < 2**31 else np.int64)
+        rows = weights, parts["targets"].view(np.int32), offsets
         return sparse.csr_array(rows, shape=(len(self), len(self)), copy=True)
 
     def to_networkx(self) -> Any:
@@ -100,9 +102,11 @@ class Graph(Commands, Iterators):
         return pickles.stored(mine | self._graph.parts())
 
     def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
-        parts = pickles.restored(state)
-        graph = _core.Graph.from_parts(parts)
-        self._adopt(graph, Ids(graph, parts["ids"]), parts["name"], parts["encoding"])
+        with pickles.opened(state, "graph") as stored:
+            parts = pickles.from_format_1(stored) if state[0] == 1 else stored
+            graph, ids = _core.Graph.from_parts(parts), parts["ids"]
+            pickles.require(graph.is_sound() and (ids is None or ids.shape == (graph.nodes,)))
+            self._adopt(graph, Ids(graph, ids), parts["name"], parts["encoding"])
 
     # scikit-learn copies every parameter, and a copy would have to prepare its measures again.
     def __deepcopy__(self, memo: object) -> Self:
@@ -110,7 +114,10 @@ class Graph(Commands, Iterators):
 
 
 def read(path: Path, **options: Unpack[Reading]) -> Graph:
-    """Reads a file in any of the command line's formats. The ids are its names, as text."""
+    """Reads a file in any of the command line's formats, or a folder or a pattern of files.
+
+    The ids are its names, as text, but for the integers of Parquet, Arrow and workbooks.
+    """
     return Graph(os.fsdecode(path), **options)
 
 
@@ -122,7 +129,7 @@ def read_input(request: _core.Request, run: Run) -> Graph:
     if request.command.takes_several:
         name = os.fsencode(request.get("name")).decode(errors="backslashreplace")
     encoding = request.get("encoding") or ""
-    return object.__new__(Graph)._adopt(graph, Ids(graph, None), name, encoding)
+    return object.__new__(Graph)._adopt(graph, Ids(graph, ids_of(graph)), name, encoding)
 
 
 def generated(command: str, keywords: Mapping[str, Any]) -> Graph:

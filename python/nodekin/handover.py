@@ -1,4 +1,5 @@
-"""The commands that the `nodekin` program hands over: `report`, `--paper` and `--scheduler`.
+"""The commands that the `nodekin` program hands over: `report`, `--paper`, `--scheduler`, and any
+that reads or writes Parquet, Arrow or a workbook.
 
 Its arguments are its version, the number of words on its command line, those words, and then a
 JSON array of checked requests, one for each graph, in pieces.
@@ -17,6 +18,13 @@ from nodekin.notes import note_of
 from nodekin.running import LOG
 
 FAILED, BAD_USAGE, INTERRUPTED = 1, 2, 130
+# The extra that brings each package. Any other is one of the report's.
+EXTRAS = {
+    "dask": "cluster",
+    "distributed": "cluster",
+    "pyarrow": "files",
+    "python_calamine": "files",
+}
 
 
 @dataclass
@@ -55,9 +63,12 @@ def say(text: str) -> None:
 
 def perform(line: CommandLine) -> None:
     first = line.requests[0]
-    module, extra = ("cluster", "cluster") if first.given("scheduler") else ("report", "plot")
     if first.given("paper"):
         module = "paper"
+    elif first.given("scheduler"):
+        module = "cluster"
+    else:
+        module = "report" if first.command.gives == _core.Gives.page else "files.command"
     if not first.get("quiet"):
         LOG.addHandler(Notes())
         LOG.setLevel(logging.INFO)
@@ -65,6 +76,7 @@ def perform(line: CommandLine) -> None:
     try:
         importlib.import_module(f"nodekin.{module}").run(line)
     except ModuleNotFoundError as error:
+        extra = EXTRAS.get((error.name or "").partition(".")[0], "plot")
         raise _core.Error(
             f"this needs the Python package {error.name}; in nodekin's folder, run "
             f"`pip install '.[{extra}]'`"

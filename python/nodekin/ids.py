@@ -66,6 +66,20 @@ def every_name(graph: _core.Graph) -> list[str]:
     return graph.names(np.arange(graph.nodes, dtype=np.uint32))
 
 
+def ids_of(graph: _core.Graph, *, infer: bool = False) -> Array | None:
+    """For a graph from a file: its ids, unless they are all just its names.
+
+    Those that the file typed as numbers are integers. With `infer`, so are those that look it.
+    """
+    integers = np.array(graph.integer_sides(infer))
+    if not integers.any():
+        return None
+    numbers: Array = graph.numbers()
+    if integers.all():
+        return numbers
+    return np.where(integers[graph.parts()["sides"]], numbers, objects(every_name(graph)))
+
+
 class Index:
     """Finds ids, by equality, among distinct ones."""
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from nodekin.cells import Cells, NodeColumn, from_format_1, is_sound
 from nodekin.ids import Array, to_names
-from nodekin.table import Cells, NodeColumn, Table, from_format_1
+from nodekin.table import Table
 
 
 class Matrix(Table):
@@ -40,6 +41,13 @@ class Matrix(Table):
         names = to_names([*(self._targets.captions() if mixed else self.targets), *self._stored])
         first = zip(names[len(self._targets) :], self._stored.values(), strict=True)
         return dict(first) | dict(zip(names, self.values.T, strict=False))
+
+    def _is_sound(self) -> bool:
+        shape = len(self), len(self._targets)
+        return super()._is_sound() and is_sound(self._targets) and self.values.shape == shape
+
+    def _as_array(self) -> Array:
+        return self.values
 
     def _migrate(self) -> None:
         super()._migrate()

@@ -1,82 +1,95 @@
-"""The stored form of a graph, and bringing that of an earlier release up to date.
+"""The stored form of graphs and results: its checksum, and bringing an earlier one up to date.
 
 Format 1 (0.1.0 and 0.2.0) put a prefix on an id that both sides had. Format 2 has none, and adds
-the sides' headings, the nodes' attributes and a checksum.
+the sides' headings and the nodes' attributes. Format 3 adds a checksum of everything. Whoever opens
+any of them also checks its structure.
 """
 
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from decimal import Decimal
 from itertools import pairwise
 from typing import Any
+from uuid import UUID
 
 import numpy as np
 
 from nodekin import _core
+from nodekin.cells import NodeColumn
 from nodekin.ids import to_ids
 from nodekin.sides import PREFIXES, SharedId, without_prefixes
 
-FORMAT = 2
+FORMAT = 3
 Parts = dict[str, Any]
+LITERALS = {str, bytes, int, float, bool, type(None)}
 
 
-def require_known(version: object, what: str) -> None:
-    if version not in range(1, FORMAT + 1):
-        raise _core.Error(
-            f"this {what} was pickled in format {version}, but nodekin {_core.version()} reads "
-            f"formats up to {FORMAT}; make it again from its source, or upgrade nodekin"
-        )
+def as_literal(value: object) -> object:
+    """Something that prints alike in every process. None for an id of the user's own class."""
+    if type(value) in LITERALS:
+        return value
+    if isinstance(value, tuple):
+        return tuple(map(as_literal, value))
+    if isinstance(value, np.generic):
+        return value.tobytes()
+    if isinstance(value, str):
+        return str.__str__(value)
+    return str(value) if isinstance(value, date | Decimal | UUID) else None
 
 
-def checksum(parts: Parts) -> int:
-    """CRC-32 of all but the ids that are Python objects, which have no bytes of their own."""
-    total = 0
-    for name, part in sorted(parts.items()):
-        if not isinstance(part, np.ndarray):
-            total = zlib.crc32(ascii(part).encode(), total) if name != "checksum" else total
-        elif part.dtype != object:
-            total = zlib.crc32(np.ascontiguousarray(part).view(np.uint8).data, total)
-    return total
+def checksum(part: object, total: int = 0) -> int:
+    """The CRC-32 of what `part` holds, continued from `total`."""
+    if isinstance(part, dict):
+        for name, value in part.items():
+            total = checksum(value, checksum(name, total))
+        return total
+    if isinstance(part, NodeColumn):
+        return checksum(dict(enumerate(part.__reduce__()[1])), total)
+    if not isinstance(part, np.ndarray):
+        return zlib.crc32(ascii(as_literal(part)).encode(), total)
+    total = checksum((part.dtype.str, part.shape), total)
+    if part.dtype != object:
+        return zlib.crc32(np.ascontiguousarray(part).reshape(-1).view(np.uint8).data, total)
+    cells = part.tolist()
+    if not set(map(type, cells)) <= LITERALS:
+        cells = list(map(as_literal, cells))
+    return zlib.crc32(ascii(cells).encode(), total)
 
 
 def stored(parts: Parts) -> tuple[int, Parts]:
     return FORMAT, parts | {"checksum": checksum(parts)}
 
 
-def restored(state: tuple[int, Parts]) -> Parts:
-    """The parts as today's format has them. Raises Error if they are damaged."""
+def require(sound: bool) -> None:
+    """For use inside `opened`."""
+    if not sound:
+        raise ValueError
+
+
+@contextmanager
+def opened(state: tuple[int, Parts], what: str) -> Iterator[Parts]:
+    """The parts, if they match their checksum. Any failure in the block counts as damage too."""
     version, parts = state
-    require_known(version, "graph")
-    if not (is_consistent(parts) if version == 1 else parts.get("checksum") == checksum(parts)):
-        raise _core.Error("this pickled graph is damaged; make it again from its source")
-    return from_format_1(parts) if version == 1 else parts
-
-
-def is_consistent(parts: Parts) -> bool:
-    """Whether every offset and node is in range. Without a checksum, no more can be known."""
-    nodes = len(parts["offsets"]) - 1
-
-    def cuts(offsets: str, values: str, *, optional: bool) -> bool:
-        starts = parts[offsets]
-        return bool(
-            len(starts) - 1 in (nodes, 0 if optional else nodes)
-            and starts[0] == 0
-            and starts[-1] == len(parts[values])
-            and (starts[:-1] <= starts[1:]).all()
+    if version not in range(1, FORMAT + 1):
+        raise _core.Error(
+            f"this {what} was pickled in format {version}, but nodekin {_core.version()} reads "
+            f"formats up to {FORMAT}; make it again from its source, or upgrade nodekin"
         )
-
-    ends = "targets", "light_targets", "event_sources", "event_targets"
-    return (
-        cuts("offsets", "targets", optional=False)
-        and cuts("name_offsets", "name_bytes", optional=False)
-        and cuts("alias_offsets", "alias_bytes", optional=True)
-        and cuts("light_offsets", "light_targets", optional=True)
-        and all((parts[name] < nodes).all() for name in ends)
-        and len(parts["sides"]) in (0, nodes)
-        and bool((parts["sides"] < 2).all())
-        and len(parts["weights"]) in (0, len(parts["targets"]))
-    )
+    try:
+        content = {name: part for name, part in parts.items() if name != "checksum"}
+        require(version != 1 or "checksum" not in parts)
+        require(version < 3 or parts["checksum"] == checksum(content))
+        yield content
+    except (AttributeError, LookupError, RuntimeError, TypeError, ValueError):
+        raise _core.Error(
+            f"this pickled {what} is damaged; make it again from its source"
+        ) from None
 
 
 def from_format_1(parts: Parts) -> Parts:
+    """A graph's parts."""
     parts = parts | {"source_heading": "", "target_heading": ""}
     if not len(parts["sides"]):
         return parts
@@ -86,6 +99,7 @@ def from_format_1(parts: Parts) -> Parts:
         parts["ids"] = to_ids(plain)
     for kind in ("name", "alias"):
         text, starts = parts[f"{kind}_bytes"].tobytes(), parts[f"{kind}_offsets"].tolist()
+        require(starts == sorted(starts) and starts[0] == 0 and starts[-1] == len(text))
         names = [text[a:b].decode(errors="surrogateescape") for a, b in pairwise(starts)]
         sides = without_prefixes(names)[1].tolist()
         encoded = [

@@ -2,88 +2,27 @@
 
 import html
 import math
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from nodekin import _core
-from nodekin.ids import SIDES, Array, Ids, Positions, objects, to_ids, to_names
+from nodekin import _core, pickles
+from nodekin.cells import Cells, NodeColumn, from_format_1, is_sound
+from nodekin.ids import Array, Ids, Positions, objects
 from nodekin.notes import as_note
-from nodekin.pickles import FORMAT, require_known
-from nodekin.sides import SharedId, without_prefixes
+
+# Release 0.2.0 pickled NodeColumn as this module's.
+__all__ = ["Cells", "Columns", "NodeColumn", "Table", "concat", "shown", "to_cells"]
 
 ROWS_SHOWN = 20
 ROWS_NEVER_CUT = 60
 COLUMNS_SHOWN = 12
 
 
-@dataclass(frozen=True, eq=False)
-class NodeColumn:
-    """Positions in node order, which become ids only when someone looks."""
-
-    positions: Positions
-    ids: Ids | Array
-    stored_sides: Array | None = None
-    """Each node's side, once the column has been pickled without its graph; -1 if not known."""
-
-    def __len__(self) -> int:
-        return len(self.positions)
-
-    def __getitem__(self, rows: slice | Array) -> Array:
-        ids = self.ids.take(self.positions[rows])
-        # Integers of one side stay an array of integers, whatever the other side has.
-        if ids.dtype == object and len(ids) and type(ids[0]) is int and self.every_side is not None:
-            return to_ids(ids.tolist())
-        return ids
-
-    @property
-    def every_id(self) -> Array:
-        return self.ids.values if isinstance(self.ids, Ids) else self.ids
-
-    @property
-    def every_side(self) -> Array | None:
-        return self.ids.sides if isinstance(self.ids, Ids) else self.stored_sides
-
-    @property
-    def sides(self) -> Array | None:
-        return None if self.every_side is None else self.every_side[self.positions]
-
-    def __reduce__(self) -> tuple[type, tuple[Positions, Array, Array | None]]:
-        return NodeColumn, (self.positions, self.every_id, self.every_side)
-
-    def captions(self) -> list[Any]:
-        """The ids, with their sides where an id alone could mean two nodes."""
-        if isinstance(self.ids, Ids):
-            return self.ids.captions(self.positions) if self.ids.shared else list(self[:].tolist())
-        ids: list[Any] = self[:].tolist()
-        if self.sides is None or len(set(self.ids.tolist())) == len(self.ids):
-            return ids
-        sided = zip(self.sides.tolist(), ids, strict=True)
-        return [one if side < 0 else f"{SIDES[side]} {one}" for side, one in sided]
-
-    def typed(self) -> Array:
-        """For Arrow and Polars, whose columns hold integers or text, but no mixture."""
-        if isinstance(self.ids, Ids) and self.ids.given is None:
-            return self[:]
-        ids, positions = self.every_id, self.positions
-        if ids.dtype != object:
-            return ids.take(positions)
-        if self.every_side is not None:
-            # Only the sides that the column has decide its type.
-            kept = np.isin(self.every_side, np.unique(self.every_side[positions]))
-            ids = to_ids(ids[kept].tolist())
-            positions = kept.cumsum(dtype=np.uint32)[positions] - np.uint32(1)
-        if ids.dtype == object and set(map(type, ids)) - {str}:
-            distinct = dict.fromkeys(ids.tolist())
-            names = dict(zip(distinct, to_names(distinct), strict=True))
-            ids = objects(map(names.get, ids.tolist()))
-        return ids.take(positions)
-
-
-Cells = Array | NodeColumn
 # The engine's form: each column's name, whether it holds nodes, and an array or a list.
 Columns = Sequence[tuple[str, bool, Any]]
 
@@ -99,26 +38,6 @@ def to_cells(
         if are_nodes and owner is not None:
             cells[name] = NodeColumn(array, owner)
     return cells
-
-
-def from_format_1(cells: Mapping[str, Cells]) -> dict[str, Cells]:
-    """Takes the prefixes off the ids. A column that had both kinds gets a column of sides."""
-    plain, added = dict(cells), {}
-    for name, column in cells.items():
-        if isinstance(column, NodeColumn):
-            ids, sides = without_prefixes(column.every_id.tolist())
-            if (sides < 0).all():
-                continue
-            plain[name] = NodeColumn(column.positions, to_ids(ids), sides)
-            sides = sides[column.positions]
-        elif column.dtype == object and any(isinstance(one, SharedId) for one in column):
-            ids, sides = without_prefixes(column.tolist())
-            plain[name] = to_ids(ids)
-        else:
-            continue
-        if {0, 1} <= set(sides.tolist()):
-            added["target_side" if name == "target" else "side"] = objects([*SIDES, ""])[sides]
-    return plain | added
 
 
 def shown(value: object) -> str:
@@ -145,16 +64,20 @@ class Table:
         self.notes = tuple(map(as_note, notes))
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
-        return FORMAT, {name: part for name, part in vars(self).items() if name != "_cells"}
+        return pickles.stored({name: part for name, part in vars(self).items() if name != "_cells"})
 
     def __setstate__(self, state: tuple[int, dict[str, Any]] | dict[str, Any]) -> None:
-        version, parts = (1, state) if isinstance(state, dict) else state
-        require_known(version, "result")
-        vars(self).update(parts)
-        if version == 1:
+        with pickles.opened((1, state) if isinstance(state, dict) else state, "result") as parts:
+            vars(self).update(parts)
             vars(self).pop("_cells", None)
-            self.notes = tuple(map(as_note, self.notes))
-            self._migrate()
+            pickles.require(self._is_sound())
+            if isinstance(state, dict):
+                self.notes = tuple(map(as_note, self.notes))
+                self._migrate()
+
+    def _is_sound(self) -> bool:
+        columns = self._stored.values()
+        return len(set(map(len, columns))) <= 1 and all(map(is_sound, columns))
 
     def _migrate(self) -> None:
         self._stored = from_format_1(self._stored)
@@ -219,13 +142,19 @@ class Table:
 
     def to_arrow(self) -> Any:
         """A pyarrow Table that shares the numeric columns, with null for a missing value."""
-        import pyarrow as pa
+        from nodekin.files.encoder import in_slices
 
-        def convert(values: Array) -> Any:
-            kind = pa.large_string() if values.dtype == object else None
-            return pa.array(values, kind, from_pandas=True)
+        return next(in_slices(self._cells, max(len(self), 1)))
 
-        return pa.table({name: convert(values) for name, values in self._typed()})
+    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:  # noqa: A002
+        """Writes the file that the program's `-o` would. Only a complete one replaces an old one.
+
+        The format is that of the extension, or else tsv: tsv, csv, json, parquet, arrow, table,
+        markdown or latex; npy for a matrix or signatures; graphml for predicted links.
+        """
+        from nodekin.files.saving import save
+
+        save(self, path, format)
 
     def to_scipy(self, column: str | None = None) -> Any:
         """A CSR array of one column, with sources as rows and targets as columns, in node order.
@@ -240,7 +169,8 @@ class Table:
         keys = sources.positions.astype(np.uint64) << np.uint64(32) | targets.positions
         rows = np.unique(keys, return_index=True)[1]
         rows = rows[~np.isnan(values[rows])]
-        ends = sources.positions[rows], targets.positions[rows]
+        # scikit-learn's spectral methods refuse 64-bit indices, which unsigned ones would become.
+        ends = sources.positions[rows].astype(np.int32), targets.positions[rows].astype(np.int32)
         return sparse.csr_array((values[rows], ends), shape=(len(sources.ids), len(targets.ids)))
 
     def __repr__(self) -> str:
@@ -282,7 +212,18 @@ class Table:
 
     def _typed(self) -> Iterator[tuple[str, Array]]:
         for name, cells in self._cells.items():
-            yield name, cells.typed() if isinstance(cells, NodeColumn) else cells
+            yield name, cells.typed()[:] if isinstance(cells, NodeColumn) else cells
+
+    def _for_people(self) -> "Table":
+        """What the rounded formats show."""
+        return self
+
+    def _as_array(self) -> Array | None:
+        """What an .npy file holds: only the signatures that `embed` gives have one."""
+        numbers = [self[name] for name in self.columns[1:] if name != "side"]
+        if self.columns[0] != "node" or {column.dtype for column in numbers} != {np.dtype(float)}:
+            return None
+        return np.column_stack(numbers)
 
     def _preview(self) -> list[tuple[str, ...]]:
         """The header and some rows, as text."""

@@ -72,12 +72,12 @@ void add_output_options(Command& described) {
                   .required = page,
                   .group = "Output"}};
   if (!page) {
-    output.push_back(
-        {.name = "format",
-         .type = Type::text,
-         .help = "Default: by the output's extension",
-         .choices = {"table", "tsv", "csv", "json", "markdown", "latex", "npy", "graphml"},
-         .group = "Output"});
+    output.push_back({.name = "format",
+                      .type = Type::text,
+                      .help = "Default: by the output's extension",
+                      .choices = {"table", "tsv", "csv", "json", "parquet", "arrow", "markdown",
+                                  "latex", "npy", "graphml"},
+                      .group = "Output"});
   }
   add_for_command_line(described.options, std::move(output));
 }

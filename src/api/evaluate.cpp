@@ -40,9 +40,7 @@ Options table_options() {
 
 void write_evaluation(const Request& request, const Result& result, Destination& destination,
                       const Context& context) {
-  const TableFormat format = destination.table_format();
-  const bool for_machines =
-      format == TableFormat::tsv || format == TableFormat::csv || format == TableFormat::json;
+  const bool for_machines = !is_for_people(destination.table_format());
   const std::string& chosen = request.get<std::string>("table");
   const std::string metric =
       request.find<std::string>("metric").value_or(first_metric(result.table));

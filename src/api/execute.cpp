@@ -12,6 +12,7 @@
 #include "api/command.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "nodekin/codec.hpp"
 
 namespace nodekin {
 namespace {
@@ -20,8 +21,8 @@ namespace {
 bool promises_other_content(std::string_view extension) {
   constexpr std::string_view others =
       " 7z bz2 gz lz4 tar tgz xz zip zst"
-      " arrow avro db duckdb feather h5 hdf5 jsonl mat ndjson npz orc parquet pickle pkl rda rdata"
-      " rds sqlite toml xml yaml yml"
+      " avro db duckdb h5 hdf5 jsonl mat ndjson npz orc pickle pkl rda rdata rds"
+      " sqlite toml xml yaml yml"
       " adjlist cx cx2 cyjs cys dl dot gdf gephi gexf gml gv gxl lgl metis mtx net paj sif tgf tlp"
       " vna xgmml"
       " doc docx eps htm html jpeg jpg ods odt pdf png pptx rst rtf svg xls xlsm xlsx ";
@@ -41,7 +42,15 @@ Texts inputs_of(const Request& request) {
       paths.insert(paths.end(), several->begin(), several->end());
     }
   }
-  return paths;
+  Texts listed;
+  for (const std::string& path : paths) {
+    for (InputFile& one : input_files(path)) listed.push_back(std::move(one.path));
+  }
+  return listed;
+}
+
+bool asks_for_binary(const std::string& format) {
+  return is_binary(find_table_format(format).value_or(TableFormat::tsv));
 }
 
 // A streamed result is written here, and leaves nothing to return.
@@ -94,21 +103,33 @@ Texts input_paths(std::span<const Request> requests) {
   return paths;
 }
 
+bool needs_codec(std::span<const Request> requests) {
+  const auto states_one = [](const Request& request) {
+    return request.given("from") && find_binary_format(request.get<std::string>("from"));
+  };
+  return asks_for_binary(output_format(requests.front())) ||
+         std::ranges::any_of(requests, states_one) ||
+         std::ranges::any_of(input_paths(requests),
+                             [](const std::string& path) { return needs_codec(path); });
+}
+
+std::string format_by_extension(const std::string& path) {
+  std::string extension = lower_case(std::filesystem::path(path).extension().string());
+  extension.erase(0, 1);
+  if (promises_other_content(extension)) {
+    throw UsageError(
+        fmt::format("cannot write a .{} file; end {} with .tsv, .csv, .json, .parquet, .arrow, .md "
+                    "or .tex, or for predicted links .graphml",
+                    extension, in_quotes(path)));
+  }
+  const bool known = extension == "npy" || extension == "graphml" || find_table_format(extension);
+  return known ? extension : "";
+}
+
 std::string output_format(const Request& request) {
-  const auto& path = request.get<std::string>("output");
   std::string format = request.get<std::string>("format");
   const bool writes_links = request.command().name == "predict";
-  if (format.empty()) {
-    std::string extension = lower_case(std::filesystem::path(path).extension().string());
-    extension.erase(0, 1);
-    if (promises_other_content(extension)) {
-      throw UsageError(fmt::format("cannot write a .{} file; end {} with .tsv, .csv, .json, .md{}",
-                                   extension, in_quotes(path),
-                                   writes_links ? ", .tex or .graphml" : " or .tex"));
-    }
-    if (extension == "npy" || extension == "graphml" || find_table_format(extension))
-      format = extension;
-  }
+  if (format.empty()) format = format_by_extension(request.get<std::string>("output"));
   const Gives gives = request.command().gives;
   if (format == "npy" && gives != Gives::features && gives != Gives::matrix) {
     throw UsageError(fmt::format("{} gives a table, not an .npy array; use tsv, csv or json",
@@ -129,6 +150,10 @@ Destination::Destination(std::span<const Request> requests)
     : path_(requests.front().get<std::string>("output")), format_(output_format(requests.front())) {
   if (path_ == "-") path_.clear();
   output_ = std::make_unique<Output>(path_, input_paths(requests));
+  if (asks_for_binary(format_) && output_->is_terminal()) {
+    throw UsageError(
+        fmt::format("{} is not for a terminal; name a file with {}", format_, option("output")));
+  }
 }
 
 TableFormat Destination::table_format() const {

@@ -279,6 +279,7 @@ Graph build_graph(NodeSet nodes, Records records, const BuildOptions& options,
   const auto report = std::make_shared<BuildReport>();
   report->records = records.sources.size();
   report->headings = records.headings;
+  report->id_types = records.id_types;
   const auto unknown = [](double time) { return std::isnan(time); };
   if (!records.times.empty() && std::ranges::none_of(records.times, unknown)) {
     report->events = records;

@@ -102,7 +102,8 @@ constexpr std::array binary_files{
                "scipy.io.mmwrite('graph.mtx', scipy.io.loadmat(FILE)[VARIABLE])"},
     BinaryFile{"\xd0\xcf\x11\xe0", spreadsheet_advice},
     BinaryFile{"\x93NUMPY", "this is a NumPy array; save it as text with numpy.savetxt"},
-    BinaryFile{"PAR1\x15", "this is a Parquet file; save it as CSV"},
+    BinaryFile{"PAR1\x15",
+               "this is Parquet, which is read only as a file of its own; unpack it first"},
 };
 
 }  // namespace

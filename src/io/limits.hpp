@@ -20,4 +20,7 @@ constexpr std::size_t nesting = 100;
 constexpr std::uint64_t expansion = 1000;
 constexpr std::uint64_t expansion_floor = std::uint64_t{256} << 20U;
 
+/// In a folder or a pattern.
+constexpr std::size_t files = 100'000;
+
 }  // namespace nodekin::io::limits

@@ -32,6 +32,14 @@ std::uint64_t Input::line_of(std::string_view place) const {
   return line;
 }
 
+std::string Input::where(std::string_view place) const {
+  const auto offset = static_cast<std::size_t>(place.data() - text.data());
+  const auto next = std::ranges::upper_bound(parts, offset, {}, &TextPart::offset);
+  const TextPart part = next == parts.begin() ? TextPart{name} : *(next - 1);
+  const Input own{text.substr(part.offset), {}, options, context};
+  return fmt::format("{}:{}", printable(part.name), part.line - 1 + own.line_of(place));
+}
+
 void Input::fail(std::string_view message, Code code) const {
   throw Error({code, fmt::format("{}: {}", printable(name), message)});
 }
@@ -42,7 +50,7 @@ void Input::fail(std::string_view place, std::string_view message, Code code) co
       before(text.data() + text.size(), place.data())) {
     fail(message, code);
   }
-  throw Error({code, fmt::format("{}:{}: {}", printable(name), line_of(place), message)});
+  throw Error({code, fmt::format("{}: {}", where(place), message)});
 }
 
 void Input::require_size(std::string_view place, std::uint64_t nodes, std::uint64_t records) const {

@@ -15,6 +15,13 @@
 
 namespace nodekin::io {
 
+/// One file's stretch of a text that was joined from several.
+struct TextPart {
+  std::string name;
+  std::size_t offset = 0;  ///< Where it starts in the joined text.
+  std::uint64_t line = 1;  ///< Where it starts in its file.
+};
+
 /// A whole file, unpacked, converted from `--encoding` and without a byte-order mark. The text is
 /// not followed by a NUL, and may hold invalid UTF-8: node names are checked afterwards.
 struct Input {
@@ -22,12 +29,15 @@ struct Input {
   std::string name;  ///< The path, or `archive:member`.
   const ReadOptions& options;
   const Context& context;
+  std::span<const TextPart> parts;
 
   /// In lower case, without the dot or a compression suffix: "graph" for `A.Graph.gz`.
   [[nodiscard]] std::string extension() const;
 
   /// The line, from 1, on which `place`, a view of `text`, starts.
   [[nodiscard]] std::uint64_t line_of(std::string_view place) const;
+  /// The same for a message: "name:line", in the file that the place came from.
+  [[nodiscard]] std::string where(std::string_view place) const;
 
   /// Throws Error "name: message".
   [[noreturn]] void fail(std::string_view message, Code code = Code::bad_input) const;

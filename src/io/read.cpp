@@ -7,18 +7,19 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "io/bytes.hpp"
+#include "io/delimited/parsers.hpp"
 #include "io/formats.hpp"
 #include "io/graph_formats/parsers.hpp"
 #include "io/naming.hpp"
 #include "io/question.hpp"
+#include "io/sources/source.hpp"
 #include "nodekin/error.hpp"
 
 namespace nodekin::io {
 namespace {
 
 const Format* named_format(const std::string& name) {
-  if (name.empty()) return nullptr;
+  if (name.empty() || find_binary_format(name)) return nullptr;
   std::string key = lower_case(name);
   constexpr std::array<std::string_view, 5> edge_lists{"csv", "tsv", "snap", "konect", "ncol"};
   if (std::ranges::count(edge_lists, key) != 0) key = "edgelist";
@@ -26,8 +27,8 @@ const Format* named_format(const std::string& name) {
   if (std::ranges::count(json_layouts, key) != 0) key = "json";
   const auto found = std::ranges::find(formats(), key, &Format::name);
   if (found != formats().end()) return &*found;
-  throw UsageError(fmt::format("unknown format {}; {} takes {}", in_quotes(name), option("from"),
-                               fmt::join(graph_formats(), ", ")));
+  throw UsageError(fmt::format("unknown format {}; {} takes {}, parquet, arrow or workbook",
+                               in_quotes(name), option("from"), fmt::join(graph_formats(), ", ")));
 }
 
 const Format& choose_format(const Input& input) {
@@ -69,9 +70,37 @@ Parsed parse_as(const Input& input, const Format*& format) {
   return format->parse(input);
 }
 
-Graph read(Bytes bytes, const Format* format, ReadOptions options, const Context& context) {
-  bytes = to_text(std::move(bytes), options.encoding, options.member, context);
-  const Input input{bytes.view, bytes.name, options, context};
+// Only edge lists can be joined.
+void require_edge_list(const Input& input, const Format* named) {
+  const Format& format = named != nullptr ? *named : choose_format(input);
+  if (format.name == "edgelist") return;
+  input.fail(
+      fmt::format("only edge lists can be joined, and this is read as {}; name one file, or say {}",
+                  format.name, option("from", "edgelist")));
+}
+
+// If not, as in a matrix, the columns are read as text.
+bool columns_list_edges(const Source& source, const Format* named, ReadOptions options,
+                        const Context& context) {
+  if (named != nullptr) return named->name == "edgelist";
+  if (!options.columns.empty()) return true;
+  const Text head = source.head(options);
+  try {
+    return !sniff_matrix({head.view, head.name, options, context});
+  } catch (const Question&) {
+    return false;
+  }
+}
+
+Graph read(Source source, const Format* format, ReadOptions options, const Context& context) {
+  if (source.columns() != nullptr && columns_list_edges(source, format, options, context)) {
+    return source.columns()->read_edges(options);
+  }
+  const bool typed = source.format().has_value();
+  Text bytes =
+      std::move(source).text(options, [&](const Input& part) { require_edge_list(part, format); });
+  if (!bytes.parts.empty()) format = named_format("edgelist");
+  const Input input{bytes.view, bytes.name, options, context, bytes.parts};
   Parsed parsed;
   try {
     parsed = parse_as(input, format);
@@ -84,6 +113,7 @@ Graph read(Bytes bytes, const Format* format, ReadOptions options, const Context
       name_nodes(trial, again);
     });
   }
+  if (typed) parsed.records.id_types.fill(IdType::number);
   NodeSet nodes = name_nodes(parsed, input);
   bytes.owner.reset();  // The text and the rows are never in memory together.
   return build_parsed(std::move(nodes), std::move(parsed), input,
@@ -94,7 +124,7 @@ Graph read(Bytes bytes, const Format* format, ReadOptions options, const Context
 
 Graph read_graph_from_memory(std::string_view bytes, const std::string& name,
                              const ReadOptions& options, const Context& context) {
-  return read({bytes, name}, named_format(options.format), options, context);
+  return read({Bytes{bytes, name}, context}, named_format(options.format), options, context);
 }
 
 }  // namespace nodekin::io
@@ -103,7 +133,7 @@ namespace nodekin {
 
 Graph read_graph(const std::string& path, const ReadOptions& options, const Context& context) {
   const io::Format* format = io::named_format(options.format);
-  return io::read(io::load_bytes(path, context), format, options, context);
+  return io::read({path, context}, format, options, context);
 }
 
 }  // namespace nodekin

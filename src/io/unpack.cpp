@@ -158,19 +158,6 @@ class Archive {
   std::size_t files_ = 0;
 };
 
-// Not the notes, metadata and node attributes that collections pack beside a graph.
-bool may_be_data(const std::string& path) {
-  const std::filesystem::path file = std::filesystem::path(lower_case(path)).filename();
-  const std::string name = file.string();
-  const auto starts = [&](std::string_view start) { return name.starts_with(start); };
-  const auto ends = [&](std::string_view end) { return name.ends_with(end); };
-  return std::ranges::none_of(std::array{".", "readme", "license.", "license-", "meta.", "ent."},
-                              starts) &&
-         name != "license" &&
-         std::ranges::none_of(
-             std::array{".md", ".html", ".pdf", ".png", ".bib", ".clu", ".vec", ".nam"}, ends);
-}
-
 std::size_t choose_member(const Bytes& packed, const std::vector<std::string>& paths,
                           std::string& member) {
   std::vector<std::size_t> data;
@@ -225,6 +212,18 @@ Bytes extract(const Bytes& packed, const Packing& packing, std::string& member, 
 }
 
 }  // namespace
+
+bool may_be_data(const std::string& path) {
+  const std::filesystem::path file = std::filesystem::path(lower_case(path)).filename();
+  const std::string name = file.string();
+  const auto starts = [&](std::string_view start) { return name.starts_with(start); };
+  const auto ends = [&](std::string_view end) { return name.ends_with(end); };
+  return std::ranges::none_of(std::array{".", "readme", "license.", "license-", "meta.", "ent."},
+                              starts) &&
+         name != "license" &&
+         std::ranges::none_of(
+             std::array{".md", ".html", ".pdf", ".png", ".bib", ".clu", ".vec", ".nam"}, ends);
+}
 
 Bytes unpack(Bytes bytes, std::string& member, const Context& context) {
   const std::uint64_t limit =

@@ -9,7 +9,10 @@
 namespace nodekin::io {
 
 constexpr std::string_view spreadsheet_advice =
-    "this is an Excel or other spreadsheet workbook; save the sheet as CSV UTF-8";
+    "this is a workbook, which is read only as a file of its own; unpack it first";
+
+/// Not the notes, metadata and node attributes that collections pack beside a graph.
+bool may_be_data(const std::string& path);
 
 /// Removes every layer of packing. An archive must hold one data file, or `member` must name one,
 /// and is then cleared.

@@ -38,7 +38,7 @@ USAGE = [
 ]
 FAILED = [
     ("similar absent.csv", "absent.csv"),
-    ("similar .", "directory"),
+    ("similar none/*.csv", "no data file"),
     ("similar empty.csv", "empty.csv"),
     ("similar gap.csv", "gap.csv:2"),
     ("similar cut.gml", "cut.gml"),

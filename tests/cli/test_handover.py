@@ -30,7 +30,11 @@ def handed(alone, write):
 
 @pytest.mark.parametrize(
     ("words", "extra"),
-    [(["report", "-o", "page.html"], "plot"), (["similar", "--scheduler", "local"], "cluster")],
+    [
+        (["report", "-o", "page.html"], "plot"),
+        (["similar", "--scheduler", "local"], "cluster"),
+        (["similar", "-o", "out.parquet"], "files"),
+    ],
 )
 def test_says_how_to_install_the_package(alone, lesmis, words, extra):
     assert f"pip install '.[{extra}]'" in alone(*words, lesmis, status=1).err

@@ -85,7 +85,7 @@ TEST(Unpack, LetsTheUserChooseAmongSeveralFiles) {
   EXPECT_EQ(reading_of(two, {.member = "one.csv"}), "a-b");
   EXPECT_THAT(reading_of(two, {.member = "d/two.csv"}), is_error("file:d/two.csv:2:"));
   EXPECT_THAT(reading_of(two, {.member = "three"}), is_error("none is 'three'"));
-  EXPECT_THAT(reading_of(zipped({{"xl/workbook.xml", "<a/>"}})), is_error("save the sheet as CSV"));
+  EXPECT_THAT(reading_of(zipped({{"xl/workbook.xml", "<a/>"}})), is_error("this is a workbook"));
 }
 
 TEST(Unpack, NeverReadsADamagedFileAsAnotherGraph) {

@@ -130,9 +130,9 @@ def test_the_first_stored_format_is_still_read():
     graph.__setstate__((1, parts))
     assert list(graph.to_networkx().edges(data="weight")) == [("a", "b", 2)]
     version, second = graph.__getstate__()
-    assert (version, set(second)) == (2, {*parts, "source_heading", "target_heading", "checksum"})
-    with pytest.raises(nk.Error, match="pickled in format 3"):
-        graph.__setstate__((3, parts))
+    assert (version, set(second)) == (3, {*parts, "source_heading", "target_heading", "checksum"})
+    with pytest.raises(nk.Error, match="pickled in format 4"):
+        graph.__setstate__((4, parts))
 
 
 def test_only_numpy_is_needed():

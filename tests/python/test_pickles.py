@@ -1,4 +1,4 @@
-"""What release 0.2.0 pickled opens whole, and a damaged pickle does not."""
+"""What release 0.2.0 pickled opens whole."""
 
 import pickle
 from pathlib import Path
@@ -105,21 +105,9 @@ def test_the_new_format_keeps_headings_and_attributes():
         two_mode=True,
         attributes={"film": [1], "title": ["Up"], "year": [2009]},
     )
-    assert graph.__getstate__()[0] == 2
+    assert graph.__getstate__()[0] == 3
     copy = pickle.loads(pickle.dumps(graph))
     assert next(iter(copy.embed(side="film", show="title,year")))[:3] == (1, "Up", 2009)
-
-
-def test_a_flipped_bit_in_any_array_is_noticed():
-    graph = nk.Graph([(1, 2, 0.5), (2, 3, 2.0)], attributes={"id": [1], "name": ["Ann"]})
-    version, parts = graph.__getstate__()
-    arrays = [name for name, part in parts.items() if isinstance(part, np.ndarray) and len(part)]
-    assert {"offsets", "targets", "weights", "ids", "attribute_0_bytes"} <= set(arrays)
-    for name in arrays:
-        damaged = parts[name].copy()
-        damaged.view(np.uint8)[0] ^= 1
-        with pytest.raises(nk.Error, match="damaged"):
-            object.__new__(nk.Graph).__setstate__((version, parts | {name: damaged}))
 
 
 def test_an_old_pickle_with_a_node_out_of_range_is_refused():

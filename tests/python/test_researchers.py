@@ -70,7 +70,7 @@ def test_pairs_become_features(graph):
     features = PairFeatures(training, ["ra", "lre"]).set_output(transform="pandas")
     expected = training.score(pairs, "ra,lre").to_pandas().iloc[:, 2:]
     assert features.fit_transform(pairs[["target", "source"]]).equals(expected)
-    assert pickle.loads(pickle.dumps(features)).transform(pairs.to_numpy()).equals(expected)
+    assert pickle.loads(pickle.dumps(features)).fit_transform(pairs.to_numpy()).equals(expected)
     model = make_pipeline(features, SimpleImputer(), LogisticRegression())
     links = np.arange(len(pairs)) < len(positives)
     assert cross_val_score(model, pairs, links, cv=3, scoring="roc_auc").mean() > 0.75

@@ -153,6 +153,10 @@ Parsed parse_frame(const Input& input, const Sniffed& sniffed, const Layout& lay
   }
   const auto row_at = [&](std::size_t record) { return count == rows ? record : kept[record]; };
   take_ends(input, sniffed, layout.ends, columns, count, row_at, found.parsed);
+  for (const std::size_t end : {0, 1}) {
+    const ColumnView cells(columns[end == 0 ? layout.ends.source : layout.ends.target]);
+    records.id_types.at(end) = cells.holds_strings() ? IdType::text : IdType::number;
+  }
   const auto for_each_cell = [&](std::optional<std::size_t> column, const auto& visit) {
     parallel_each(serial(input.context), column ? count : 0, frame_rows_per_chunk,
                   [&](std::size_t record) {

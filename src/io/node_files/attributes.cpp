@@ -114,10 +114,7 @@ Graph read_attributes(const std::string& path, const Graph& graph, const Attribu
   if (file.sniffed.header.empty()) file.sniffed.set_header(true, file.input);
   std::vector<std::string_view> places;
   io::NodeTable table = io::read_cells(file, resolver, places);
-  table.place = [&](std::size_t row) {
-    const std::string_view above(file.input.text.data(), places[row].data());
-    return fmt::format("{}:{}", printable(table.name), 1 + std::ranges::count(above, '\n'));
-  };
+  table.place = [&](std::size_t row) { return file.input.where(places[row]); };
   const std::size_t id_column = io::find_id_column(table, resolver);
   const std::string_view heading = table.columns[id_column].name;
   if (resolver.peek(heading) && io::Headings({&heading, 1}).known() == 0) {

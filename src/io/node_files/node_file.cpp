@@ -15,8 +15,9 @@ namespace nodekin::io {
 
 NodeFile::NodeFile(const std::string& path, const std::string& encoding, const Context& context,
                    bool marked_names)
-    : bytes(to_text(load_bytes(path, context), encoding, options.member, context)),
-      input{bytes.view, bytes.name, options, context},
+    : options{.encoding = encoding},
+      text(Source(path, context).text(options)),
+      input{text.view, text.name, options, context, text.parts},
       sniffed(sniff(input, marked_names)) {}
 
 std::optional<std::size_t> NodeFile::column_named(std::string_view words) const {
@@ -71,6 +72,7 @@ std::vector<NodeCells> NodeFile::node_cells(const Graph& graph, const LookupOpti
 
 void NodeFile::settle_header(const NodeResolver& resolver, const Graph& graph,
                              std::size_t node_columns, bool guess) {
+  if (sniffed.header_is_known) return;
   // What looked like a title is a row with a cell missing if it starts with a node.
   const auto is_node = [&](std::string_view cell) { return resolver.peek(cell).has_value(); };
   for (std::size_t index = 0; index < sniffed.titles; ++index) {

@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "io/bytes.hpp"
 #include "io/delimited/sniffer.hpp"
 #include "io/node_resolver.hpp"
+#include "io/sources/source.hpp"
 
 namespace nodekin::io {
 
@@ -44,7 +44,7 @@ struct NodeFile {
                      bool guess);
 
   ReadOptions options;
-  Bytes bytes;
+  Text text;
   Input input;
   Sniffed sniffed;
 };

@@ -91,9 +91,10 @@ std::vector<Node> read_nodes(const std::string& path, const Graph& graph,
             !Headings({&cell, 1}).find(node_headings).empty());
   };
   // Names may hold any separator, so it takes a header to make this a table.
-  const bool table = std::ranges::any_of(file.first_row().cells, is_heading) &&
-                     !resolver.peek(trimmed(file.first_row().text)) &&
-                     trimmed(file.first_row().text) != file.first_row()[0];
+  const bool table =
+      sniffed.header_is_known || (std::ranges::any_of(file.first_row().cells, is_heading) &&
+                                  !resolver.peek(trimmed(file.first_row().text)) &&
+                                  trimmed(file.first_row().text) != file.first_row()[0]);
   std::size_t column = 0;
   if (table) {
     sniffed.set_header(true, file.input);

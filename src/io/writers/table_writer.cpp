@@ -9,6 +9,7 @@
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "io/writers/row_format.hpp"
+#include "nodekin/codec.hpp"
 
 namespace nodekin {
 namespace {
@@ -40,6 +41,8 @@ std::optional<TableFormat> find_table_format(std::string_view name) {
   if (lower == "json") return TableFormat::json;
   if (lower == "markdown" || lower == "md") return TableFormat::markdown;
   if (lower == "latex" || lower == "tex") return TableFormat::latex;
+  if (find_binary_format(name) == BinaryFormat::parquet) return TableFormat::parquet;
+  if (find_binary_format(name) == BinaryFormat::arrow) return TableFormat::arrow;
   return std::nullopt;
 }
 
@@ -47,6 +50,7 @@ struct TableWriter::State {
   Output* output;
   TableFormat format;
   Context context;
+  std::unique_ptr<TableEncoder> encoder;  // It takes the place of all that follows.
   std::unique_ptr<io::RowFormat> rows;
   std::size_t columns = 0;
   std::vector<Block> filling;
@@ -59,6 +63,11 @@ struct TableWriter::State {
 
 TableWriter::TableWriter(Output& output, TableFormat format, Context context)
     : state_(std::make_unique<State>(State{&output, format, std::move(context)})) {
+  if (is_binary(format)) {
+    const Codec* codec = state_->context.codec;
+    if (codec == nullptr) throw Error("writing Parquet or Arrow takes nodekin's Python package");
+    state_->encoder = codec->encoder(format);
+  }
   state_->filling.resize(blocks_a_thread * thread_count(state_->context));
   state_->filled.resize(state_->filling.size());
 }
@@ -68,13 +77,12 @@ TableWriter::~TableWriter() = default;
 void TableWriter::write(const Table& batch) {
   State& state = *state_;
   check_shape(batch, state.rows ? state.columns : batch.columns.size());
+  if (state.encoder) return state.encoder->write(batch, *state.output, state.context);
   if (!state.rows) {
     state.columns = batch.columns.size();
-    const bool for_people = state.format == TableFormat::table ||
-                            state.format == TableFormat::markdown ||
-                            state.format == TableFormat::latex;
-    state.rows = for_people ? io::aligned_rows(batch, state.format, state.context)
-                            : io::machine_rows(batch, state.format, state.output->is_terminal());
+    state.rows = is_for_people(state.format)
+                     ? io::aligned_rows(batch, state.format, state.context)
+                     : io::machine_rows(batch, state.format, state.output->is_terminal());
     state.output->write(state.rows->header(), state.context);
   }
   if (batch.rows() == 0) return;
@@ -95,6 +103,7 @@ void TableWriter::write(const Table& batch) {
 }
 
 void TableWriter::finish() {
+  if (state_->encoder) return state_->encoder->finish(*state_->output, state_->context);
   if (!state_->rows) write({});
   state_->output->write(state_->rows->footer(), state_->context);
 }

@@ -1,0 +1,97 @@
+"""From Arrow's many types to the three that the engine reads: integers, reals and text."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from nodekin import _core
+from nodekin.frames import arrow_texts
+from nodekin.ids import to_text
+
+INTEGER, REAL, TEXT = pa.int64(), pa.float64(), pa.large_string()
+TICKS_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+
+
+def cell_text(value: object) -> str | None:
+    """For a value that Arrow does not cast to text, such as a UUID or a list of genres."""
+    if isinstance(value, list):
+        return "|".join(filter(None, map(cell_text, value)))
+    if isinstance(value, bytes):
+        return value.hex()
+    return None if value is None else to_text(value)
+
+
+def plain(cells: Any, *, as_time: bool = False) -> Any:
+    """An array as one of the three types. Dates are text or, `as_time`, seconds since 1970."""
+    kind = cells.type
+    if kind in (INTEGER, REAL, TEXT):
+        return cells
+    if pa.types.is_dictionary(kind):
+        return plain(cells.dictionary, as_time=as_time).take(cells.indices)
+    if as_time and pa.types.is_date(kind):
+        return plain(cells.cast(pa.timestamp("s"), safe=False), as_time=True)
+    if as_time and pa.types.is_timestamp(kind):
+        import pyarrow.compute as pc
+
+        ticks = cells.cast(INTEGER).cast(REAL, safe=False)
+        return pc.divide(ticks, TICKS_A_SECOND[kind.unit])
+    if pa.types.is_timestamp(kind):
+        cells = cells.cast(pa.timestamp(kind.unit))  # In UTC.
+    if pa.types.is_floating(kind):
+        return cells.cast(REAL)
+    if pa.types.is_integer(kind) or (pa.types.is_decimal(kind) and kind.scale == 0):
+        with suppress(pa.ArrowInvalid):
+            return cells.cast(INTEGER)
+    if not isinstance(kind, pa.BaseExtensionType) and not pa.types.is_fixed_size_binary(kind):
+        with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            return cells.cast(TEXT)
+    return pa.array(map(cell_text, cells.to_pylist()), TEXT)
+
+
+def printable_numbers(cells: Any) -> Any:
+    """A plain array that Arrow prints as the engine would: no NaN, and whole numbers in full."""
+    if cells.type != REAL:
+        return cells
+    numbers = to_numbers(cells)
+    present = numbers[~np.isnan(numbers)]
+    whole = (np.abs(present) < 2**53).all() and (present % 1 == 0).all()
+    cells = from_numbers(numbers)
+    return cells.cast(INTEGER) if whole else cells
+
+
+def to_numbers(cells: Any) -> Any:
+    """A view of an array of integers or reals, unless it has nulls, which become NaN."""
+    if cells.null_count:
+        cells = cells.fill_null(np.nan)
+    kind = np.int64 if cells.type == INTEGER else np.float64
+    return np.frombuffer(cells.buffers()[1] or b"", kind)[cells.offset :][: len(cells)]
+
+
+def from_numbers(numbers: Any) -> Any:
+    """Shares a NumPy array, with null for NaN. Unlike `pyarrow.array`, it imports no pandas."""
+    numbers, validity = np.ascontiguousarray(numbers), None
+    if numbers.dtype.kind == "f" and (missing := np.isnan(numbers)).any():
+        validity = pa.py_buffer(np.packbits(~missing, bitorder="little"))
+    kind = pa.from_numpy_dtype(numbers.dtype)
+    return pa.Array.from_buffers(kind, len(numbers), [validity, pa.py_buffer(numbers)])
+
+
+def to_column(pieces: list[Any]) -> _core.DataColumn:
+    """One column of plain arrays, in the narrowest type that holds them all exactly."""
+    kinds = {piece.type for piece in pieces}
+    if kinds <= {INTEGER} and not any(piece.null_count for piece in pieces):
+        return _core.DataColumn.integers(joined(pieces, INTEGER))
+    if TEXT not in kinds:
+        with suppress(pa.ArrowInvalid):  # An integer beyond 2⁵³.
+            return _core.DataColumn.reals(joined(pieces, REAL))
+    texts = [
+        piece if piece.type == TEXT else printable_numbers(piece).cast(TEXT) for piece in pieces
+    ]
+    return arrow_texts(texts[0] if len(texts) == 1 else pa.concat_arrays(texts))
+
+
+def joined(pieces: list[Any], kind: Any) -> Any:
+    arrays = [to_numbers(piece if piece.type == kind else piece.cast(kind)) for piece in pieces]
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays or [np.empty(0, np.int64)])
