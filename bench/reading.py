@@ -1,4 +1,4 @@
-"""Reading an edge list against SciPy reading it as Matrix Market; other formats against igraph."""
+"""Reading an edge list against SciPy and against Parquet; other formats against igraph."""
 
 import json
 import math
@@ -69,6 +69,21 @@ def declared_formats(name: str, folder: Path) -> Iterator[Comparison]:
         )
 
 
+def from_parquet(text: Path, first_node: str, edges: pd.DataFrame) -> list[Comparison]:
+    """The same rows as pandas writes them. The whole command includes starting Python."""
+    path = Path(scratch().name) / "reading.parquet"
+    edges.to_parquet(path)
+    theirs = read(text, first_node)
+    answer = theirs.table()
+    ours = read(path, first_node)
+    check(ours.table().equals(answer), "the answer from Parquet")
+    kind = "integer ids" if first_node.isdecimal() else "string ids"
+    return [
+        Comparison(f"{kind}, read", ours.timings["read"], "TSV", theirs.timings["read"], 1),
+        Comparison(f"{kind}, whole command", ours.seconds, "TSV", theirs.seconds),
+    ]
+
+
 def run() -> None:
     small, large = ("power-10k", "power-100k") if quick() else ("power-100k", "power-1m")
     folder = Path(scratch().name)
@@ -89,6 +104,7 @@ def run() -> None:
     growth = base / read(graph(small), "0").timings["read"]
     rows = [["integer ids", base, ours.peak_bytes // 10**6, f"{growth:.1f}x {small}", ""]]
     answer = ours.table()["score"]
+    parquet = from_parquet(graph(large), "0", edges)
     for kind, pattern in STRING_IDS.items():
         path = folder / "reading.tsv"
         names = pd.Series(range(matrix.shape[0])).map(pattern.format).to_numpy()
@@ -99,6 +115,8 @@ def run() -> None:
         ratio = strings.timings["read"] / base
         cells = [f"{ratio:.1f}x integer ids", verdict("2x", met=ratio <= 2)]
         rows.append([kind, strings.timings["read"], strings.peak_bytes // 10**6, *cells])
+    parquet += from_parquet(path, names[0], named)
+    print_comparisons(f"Reading {large} from Parquet on one thread", parquet)
     header = ["Names", "Seconds", "Peak (MB)", "Ratio", "Target"]
     print_table(f"Reading {large} on one thread", header, rows)
     print_comparisons("Reading other formats on one thread", declared_formats(small, folder))
