@@ -10,7 +10,7 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from nodekin import _core
@@ -59,6 +59,11 @@ class Notes(logging.Handler):
 def say(text: str) -> None:
     readable = os.fsencode(text).decode(errors="replace")
     print(*map(_core.printable, readable.split("\n")), sep="\n", file=sys.stderr)
+
+
+def say_timings(request: _core.Request, seconds: Mapping[str, float]) -> None:
+    for phase, spent in seconds.items() if request.get("timings") else ():
+        say(f"timing {phase} {spent:.6f}")
 
 
 def perform(line: CommandLine) -> None:

@@ -78,6 +78,15 @@ def test_folders_hold_the_same_rows(nodekin, spread, tmp_path, line):
     assert cluster.read(tmp_path / "out.parquet").to_pylist() == expected
 
 
+def test_parquet_comes_in_and_a_merged_result_is_one_file(nodekin, spread, tmp_path):
+    nodekin("generate", "nw", "-o", "graph.parquet")
+    spread("predict", "graph.parquet", "-m", "aa", "-o", "spread.parquet")
+    nodekin("predict", "graph.parquet", "-m", "aa", "-o", "alone.parquet")
+    assert (tmp_path / "spread.parquet").read_bytes() == (tmp_path / "alone.parquet").read_bytes()
+    spread("similar", "graph.parquet", "-m", "aa", "-o", "parts")
+    assert cluster.read(tmp_path / "parts")["source"][0].as_py() == 0
+
+
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
@@ -85,7 +94,6 @@ def test_folders_hold_the_same_rows(nodekin, spread, tmp_path, line):
         ("score graph.csv --pairs pairs.csv -m aa -o -", "name a folder with -o$"),
         ("similar graph.csv -o out.tsv", "a folder of Parquet files"),
         ("similar graph.csv -o out --format csv", "a folder of Parquet files"),
-        ("predict graph.csv -o out.parquet", "one table.*or give -k"),
         ("predict graph.csv -o graph.csv", "would overwrite the input"),
         ("similar graph.csv -m aa --top 3 --max-divergence 1", "has no divergence"),
     ],

@@ -1,19 +1,14 @@
 """The command line's `--scheduler`. The program has checked the requests."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from nodekin import _core
 from nodekin.cluster.dispatch import merged
 from nodekin.cluster.filling import fill
 from nodekin.cluster.session import Session
 from nodekin.graph import Graph, read_input
-from nodekin.handover import CommandLine, say
+from nodekin.handover import CommandLine, say_timings
 from nodekin.keywords import OPTIONS, running_keywords
-
-
-def extension_of(request: _core.Request) -> str:
-    return Path(request.get("output") or "").suffix[1:].lower()
 
 
 def folder_of(request: _core.Request) -> str:
@@ -23,23 +18,12 @@ def folder_of(request: _core.Request) -> str:
         raise _core.UsageError(
             f"with --scheduler the workers write these results; name a folder with -o{instead}"
         )
-    one_file = extension_of(request) != "parquet" and _core.output_format(request)
-    if one_file or request.given("format"):
+    if request.given("format") or _core.output_format(request) not in ("", "parquet"):
         raise _core.UsageError(
             "with --scheduler these results are a folder of Parquet files; give -o a folder's "
             "name, and no --format"
         )
     return path
-
-
-def destination_of(requests: list[_core.Request]) -> _core.Destination:
-    if extension_of(requests[0]) == "parquet":
-        instead = ", or give -k" if "k" in OPTIONS[requests[0].command.name] else ""
-        raise _core.UsageError(
-            "this result is one table, not a folder of Parquet files; end -o with .tsv, .csv or "
-            f".json{instead}"
-        )
-    return _core.Destination(requests)
 
 
 def each_graph(
@@ -60,7 +44,7 @@ def run(line: CommandLine) -> None:
     requests, first = line.requests, line.requests[0]
     with Session(first.get("scheduler"), None, running_keywords(first)) as session:
         if _core.needs_merging(first):
-            destination = destination_of(requests)
+            destination = _core.Destination(requests)
             result = merged(session, each_graph(session, requests), len(requests) > 1)
             session.run.flush_notes()
             with session.timed("write"):
@@ -69,6 +53,4 @@ def run(line: CommandLine) -> None:
         else:
             folder = folder_of(first)
             fill(session, *next(each_graph(session, requests)), folder)
-    if first.get("timings"):
-        for phase, seconds in session.seconds.items():
-            say(f"timing {phase} {seconds:.6f}")
+    say_timings(first, session.seconds)

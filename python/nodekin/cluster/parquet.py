@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from nodekin import _core
+from nodekin.files.encoder import names_of
 from nodekin.ids import Array
 from nodekin.table import Columns
 
@@ -21,11 +22,7 @@ ROWS_A_GROUP = 2**20
 
 def node_ids(graph: _core.Graph, numbers: Array | None) -> Any:
     """An Arrow array over the user's integer ids, or else over the graph's names."""
-    if numbers is not None:
-        return pa.array(numbers)
-    parts = graph.parts()
-    offsets, text = pa.py_buffer(parts["name_offsets"]), pa.py_buffer(parts["name_bytes"])
-    return pa.LargeStringArray.from_buffers(graph.nodes, offsets, text)
+    return names_of(graph) if numbers is None else pa.array(numbers)
 
 
 def in_runs(ids: Any, nodes: Array) -> Any:

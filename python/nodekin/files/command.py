@@ -3,7 +3,7 @@
 import importlib
 
 from nodekin import _core
-from nodekin.handover import CommandLine, say
+from nodekin.handover import CommandLine, say_timings
 from nodekin.keywords import running_keywords
 from nodekin.running import Run
 
@@ -20,6 +20,4 @@ def run(line: CommandLine) -> None:
         seconds = running(_core.execute, line.requests)
     finally:
         running.flush_notes()
-    if first.get("timings"):
-        for phase, spent in zip(("read", "prepare", "query", "write"), seconds, strict=True):
-            say(f"timing {phase} {spent:.6f}")
+    say_timings(first, dict(zip(("read", "prepare", "query", "write"), seconds, strict=True)))
