@@ -3,14 +3,12 @@
 //
 //     F = Σ_{l≥1} (D M)^l = (I − D M)⁻¹ − I
 //
-// M holds the arcs, and the diagonal D a damping for each node that a walk leaves. If M is
-// symmetric, a row of F solves a positive definite system, by conjugate gradients (Hestenes and
-// Stiefel, 1952). Otherwise the series is summed term by term. An iteration is one pass over the
-// arcs for a block of 16 sources; `series_passes` estimates how many are needed.
+// M holds the arcs, and the diagonal D a damping for each node that a walk leaves.
 //
-// Each source stops on its own, once a bound on its error is below 1e-9 of its largest score. It
-// continues for up to 64 steps, however, while its walks still reach new nodes: those have tiny
-// scores, but an evaluation must rank them above the unreachable ones.
+// There are two solvers. Relaxation is several times faster, but its error is spread over all
+// targets, and would swamp the scores of distant ones. So a score far above the bound on that error
+// is taken from `Relaxation`, and any other from `SeriesSolver`, which runs only when such a score
+// is asked for. A list seldom needs one. Every query follows this rule, and gets the same bits.
 #pragma once
 
 #include <memory>
@@ -19,6 +17,10 @@
 #include "kernels/walk/arcs.hpp"
 
 namespace nodekin::walk {
+
+/// The solvers' error, as a share of a source's largest score. It is half of the promised accuracy;
+/// the rest is left for rounding.
+inline constexpr double series_accuracy = 5e-10;
 
 struct NeumannSeries {
   TwoWayArcs arcs;

@@ -86,10 +86,12 @@ Estimate estimate_series(const TwoWayArcs& arcs, double radius, const Context& c
   const double block_seconds = (entries + (4 * nodes)) * seconds_per_arc(arcs) *
                                std::max(walk::series_passes(radius, arcs.symmetric()),
                                         walk::reach_passes(arcs.out, context));
-  return {.bytes = (entries * sizeof(double)) +
-                   (nodes * (64 + (4 * block_bytes * thread_count(context)))),
-          .prepare_seconds = (entries * 1e-7) + (arcs.symmetric() ? 0 : block_seconds / 50),
-          .source_seconds = block_seconds / walk::double_lanes};
+  const double source_seconds = block_seconds / walk::double_lanes;
+  // A thread has four blocks for the series, and as much as four and a half for relaxation.
+  return {.bytes = (entries * 40) + (nodes * (192 + (8.5 * block_bytes * thread_count(context)))),
+          .prepare_seconds = (entries * 1e-7) + (block_seconds / 4),
+          .source_seconds = source_seconds,
+          .search_seconds = source_seconds / 4};
 }
 
 Buffer<DoubleDouble> from_strengths(const Arcs& arcs,
