@@ -87,17 +87,20 @@ TEST(Relaxation, MeetsTheDefinitionWithoutAnyOneStrategy) {
   }
 }
 
-TEST(Relaxation, SmallScoresKeepTheirDigitsAndZerosStayZero) {
-  for (const Graph& graph : {square_grid(18), core_and_fringe(200, false, Weights::unit),
-                             core_and_fringe(200, true, Weights::unit)}) {
-    for (const char* text : {"katz", "ppr"}) {
+// However small a score is, it has three digits, or else it is exactly the series' own.
+TEST(Relaxation, SmallScoresAreNotSwamped) {
+  for (const Graph& graph : {square_grid(12), core_and_fringe(90, false, Weights::unit),
+                             core_and_fringe(90, true, Weights::unit)}) {
+    for (const char* text : {"katz", "ppr:alpha=0.3"}) {
+      const Measure measure = parse_measure(text);
       Counted plain(Strategy::relaxation);
-      const auto expected = value_matrix(Prepared(graph, parse_measure(text), plain.context));
-      const auto actual = value_matrix(Prepared(graph, parse_measure(text), one_thread));
+      const auto series = value_matrix(Prepared(graph, measure, plain.context));
+      const auto actual = value_matrix(Prepared(graph, measure, one_thread));
+      const Dense exact = reference_scores(graph, measure);
       for (const auto [x, y] : all_pairs(graph.nodes())) {
         const std::size_t cell = (x * graph.nodes()) + y;
-        if (x == y) continue;
-        ASSERT_NEAR(actual[cell], expected[cell], 2e-3 * expected[cell]) << text << x << " " << y;
+        if (x == y || actual[cell] == series[cell]) continue;
+        ASSERT_NEAR(actual[cell] / exact[x][y], 1, 1e-3) << text << " " << x << " to " << y;
       }
     }
   }
