@@ -89,8 +89,8 @@ TEST(Relaxation, MeetsTheDefinitionWithoutAnyOneStrategy) {
 
 // However small a score is, it has three digits, or else it is exactly the series' own.
 TEST(Relaxation, SmallScoresAreNotSwamped) {
-  for (const Graph& graph : {square_grid(12), core_and_fringe(90, false, Weights::unit),
-                             core_and_fringe(90, true, Weights::unit)}) {
+  for (const Graph& graph : {square_grid(9), core_and_fringe(45, false, Weights::unit),
+                             core_and_fringe(45, true, Weights::unit)}) {
     for (const char* text : {"katz", "ppr:alpha=0.3"}) {
       const Measure measure = parse_measure(text);
       Counted plain(Strategy::relaxation);

@@ -42,7 +42,7 @@ class SeriesWorker final : public Worker {
   void rows(std::span<const Node> sources, const RowSink& sink) override {
     values_.resize(nodes());
     solve_each(sources, [&](std::size_t lane) {
-      for (Node node = 0; node < nodes(); ++node) values_[node] = value(lane, node);
+      read_row(lane);
       sink(block_[lane], {true, values_, {}});
     });
   }
@@ -117,19 +117,36 @@ class SeriesWorker final : public Worker {
     return *has_small_[lane];
   }
 
-  // Lanes are read in order, so the solver also takes the ones that follow.
+  // Solves the series for the half of the block that has the lane, and returns its lane there.
+  std::size_t series_lane(std::size_t lane) {
+    if (const std::size_t first = lane - (lane % double_lanes); solved_ != first) {
+      solver_.solve(
+          std::span(block_).subspan(first, std::min(double_lanes, block_.size() - first)));
+      solved_ = first;
+    }
+    return lane % double_lanes;
+  }
+
   double small_value(std::size_t lane, Node target) {
     if (!has_small(lane)) return 0;
-    if (lane >= solved_.second) {
-      solved_ = {lane, std::min(block_.size(), lane + double_lanes)};
-      solver_.solve(std::span(block_).subspan(lane, solved_.second - lane));
-    }
-    return solver_.score(lane - solved_.first, {block_[lane], representative(lane, target)});
+    return solver_.score(series_lane(lane), {block_[lane], representative(lane, target)});
   }
 
   double value(std::size_t lane, Node target) {
     const std::optional<double> trusted = trusted_value(lane, target);
     return trusted ? *trusted : small_value(lane, target);
+  }
+
+  // The `value` of every node, in loops without an unpredictable branch.
+  void read_row(std::size_t lane) {
+    std::ranges::fill(values_, 0);
+    if (has_small(lane)) {
+      const std::size_t own = series_lane(lane);
+      for (Node node = 0; node < nodes(); ++node)
+        values_[node] = solver_.score(own, {block_[lane], node});
+    }
+    if (relaxation_) relaxation_->write_above(lane, least_trusted(lane), values_);
+    for (Node node = 0; node < nodes(); ++node) values_[node] = values_[representative(lane, node)];
   }
 
   void offer_best(std::size_t lane, Collector& collector) {
@@ -175,7 +192,7 @@ class SeriesWorker final : public Worker {
   SeriesSolver solver_;
   std::vector<Node> block_;  // The source of each lane.
   std::array<std::optional<bool>, wide_lanes> has_small_;
-  std::pair<std::size_t, std::size_t> solved_;  // The range of lanes that `solver_` holds.
+  std::optional<std::size_t> solved_;  // The first of the lanes that `solver_` holds.
   std::vector<Node> survivors_;
   Buffer<double> values_;
 };

@@ -1,6 +1,7 @@
 #include "kernels/walk/relaxation.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "core/parallel.hpp"
@@ -119,6 +120,14 @@ bool Relaxation::reaches_below(std::size_t lane, double limit) const {
     }
   }
   return false;
+}
+
+void Relaxation::write_above(std::size_t lane, double limit, std::span<double> row) const {
+  for (Node position = 0; position < row.size(); ++position) {
+    double& cell = row[system_.reduced.order[position]];
+    const std::array choices{cell, score_at(lane, position)};
+    cell = choices[choices[1] > limit ? 1 : 0];
+  }
 }
 
 void Relaxation::find_peaks() {

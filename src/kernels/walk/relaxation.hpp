@@ -26,6 +26,8 @@ class Relaxation {
   [[nodiscard]] double score(std::size_t lane, Node target) const {
     return score_at(lane, system_.reduced.positions[target]);
   }
+  /// Writes the scores that are above `limit`, by node, and leaves the rest of the row as it is.
+  void write_above(std::size_t lane, double limit, std::span<double> row) const;
   /// Whether the lane has reached a node whose score is at most `limit`.
   [[nodiscard]] bool reaches_below(std::size_t lane, double limit) const;
 
