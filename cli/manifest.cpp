@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 
+#include "nodekin/codec.hpp"
 #include "nodekin/error.hpp"
 #include "nodekin/text.hpp"
 
@@ -35,7 +36,7 @@ Request request_of_row(const CommandLine& line, const TextTable& table, std::siz
   }
   if (file->empty()) throw Error("the file is not named");
   // Better now than after hours on the graphs above it.
-  if (!std::filesystem::exists(folder / *file)) {
+  if (!std::filesystem::exists(input_files((folder / *file).string()).front().path)) {
     throw Error(fmt::format("there is no file {}; paths start from the manifest's folder",
                             printable((folder / *file).string())));
   }

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -57,8 +58,10 @@ class FrameReader {
   FrameReader(const DataFrame& head, const ReadOptions& options = {}, const Context& context = {});
 
   [[nodiscard]] ColumnRoles roles() const;
-  /// `columns` stand as in the head. Those without a role may be empty.
-  [[nodiscard]] Graph read(std::span<const DataColumn> columns, const Context& context = {}) const;
+  /// `columns` stand as in the head. Those without a role may be empty. `release` is called once
+  /// they are no longer needed, so that their owner can free them before the graph is built.
+  [[nodiscard]] Graph read(std::span<const DataColumn> columns, const Context& context = {},
+                           const std::function<void()>& release = {}) const;
 
  private:
   struct State;

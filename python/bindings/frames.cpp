@@ -39,7 +39,7 @@ HeldColumn hold_texts(const std::vector<std::string_view>& texts,
   return {column, held};
 }
 
-using HeldColumns = std::vector<const HeldColumn*>;
+using HeldColumns = std::vector<HeldColumn*>;
 
 std::vector<DataColumn> views_of(const HeldColumns& held) {
   std::vector<DataColumn> columns;
@@ -92,7 +92,10 @@ void bind_frames(nb::module_& module) {
       .def(
           "read",
           [](const FrameReader& reader, const HeldColumns& columns, const Call& call) {
-            return reader.read(views_of(columns), call.context);
+            // This leaves the columns empty.
+            return reader.read(views_of(columns), call.context, [&] {
+              for (HeldColumn* column : columns) *column = {};
+            });
           },
           WithoutGil());
   module.def("choose_pair_columns", [](const std::vector<std::string>& header,

@@ -165,8 +165,10 @@ class Frame:
 
         if not isinstance(next(iter(first_cells(column, 1)), None), str):
             return None
+        # chunked_array would take each string of a pandas 2 column for a chunk.
+        convert = pa.chunked_array if is_a(column, "polars", "Series") else pa.array
         try:
-            cells = column if is_a(column, "pyarrow", "Array") else pa.chunked_array(column)
+            cells = column if isinstance(column, pa.Array | pa.ChunkedArray) else convert(column)
         except pa.ArrowException:  # Categories of several types.
             return None
         kind = getattr(cells.type, "value_type", cells.type)

@@ -136,7 +136,8 @@ class Table:
         return pl.DataFrame(
             pl.Series(name, values.tolist(), pl.String)
             if values.dtype == object
-            else pl.Series(name, values, nan_to_null=True)
+            # Early versions copy a column to look for NaN.
+            else pl.Series(name, values, nan_to_null=bool((values != values).any()))
             for name, values in self._typed()
         )
 

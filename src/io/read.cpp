@@ -38,10 +38,14 @@ const Format& choose_format(const Input& input) {
   return format;
 }
 
+bool is_delimited(const Format& format) {
+  return format.name == "edgelist" || format.name == "matrix" || format.name == "adjlist";
+}
+
 void refuse_idle_options(const Input& input, const Format& format) {
   const ReadOptions& options = input.options;
   const bool edge_list = format.name == "edgelist";
-  const bool delimited = edge_list || format.name == "matrix" || format.name == "adjlist";
+  const bool delimited = is_delimited(format);
   for (const auto& [name, idle] : {
            std::pair{"columns", !format.has_columns && !options.columns.empty()},
            {"time", !edge_list && !options.time_column.empty()},
@@ -93,6 +97,10 @@ bool columns_list_edges(const Source& source, const Format* named, ReadOptions o
 }
 
 Graph read(Source source, const Format* format, ReadOptions options, const Context& context) {
+  if (source.format() && format != nullptr && !is_delimited(*format)) {
+    throw Error(fmt::format("a table of cells cannot be read as {}; leave out {}", format->name,
+                            option("from")));
+  }
   if (source.columns() != nullptr && columns_list_edges(source, format, options, context)) {
     return source.columns()->read_edges(options);
   }

@@ -40,6 +40,13 @@ def test_says_how_to_install_the_package(alone, lesmis, words, extra):
     assert f"pip install '.[{extra}]'" in alone(*words, lesmis, status=1).err
 
 
+def test_a_folder_of_text_needs_no_package_but_parquet_does(alone, write):
+    write("path/1.csv", "a,b\n")
+    assert "2 nodes" in alone("info", "path").err
+    write("path/2", b"PAR1\x15\0")
+    assert "Parquet, Arrow and workbooks need" in alone("info", "path", status=1).err
+
+
 @pytest.mark.usefixtures("handed")
 def test_looks_beside_the_script_that_started_it(nodekin, lesmis, tmp_path):
     """A wheel installs such a script, and its folder need not be on the path."""

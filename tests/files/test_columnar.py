@@ -110,6 +110,8 @@ def test_what_text_refuses_is_refused():
     with pytest.raises(nk.Error, match="missing_weight"):
         nk.read("b.parquet")
     assert nk.read("b.parquet", missing_weight="skip").edge_count == 4
+    with pytest.raises(nk.Error, match="cannot be read as gml"):
+        nk.read("b.parquet", format="gml")
     with pytest.raises(nk.Error, match="no edges"):
         nk.read(saved("c.parquet", pa.table(EDGES)[:0]))
 

@@ -77,6 +77,15 @@ def test_a_row_that_starts_every_file_is_asked_about(write):
     assert len(nk.read("days", header=False)) == 5
 
 
+def test_each_file_may_end_with_its_totals(nodekin, write):
+    for day in (1, 2):
+        write(f"days/{day}.csv", f"source,target,weight\n1,2,3\n2,3,4\n3,{day + 3},5\nTotal,3,12\n")
+    write("list.csv", "file\ndays/*.csv\n")
+    done = nodekin("evaluate", "mutual", "--manifest", "list.csv", "-m", "cn")
+    assert "totals skipped in 2 files" in done.err
+    assert "5 nodes, 4 edges" in done.err
+
+
 def test_pairs_may_be_a_pattern(write):
     write("1.csv", "source,target\na,b\n")
     write("2.csv", "source,target\nb,c\n")

@@ -272,3 +272,9 @@ def test_directed_makes_two_arcs_of_an_undirected_graphs_edge():
     graph = nk.Graph(nx.path_graph(3), directed=True)
     assert graph.directed
     assert graph.info()["edges"] == 4
+
+
+def test_an_index_of_floats_does_not_choose_the_first_rows():
+    """pandas 2 slices such an index by label."""
+    frame = pd.DataFrame({"source": ["a", "b", "c"], "target": ["b", "c", "d"]}, [2.5, 0.5, 1e4])
+    assert nk.Graph(frame).edge_count == nk.Graph(frame.astype("string")).edge_count == 3

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from nodekin import _core
-from nodekin.frames import arrow_texts
+from nodekin.frames import arrow_texts, to_column
 from nodekin.ids import to_text
 
 INTEGER, REAL, TEXT = pa.int64(), pa.float64(), pa.large_string()
@@ -78,20 +78,35 @@ def from_numbers(numbers: Any) -> Any:
     return pa.Array.from_buffers(kind, len(numbers), [validity, pa.py_buffer(numbers)])
 
 
-def to_column(pieces: list[Any]) -> _core.DataColumn:
-    """One column of plain arrays, in the narrowest type that holds them all exactly."""
-    kinds = {piece.type for piece in pieces}
-    if kinds <= {INTEGER} and not any(piece.null_count for piece in pieces):
-        return _core.DataColumn.integers(joined(pieces, INTEGER))
-    if TEXT not in kinds:
-        with suppress(pa.ArrowInvalid):  # An integer beyond 2⁵³.
-            return _core.DataColumn.reals(joined(pieces, REAL))
-    texts = [
-        piece if piece.type == TEXT else printable_numbers(piece).cast(TEXT) for piece in pieces
-    ]
-    return arrow_texts(texts[0] if len(texts) == 1 else pa.concat_arrays(texts))
+class ColumnBuilder:
+    """Joins plain arrays into one column, of the narrowest type that holds them all exactly.
 
+    While they are numbers of one type, each is copied to its place at once. Arrow then reuses one
+    batch's memory, which takes half the time of keeping the batches.
+    """
 
-def joined(pieces: list[Any], kind: Any) -> Any:
-    arrays = [to_numbers(piece if piece.type == kind else piece.cast(kind)) for piece in pieces]
-    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays or [np.empty(0, np.int64)])
+    def __init__(self, rows: int) -> None:
+        self.numbers = np.empty(rows, np.int64)
+        self.filled = 0
+        self.kind = INTEGER
+        self.rest: list[Any] = []
+
+    def add(self, cells: Any) -> None:
+        if not self.filled and cells.type == REAL:
+            self.kind, self.numbers = REAL, self.numbers.view(np.float64)
+        if self.rest or cells.type != self.kind or (cells.null_count and self.kind == INTEGER):
+            self.rest.append(cells)
+            return
+        self.numbers[self.filled : self.filled + len(cells)] = to_numbers(cells)
+        self.filled += len(cells)
+
+    def finish(self) -> _core.DataColumn:
+        numbers = self.numbers[: self.filled]
+        if not self.rest:
+            return to_column(numbers)
+        pieces = [from_numbers(numbers), *self.rest]
+        if all(piece.type != TEXT for piece in pieces):
+            with suppress(pa.ArrowInvalid):  # An integer beyond 2⁵³.
+                return to_column(np.concatenate([to_numbers(piece.cast(REAL)) for piece in pieces]))
+        texts = [one if one.type == TEXT else printable_numbers(one).cast(TEXT) for one in pieces]
+        return arrow_texts(pa.concat_arrays(texts))

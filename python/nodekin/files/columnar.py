@@ -13,10 +13,10 @@ import pyarrow.parquet as pq
 
 from nodekin import _core
 from nodekin.files import decoding, failure
-from nodekin.files.arrow_cells import TEXT, from_numbers, plain, printable_numbers, to_column
+from nodekin.files.arrow_cells import TEXT, ColumnBuilder, from_numbers, plain, printable_numbers
 from nodekin.ids import Array, to_text
 
-ROWS_A_BATCH = 2**20
+ROWS_A_BATCH = 2**16
 DECODING_ERRORS = pa.ArrowException, OSError, UnicodeError
 HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 ROW_NUMBERS = "__index_level_0__"
@@ -138,11 +138,11 @@ class ColumnarTable:
 
     def decoded(self, places: list[int], most_rows: int, time: int | None = None) -> list[Any]:
         """The engine's form of some columns."""
-        pieces: dict[int, list[Any]] = {place: [] for place in places}
+        builders = {place: ColumnBuilder(min(most_rows, self.rows)) for place in places}
         for arrays in self.batches([self.columns[place] for place in places], most_rows):
             for place, array in zip(places, arrays, strict=True):
-                pieces[place].append(plain(array, as_time=place == time))
-        return [to_column(pieces.pop(place)) for place in places]
+                builders[place].add(plain(array, as_time=place == time))
+        return [builders.pop(place).finish() for place in places]
 
     def read_edges(self, options: _core.ReadOptions) -> _core.Graph:
         """Decodes in full only the columns that the engine chooses from the first rows."""

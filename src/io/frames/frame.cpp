@@ -214,11 +214,13 @@ FrameReader::FrameReader(const DataFrame& head, const ReadOptions& options,
 
 ColumnRoles FrameReader::roles() const { return io::roles_in(state_->layout); }
 
-Graph FrameReader::read(std::span<const DataColumn> columns, const Context& context) const {
+Graph FrameReader::read(std::span<const DataColumn> columns, const Context& context,
+                        const std::function<void()>& release) const {
   const io::Input input{{}, state_->head.name, state_->options, context};
   try {
-    return io::build_from_memory(input,
-                                 io::parse_frame(input, state_->sniffed, state_->layout, columns));
+    io::Parsed parsed = io::parse_frame(input, state_->sniffed, state_->layout, columns);
+    if (release) release();
+    return io::build_from_memory(input, std::move(parsed));
   } catch (const io::Question& question) {
     io::throw_for_frame(question, input, state_->sniffed);
   }

@@ -6,6 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "io/delimited/cells.hpp"
 #include "io/delimited/sniffer.hpp"
 #include "io/sources/source.hpp"
 
@@ -21,12 +22,25 @@ struct FileLayout {
   std::vector<std::string> first_row;
   std::string_view body;
   std::uint64_t body_line = 0;
+  bool has_totals = false;
 
   [[nodiscard]] std::string columns_in_words() const {
     return header.empty() ? counted(width, "column") + " without a header"
                           : "the columns " + in_quotes(fmt::format("{}", fmt::join(header, ", ")));
   }
 };
+
+// The bytes of a last row of totals, or 0. The readers would find one only in the last file.
+std::size_t size_of_totals(const Input& input, const Sniffed& sniffed) {
+  const std::string_view body = sniffed.body;
+  const std::size_t last = body.find_last_of("\r\n", body.find_last_not_of(" \t\r\n,;")) + 1;
+  const std::string_view line = body.substr(last);
+  TextRow row;
+  const bool totals = std::ranges::count(line, '"') % 2 == 0 &&
+                      Rows(input, line, sniffed.dialect).next(row) && is_total(row[0]) &&
+                      (row[1].empty() || sniffed.is_numeric_column(0));
+  return totals ? line.size() : 0;
+}
 
 std::vector<FileLayout> layouts_of(std::span<const Bytes> files, const ReadOptions& options,
                                    const Context& context) {
@@ -38,15 +52,17 @@ std::vector<FileLayout> layouts_of(std::span<const Bytes> files, const ReadOptio
     const TextRow& first = sniffed.top[sniffed.titles];
     // Comments above the first row stay, since with other rows above them they may prove to be
     // data.
-    const bool whole = sniffed.data == 0 && options.skip_rows.value_or(0) == 0;
-    const std::string_view body = whole ? file.view : sniffed.body;
+    const bool whole = layouts.empty() || (sniffed.data == 0 && options.skip_rows.value_or(0) == 0);
+    const std::string_view rows = whole ? file.view : sniffed.body;
+    const std::string_view body = rows.substr(0, rows.size() - size_of_totals(input, sniffed));
     layouts.push_back({sniffed.dialect.separator,
                        sniffed.data > sniffed.titles,
                        {sniffed.header.begin(), sniffed.header.end()},
                        sniffed.width(),
                        {first.cells.begin(), first.cells.end()},
                        body,
-                       body.empty() ? 0 : input.line_of(body)});
+                       body.empty() ? 0 : input.line_of(body),
+                       body.size() < rows.size()});
   }
   return layouts;
 }
@@ -92,8 +108,10 @@ Text join_texts(std::string name, std::vector<Bytes> files, ReadOptions& options
                      in_quotes(fmt::format("{}", fmt::join(layouts[0].first_row, ", "))),
                      option("header"), option("no-header"))});
   }
-  layouts[0].body = files[0].view;
-  layouts[0].body_line = 1;
+  if (const auto totals = std::ranges::count_if(layouts, &FileLayout::has_totals); totals != 0) {
+    note(context, fmt::format("{}: the row of totals skipped in {}", printable(name),
+                              counted(totals, "file")));
+  }
   std::size_t size = 0;
   for (const FileLayout& layout : layouts) size += layout.body.size() + 1;
   const auto joined = std::make_shared<Buffer<char>>(size);

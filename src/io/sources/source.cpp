@@ -60,9 +60,9 @@ void Source::open(const std::string& input) {
   if (!format_) return;
   if (context_->codec == nullptr) {
     files_[0].fail(
-        fmt::format("this is {}, which takes nodekin's Python package; give it as a file, or "
-                    "else save it as CSV",
-                    kind_in_words(format_)));
+        fmt::format("this is {}, which takes nodekin's Python package; save it as CSV, or if it "
+                    "comes through a pipe, name its format with {}",
+                    kind_in_words(format_), option("from")));
   }
   if (format_ == BinaryFormat::workbook) return;
   std::vector<EncodedFile> files;
