@@ -76,6 +76,7 @@ test-install: wheel
 # The package's tests at the lowest versions that pyproject.toml declares. PYTHON must be 3.11, the
 # lowest too, since not all of those have wheels for a later one.
 test-lowest: python
+	$(INSTALL) browser
 	scripts/test-lowest build-lowest
 
 # A wheel in dist/ that carries its shared libraries. Needs Debian or Ubuntu, outside conda.

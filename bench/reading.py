@@ -69,19 +69,18 @@ def declared_formats(name: str, folder: Path) -> Iterator[Comparison]:
         )
 
 
-def from_parquet(text: Path, first_node: str, edges: pd.DataFrame) -> list[Comparison]:
+def from_parquet(text: Path, first_node: str, edges: pd.DataFrame) -> Iterator[Comparison]:
     """The same rows as pandas writes them. The whole command includes starting Python."""
     path = Path(scratch().name) / "reading.parquet"
-    edges.to_parquet(path)
     theirs = read(text, first_node)
     answer = theirs.table()
-    ours = read(path, first_node)
-    check(ours.table().equals(answer), "the answer from Parquet")
-    kind = "integer ids" if first_node.isdecimal() else "string ids"
-    return [
-        Comparison(f"{kind}, read", ours.timings["read"], "TSV", theirs.timings["read"], 1),
-        Comparison(f"{kind}, whole command", ours.seconds, "TSV", theirs.seconds),
-    ]
+    for compression in ("snappy", None):
+        edges.to_parquet(path, compression=compression)
+        ours = read(path, first_node)
+        check(ours.table().equals(answer), "the answer from Parquet")
+        kind = f"{'integer' if first_node.isdecimal() else 'string'} ids, {compression or 'plain'}"
+        yield Comparison(f"{kind}: read", ours.timings["read"], "TSV", theirs.timings["read"], 1)
+        yield Comparison(f"{kind}: whole command", ours.seconds, "TSV", theirs.seconds)
 
 
 def run() -> None:
@@ -104,7 +103,7 @@ def run() -> None:
     growth = base / read(graph(small), "0").timings["read"]
     rows = [["integer ids", base, ours.peak_bytes // 10**6, f"{growth:.1f}x {small}", ""]]
     answer = ours.table()["score"]
-    parquet = from_parquet(graph(large), "0", edges)
+    parquet = list(from_parquet(graph(large), "0", edges))
     for kind, pattern in STRING_IDS.items():
         path = folder / "reading.tsv"
         names = pd.Series(range(matrix.shape[0])).map(pattern.format).to_numpy()

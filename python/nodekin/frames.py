@@ -49,15 +49,15 @@ def first_cells(column: Any, count: int) -> Array:
     return to_array(getattr(column, "iloc", column)[:count])
 
 
-def arrow_texts(cells: Any) -> _core.DataColumn:
-    """Of an Arrow array of large strings, without a copy unless it has nulls or several chunks."""
+def text_buffers(cells: Any) -> tuple[Array, Array]:
+    """The offsets and bytes of an array of large strings, in which a null becomes empty."""
     if cells.null_count:
         cells = cells.fill_null("")
     if is_a(cells, "pyarrow", "ChunkedArray"):
         cells = cells.combine_chunks()
     _, starts, text = cells.buffers()
     offsets = np.frombuffer(starts, np.uint64)[cells.offset :][: len(cells) + 1]
-    return _core.DataColumn.arrow(offsets, np.frombuffer(text or b"", np.uint8))
+    return offsets, np.frombuffer(text or b"", np.uint8)
 
 
 def to_column(values: Array) -> _core.DataColumn:
@@ -176,4 +176,4 @@ class Frame:
             return None
         if pa.types.is_dictionary(cells.type):
             cells = cells.cast(pa.dictionary(cells.type.index_type, pa.large_string()))
-        return arrow_texts(cells.cast(pa.large_string()))
+        return _core.DataColumn.arrow(*text_buffers(cells.cast(pa.large_string())))

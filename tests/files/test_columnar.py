@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import nodekin as nk
+from nodekin.files import columnar
 
 EDGES = {"source": [1, 1, 2, 3, 10], "target": [2, 3, 3, 10, 20], "weight": [0.5, 2, 1, 3, 0.1]}
 
@@ -52,7 +53,8 @@ WRITERS = {
 
 @pytest.mark.parametrize("writer", WRITERS)
 @pytest.mark.parametrize("seed", range(6))
-def test_a_table_is_read_as_its_text_is(writer, seed):
+def test_a_table_is_read_as_its_text_is(writer, seed, monkeypatch):
+    monkeypatch.setattr(columnar, "ROWS_A_BATCH", 100)
     random = np.random.default_rng(seed)
     ends = [("source", "target"), ("sender", "receiver"), ("user", "item")][seed % 3]
     frame = pd.DataFrame({end: random.integers(1, 40, 1200) for end in ends})

@@ -122,7 +122,7 @@ TEST(Files, ThatCannotBeReadSayWhy) {
   EXPECT_EQ(reading(FileHolding("a b").path), "a-b");
   EXPECT_THAT(reading(FileHolding("").path), is_error("it is empty"));
   EXPECT_THAT(reading("no/such/file"), is_error("cannot read no/such/file: No such file"));
-  EXPECT_THAT(reading("."), is_error("Is a directory"));
+  EXPECT_THAT(reading("no-such-folder/*.csv"), is_error("there is no data file"));
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from nodekin import _core
-from nodekin.frames import arrow_texts, to_column
+from nodekin.frames import text_buffers, to_column
 from nodekin.ids import to_text
 
 INTEGER, REAL, TEXT = pa.int64(), pa.float64(), pa.large_string()
@@ -81,32 +81,51 @@ def from_numbers(numbers: Any) -> Any:
 class ColumnBuilder:
     """Joins plain arrays into one column, of the narrowest type that holds them all exactly.
 
-    While they are numbers of one type, each is copied to its place at once. Arrow then reuses one
-    batch's memory, which takes half the time of keeping the batches.
+    While they have one type, each is copied to its place at once. Arrow then reuses one batch's
+    memory, which takes half the time of keeping the batches.
     """
 
     def __init__(self, rows: int) -> None:
-        self.numbers = np.empty(rows, np.int64)
-        self.filled = 0
         self.kind = INTEGER
+        self.cells = np.zeros(rows + 1, np.int64)  # The numbers, or the offsets into `text`.
+        self.text = np.empty(0, np.uint8)
+        self.filled = 0
         self.rest: list[Any] = []
 
-    def add(self, cells: Any) -> None:
-        if not self.filled and cells.type == REAL:
-            self.kind, self.numbers = REAL, self.numbers.view(np.float64)
-        if self.rest or cells.type != self.kind or (cells.null_count and self.kind == INTEGER):
-            self.rest.append(cells)
+    def add(self, array: Any) -> None:
+        if not self.filled and not self.rest:
+            self.kind = array.type
+            self.cells = self.cells.view(np.float64 if self.kind == REAL else np.int64)
+        if self.rest or array.type != self.kind or (array.null_count and self.kind == INTEGER):
+            self.rest.append(array)
             return
-        self.numbers[self.filled : self.filled + len(cells)] = to_numbers(cells)
-        self.filled += len(cells)
+        if self.kind == TEXT:
+            self._add_text(*text_buffers(array))
+        else:
+            self.cells[self.filled :][: len(array)] = to_numbers(array)
+        self.filled += len(array)
+
+    def _add_text(self, offsets: Any, text: Any) -> None:
+        offsets, used = offsets.view(np.int64), self.cells[self.filled]
+        added = text[offsets[0] : offsets[-1]]
+        if used + len(added) > len(self.text):
+            earlier, self.text = self.text[:used], np.empty(4 * (used + len(added)), np.uint8)
+            self.text[:used] = earlier
+        self.text[used:][: len(added)] = added
+        self.cells[self.filled :][: len(offsets)] = offsets + (used - offsets[0])
 
     def finish(self) -> _core.DataColumn:
-        numbers = self.numbers[: self.filled]
-        if not self.rest:
-            return to_column(numbers)
-        pieces = [from_numbers(numbers), *self.rest]
+        if self.kind == TEXT:
+            buffers = map(pa.py_buffer, (self.cells, self.text))
+            pieces = [pa.LargeStringArray.from_buffers(self.filled, *buffers), *self.rest]
+        elif self.rest:
+            pieces = [from_numbers(self.cells[: self.filled]), *self.rest]
+        else:
+            return to_column(self.cells[: self.filled])
         if all(piece.type != TEXT for piece in pieces):
             with suppress(pa.ArrowInvalid):  # An integer beyond 2⁵³.
                 return to_column(np.concatenate([to_numbers(piece.cast(REAL)) for piece in pieces]))
         texts = [one if one.type == TEXT else printable_numbers(one).cast(TEXT) for one in pieces]
-        return arrow_texts(pa.concat_arrays(texts))
+        return _core.DataColumn.arrow(
+            *text_buffers(pa.concat_arrays(texts) if self.rest else texts[0])
+        )

@@ -6,7 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "io/delimited/cells.hpp"
+#include "io/delimited/headings.hpp"
 #include "io/delimited/sniffer.hpp"
 #include "io/sources/source.hpp"
 
