@@ -1,0 +1,179 @@
+#include "tasks/align/evidence.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace nodekin::align {
+namespace {
+
+// A neighbour's candidates are ignored below this probability.
+constexpr double least_heard = 0.02;
+// An edge one standard deviation heavier has e to this power times the say.
+constexpr double say_of_weight = 0.3;
+// A node with more links than this proposes no candidates, and only supports the best of those that
+// others proposed. Otherwise a hub would cost the square of its degree.
+constexpr std::size_t hub_degree = 256;
+constexpr std::size_t probed_at_hubs = 48;
+
+// Keeps the order of log odds, and their exponentials within a double.
+double compressed(double log_odds) {
+  constexpr double linear = 100;
+  return log_odds <= linear ? log_odds : linear + (10 * std::log1p((log_odds - linear) / 10));
+}
+
+}  // namespace
+
+Evidence::Evidence(const Problem& problem, const EdgeModel& model, std::span<const Belief> beliefs,
+                   std::span<const Bids> bids)
+    : problem_(problem),
+      model_(model),
+      beliefs_(beliefs),
+      bids_(bids),
+      tallies_(problem.theirs.nodes()) {}
+
+Evidence::Tally& Evidence::meet(Node their) {
+  Tally& tally = tallies_[their];
+  if (tally.place == 0) {
+    met_.push_back(their);
+    tally.place = static_cast<std::uint32_t>(met_.size());
+  }
+  return tally;
+}
+
+// Sets `message_` to what the link's other end believes without `node`. True if that includes a hub.
+bool Evidence::listen(Node node, unsigned lane, const Link& link) {
+  const Links& ours = problem_.ours;
+  const Belief& belief = beliefs_[link.node];
+  message_.clear();
+  const float* factors = nullptr;
+  if (!belief.factors.empty()) {
+    const auto back = ours.find(link.node, ours.opposite(lane), node) - ours.of(link.node).data();
+    factors = &belief.factors[back * belief.claims.size()];
+  }
+  double total = 1;
+  for (const Claim& claim : belief.claims) {
+    const double echo = factors == nullptr ? 1 : factors[message_.size()];
+    message_.push_back({claim.node, claim.odds * claim.available / echo});
+    total += message_.back().probability;
+  }
+  for (Candidate& heard : message_) heard.probability /= total;
+  std::erase_if(message_, [](const Candidate& heard) { return heard.probability < least_heard; });
+  return std::ranges::any_of(message_, [&](const Candidate& heard) {
+    return problem_.theirs.row(heard.node, ours.opposite(lane)).size() > hub_degree;
+  });
+}
+
+void Evidence::add_link(std::uint32_t index, unsigned lane, const Link& link, float power) {
+  power *= static_cast<float>(std::exp(say_of_weight * (link.level - (levels / 2.0)) / levels_a_deviation));
+  const float recurrence = model_.recurrence(link);
+  float base = 1;
+  for (const Candidate& heard : message_) base -= recurrence * static_cast<float>(heard.probability);
+  log_bases_[index] = power * std::log(base);
+  const unsigned back = problem_.theirs.opposite(lane);
+  for (const Candidate& heard : message_) {
+    const float weight = recurrence * static_cast<float>(heard.probability) / base;
+    const auto support = [&](const Link& their) {
+      Tally& tally = meet(their.node);
+      if (tally.gain == 0) gainers_.push_back(their.node);
+      tally.gain += weight * model_.likelihood_ratio(link, their);
+    };
+    const std::span<const Link> row = problem_.theirs.row(heard.node, back);
+    if (row.size() <= hub_degree) {
+      std::ranges::for_each(row, support);
+      continue;
+    }
+    for (const Ranked& probed : best_) {
+      if (const Link* their = problem_.theirs.find(heard.node, back, probed.node)) support(*their);
+    }
+  }
+  for (const Node their : gainers_) {
+    Tally& tally = tallies_[their];
+    const float log_factor = power * std::log(1 + std::exchange(tally.gain, 0.0F));
+    tally.log_odds += log_factor;
+    supports_.push_back({index, their, log_factor});
+  }
+  gainers_.clear();
+}
+
+// Sets `best_` to the best of the nodes met so far, allowing for the bids of other nodes.
+void Evidence::keep_best(Node node, std::size_t count) {
+  const auto better = [&](const Ranked& first, const Ranked& second) {
+    if (first.log_odds != second.log_odds) return first.log_odds > second.log_odds;
+    return problem_.lot(node, first.node) < problem_.lot(node, second.node);
+  };
+  best_.clear();
+  for (const Node their : met_) {
+    Ranked next{tallies_[their].log_odds, their};
+    if (best_.size() == count && next.log_odds < best_.back().log_odds) continue;
+    next.log_odds += static_cast<float>(std::log(bids_[their].available_to(node)));
+    if (std::isinf(next.log_odds)) continue;
+    best_.insert(std::ranges::upper_bound(best_, next, better), next);
+    if (best_.size() > count) best_.pop_back();
+  }
+}
+
+Belief Evidence::conclude(Node node, double least) {
+  keep_best(node, most_claims);
+  if (best_.empty()) return {};
+  const double lowest = best_[0].log_odds + std::log(least);
+  std::erase_if(best_, [&](const Ranked& one) { return one.log_odds < lowest; });
+  // So far the odds are against a node that nothing supports. The shift makes them odds against
+  // having no partner.
+  double shift = std::log(prior_of_any / prior_of_none / problem_.theirs.nodes());
+  for (const float log_base : log_bases_) shift += log_base;
+  double highest = -HUGE_VAL;
+  for (const Ranked& one : best_) highest = std::max(highest, tallies_[one.node].log_odds + shift);
+  shift += compressed(highest) - highest;
+
+  Belief belief;
+  const std::size_t count = best_.size();
+  belief.factors.reserve(log_bases_.size() * count);
+  for (const float log_base : log_bases_) {
+    belief.factors.insert(belief.factors.end(), count, std::exp(log_base));
+  }
+  for (const Node their : met_) tallies_[their].place = 0;
+  for (const Ranked& one : best_) {
+    Tally& tally = tallies_[one.node];
+    belief.claims.push_back(
+        {one.node, std::exp(tally.log_odds + shift), bids_[one.node].available_to(node)});
+    tally.place = static_cast<std::uint32_t>(belief.claims.size());
+  }
+  for (const Support& support : supports_) {
+    const std::uint32_t place = tallies_[support.node].place;
+    if (place != 0) belief.factors[(support.link * count) + place - 1] *= std::exp(support.log_factor);
+  }
+  return belief;
+}
+
+Belief Evidence::weigh(Node node, float power, double least) {
+  for (const Node their : met_) tallies_[their] = {};
+  met_.clear();
+  supports_.clear();
+  const Links& ours = problem_.ours;
+  log_bases_.assign(ours.of(node).size(), 0);
+  for (const Candidate& alike : problem_.alike[node]) {
+    meet(alike.node).log_odds = static_cast<float>(
+        std::log1p(alike.probability * problem_.theirs.nodes() * prior_of_alike / prior_of_any));
+  }
+  // The links that lead to hubs wait until the others have proposed candidates.
+  for (const bool at_hubs : {false, true}) {
+    if (at_hubs) keep_best(node, probed_at_hubs);
+    std::uint32_t index = 0;
+    bool waiting = false;
+    for (unsigned lane = 0; lane < ours.lanes(); ++lane) {
+      for (const Link& link : ours.row(node, lane)) {
+        if (listen(node, lane, link) == at_hubs) {
+          add_link(index, lane, link, power);
+        } else {
+          waiting = true;
+        }
+        ++index;
+      }
+    }
+    if (!waiting) break;
+  }
+  return conclude(node, least);
+}
+
+}  // namespace nodekin::align
