@@ -1,6 +1,7 @@
 """What a graph holds, and how any command is asked of it: ids become positions, and back."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
@@ -162,7 +163,11 @@ class Base:
                 request.set_nodes(option.name, position)
         # The side of the candidates follows from that of the sources.
         for option, value in sorted(rest, key=lambda pair: pair[0].name == "among"):
-            if not request.given(option.name):
+            if option.type == OptionType.pairs and option.of_graph:
+                theirs = lookup(option)
+                ours = replace(theirs, ids=self._ids)
+                request.set_pairs(option.name, ours.partners(value, theirs))
+            elif not request.given(option.name):
                 set_nodes(request, option, value, lookup(option))
         return request
 

@@ -114,6 +114,23 @@ class Lookup:
         )
         return sources, targets
 
+    def partners(self, pairs: Any, other: "Lookup") -> Ends:
+        """Pairs of one of these nodes and one of `other`'s, which is on the same side."""
+        if isinstance(pairs, Table):
+            first, second = pairs._nodes("source"), pairs._nodes("target")
+            ours, theirs, sides = first[:], second[:], first.sides
+        else:
+            frame = Frame(pairs)
+            roles = frame.pair_columns(self.ids.graph) if frame.labels else None
+            ours, theirs = map(frame.array, (roles.source, roles.target) if roles else (0, 1))
+            sides = sides_in(frame, "side")
+        [sources] = self.places((ours, self.options.source, sides))
+        if self.ids.sides is not None:
+            sides = np.where(sources < 0, -1, self.ids.sides[sources].astype(np.int8))
+        [targets] = other.places((theirs, self.options.source, sides))
+        known = (sources >= 0) & (targets >= 0)
+        return sources[known].astype(np.uint32), targets[known].astype(np.uint32)
+
     def links(self, pairs: Any) -> Ends:
         """Pairs that are all links. A third column might say that some are not."""
         frame = Frame(pairs)

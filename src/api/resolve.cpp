@@ -5,6 +5,7 @@
 #include "api/options.hpp"
 #include "api/sides.hpp"
 #include "core/parallel.hpp"
+#include "io/node_files/partners.hpp"
 #include "nodekin/node_index.hpp"
 #include "query/checks.hpp"
 
@@ -46,7 +47,11 @@ void resolve_option(Request& request, const Option& row, const Graph& own, const
       request.set(row.name, reader(*path, graph, api::sided_lookup(request, row, own), context));
     };
     if (row.type == OptionType::nodes) load(read_nodes);
-    if (row.type == OptionType::pairs) load(read_pairs);
+    if (row.type == OptionType::pairs && row.of_graph.empty()) load(read_pairs);
+    if (row.type == OptionType::pairs && !row.of_graph.empty()) {
+      request.set(row.name,
+                  io::read_partners(*path, own, graph, api::lookup_options(request), context));
+    }
     if (row.type == OptionType::labels) load(read_labels);
   }
 }

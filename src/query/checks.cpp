@@ -58,6 +58,14 @@ void check_comparable(const Measure& measure) {
                                             : "it follows the paths within one graph"));
 }
 
+void check_role_measure(const Measure& measure) {
+  if (measure.info().family == Family::role) return;
+  throw UsageError(
+      fmt::format("{} says how closely two nodes are linked, not how alike they look; use profile, "
+                  "redd, resg or lre",
+                  measure.label));
+}
+
 void check_crosses_sides(const Graph& graph, const Measure& measure) {
   if (!graph.two_mode() || measure.definition->reach(measure.settings).across) return;
   throw Error(

@@ -32,6 +32,9 @@ void check_joins_a_side(const Graph& graph, const Measure& measure);
 /// Throws UsageError, with the reason, unless the measure can match nodes of two graphs.
 void check_comparable(const Measure& measure);
 
+/// Throws UsageError unless the measure compares roles.
+void check_role_measure(const Measure& measure);
+
 /// Throws UsageError if the measure has no signatures at all. Only preparing shows their length.
 void check_has_signatures(const Measure& measure);
 

@@ -23,7 +23,8 @@ constexpr std::size_t listed_alike = 24;
 constexpr std::size_t searched = listed_alike + 1;
 
 void check_same_kind(const Graph& graph, const Graph& other) {
-  const auto compare = [&](bool (Graph::*has)() const, const char* trait, const std::string& remedy) {
+  const auto compare = [&](bool (Graph::*has)() const, const char* trait,
+                           const std::string& remedy) {
     if ((graph.*has)() == (other.*has)()) return;
     throw Error(fmt::format("only the {} graph {}; read both with {}",
                             (graph.*has)() ? "first" : "second", trait, remedy));
@@ -33,14 +34,16 @@ void check_same_kind(const Graph& graph, const Graph& other) {
   compare(&Graph::weighted, "has weights", option("unweighted"));
 }
 
-void check_one_to_one(const Graph& graph, std::span<const Pair> known, Node Pair::* end, Node Pair::* other_end) {
+void check_one_to_one(const Graph& graph, std::span<const Pair> known, Node Pair::* end,
+                      Node Pair::* other_end) {
   std::vector<Node> partners(graph.nodes(), nobody);
   for (const Pair& pair : known) {
     check_node(graph, pair.*end);
     const Node earlier = std::exchange(partners[pair.*end], pair.*other_end);
     if (earlier == nobody || earlier == pair.*other_end) continue;
     throw Error(fmt::format("{} gives the {} {} two partners; keep one", option("known"),
-                            end == &Pair::source ? "source" : "target", in_quotes(graph.names()[pair.*end])));
+                            end == &Pair::source ? "source" : "target",
+                            in_quotes(graph.names()[pair.*end])));
   }
 }
 
@@ -62,9 +65,9 @@ Graph disjoint_union(const Graph& graph, const Graph& other) {
   return {std::move(rows), graph.directed(), std::move(nodes), std::make_shared<BuildReport>()};
 }
 
-// The prior of the r-th nearest node is proportional to 1/r, so the measure's scale does not matter.
-// Tied nodes share their ranks, and a tie that the end of the list cuts is left out, because node
-// order chose its members.
+// The prior of the r-th nearest node is proportional to 1/r, so the measure's scale does not
+// matter. Tied nodes share their ranks, and a tie that the end of the list cuts is left out,
+// because node order chose its members.
 std::vector<Candidates> priors_by_rank(const Ranking& nearest) {
   double total = 0;
   const auto share = [](std::size_t rank) { return 1 / static_cast<double>(rank + 1); };
@@ -94,7 +97,8 @@ Ranking nearest_across(const Graph& graph, const Graph& other, const Measure& me
   Context quiet = context;
   quiet.on_note = nullptr;
   if (measure.info().comparable) {
-    return Prepared(graph, measure, context).match(Prepared(other, measure, quiet), {.count = searched}, quiet);
+    return Prepared(graph, measure, context)
+        .match(Prepared(other, measure, quiet), {.count = searched}, quiet);
   }
   std::vector<Node> ours(graph.nodes());
   std::vector<Node> theirs(other.nodes());
@@ -120,14 +124,20 @@ void note_summary(const Problem& problem, std::span<const Node> partners,
     }
   }
   const auto confident = std::ranges::count_if(chances, [](double one) { return one >= 0.9; });
-  const auto percent = [](std::uint64_t part, std::uint64_t whole) { return 100 * part / std::max<std::uint64_t>(whole, 1); };
+  const auto percent = [](std::uint64_t part, std::uint64_t whole) {
+    return 100 * part / std::max<std::uint64_t>(whole, 1);
+  };
   const std::uint64_t ends = problem.ours.lanes() == 1 ? 2 : 1;
   note(context, {Code::approximate,
-                 fmt::format("a heuristic search matched {}, {}% of them with a confidence of 0.9 or more; {}% of the first graph's {} between them recur",
-                             counted(chances.size(), "node"), percent(confident, chances.size()), percent(kept, edges), counted(edges / ends, "edge"))});
-  for (const auto& [which, nodes] : {std::pair("first", problem.ours.nodes()), std::pair("second", problem.theirs.nodes())}) {
+                 fmt::format("a heuristic search matched {}, {}% of them with a confidence of 0.9 "
+                             "or more; {}% of the first graph's {} between them recur",
+                             counted(chances.size(), "node"), percent(confident, chances.size()),
+                             percent(kept, edges), counted(edges / ends, "edge"))});
+  for (const auto& [which, nodes] :
+       {std::pair("first", problem.ours.nodes()), std::pair("second", problem.theirs.nodes())}) {
     if (nodes == chances.size()) continue;
-    note(context, fmt::format("the {} graph has {} left over", which, counted(nodes - chances.size(), "node")));
+    note(context, fmt::format("the {} graph has {} left over", which,
+                              counted(nodes - chances.size(), "node")));
   }
 }
 
@@ -139,22 +149,36 @@ Table align_graphs(const Graph& graph, const Graph& other, const Measure& measur
   check_one_to_one(graph, known, &Pair::source, &Pair::target);
   check_one_to_one(other, known, &Pair::target, &Pair::source);
   for (const Pair pair : known) {
-    if (!graph.two_mode() || graph.node_set().sides[pair.source] == other.node_set().sides[pair.target]) continue;
+    if (!graph.two_mode() ||
+        graph.node_set().sides[pair.source] == other.node_set().sides[pair.target])
+      continue;
     throw Error(fmt::format("{} pairs {} with {}, which is on the other side", option("known"),
-                            in_quotes(graph.names()[pair.source]), in_quotes(other.names()[pair.target])));
+                            in_quotes(graph.names()[pair.source]),
+                            in_quotes(other.names()[pair.target])));
   }
   for (const Graph* one : {&graph, &other}) {
-    if (one->edges() == 0) throw Error(fmt::format("the {} graph has no edges to align by", one == &graph ? "first" : "second"));
+    if (one->edges() == 0)
+      throw Error(
+          fmt::format("the {} graph has no edges to align by", one == &graph ? "first" : "second"));
     check_signs(*one, measure);
   }
   const auto edges = static_cast<double>(graph.edges() + other.edges());
-  require_memory(context, (60 * edges) + (2000.0 * graph.nodes()) + (12.0 * thread_count(context) * other.nodes()), "aligning");
+  require_memory(
+      context,
+      (60 * edges) + (2000.0 * graph.nodes()) + (12.0 * thread_count(context) * other.nodes()),
+      "aligning");
 
-  Problem problem{Links(graph, context), Links(other, context), {}, std::vector(graph.nodes(), nobody), context.seed};
+  Problem problem{Links(graph, context),
+                  Links(other, context),
+                  {},
+                  std::vector(graph.nodes(), nobody),
+                  context.seed};
   {
     const Ranking nearest = nearest_across(graph, other, measure, context);
     if (nearest.targets.empty() && known.empty()) {
-      throw Error(fmt::format("{} compares no node of one graph with a node of the other; use profile, or give {}", measure.label, option("known")));
+      throw Error(fmt::format(
+          "{} compares no node of one graph with a node of the other; use profile, or give {}",
+          measure.label, option("known")));
     }
     problem.alike = priors_by_rank(nearest);
   }

@@ -11,8 +11,8 @@
 
 namespace nodekin::align {
 
-/// The columns `source`, `target` and `confidence`, in the order of the sources. `measure` is a role
-/// measure. Throws Error unless the graphs are of one kind and the known pairs are one to one.
+/// The columns `source`, `target` and `confidence`, in the order of the sources. `measure` is a
+/// role measure. Throws Error unless the graphs are of one kind and the known pairs are one to one.
 Table align_graphs(const Graph& graph, const Graph& other, const Measure& measure,
                    std::span<const Pair> known, const Context& context);
 

@@ -28,7 +28,8 @@ constexpr double known_odds = 1e30;
 // The odds that a node has one of its partners other than `claim`, or none.
 double odds_without(const Belief& belief, const Claim* claim) {
   double total = 1;
-  for (const Claim& other : belief.claims) total += &other == claim ? 0 : other.odds * other.available;
+  for (const Claim& other : belief.claims)
+    total += &other == claim ? 0 : other.odds * other.available;
   return total;
 }
 
@@ -68,7 +69,8 @@ class Propagation {
       }
       batches_.at(problem.lot(node, nobody) % batches_a_round).push_back(node);
       // At first a listed partner is twice as likely as none.
-      for (const auto& [their, prior] : problem.alike[node]) claims.push_back({their, 2 * prior, 1});
+      for (const auto& [their, prior] : problem.alike[node])
+        claims.push_back({their, 2 * prior, 1});
     }
     compete();
   }
@@ -90,8 +92,8 @@ class Propagation {
       model_.fit(partners_);
       const auto nodes = static_cast<double>(partners_.size());
       const double matched = nodes - static_cast<double>(std::ranges::count(partners_, nobody));
-      const bool settled = changes <= matched / 1000 &&
-                           (round > annealing_rounds || expected_right >= 0.99 * nodes);
+      const bool settled =
+          changes <= matched / 1000 && (round > annealing_rounds || expected_right >= 0.99 * nodes);
       const bool spreading = matched > 1.01 * most_matched;
       if (settled || (round + 1 >= usual_rounds && !spreading)) break;
       most_matched = std::max(most_matched, matched);

@@ -5,12 +5,13 @@
 //
 //     1 − s·Σ_b p(b) + s·Σ_{b next to j} p(b)·R((i, a), (j, b))
 //
-// where p(b) is the belief that a is b, without what a learned from i; s is the chance that the edge
-// recurs; and R is the edges' likelihood ratio. Edges are not independent, so each factor is raised
-// to a power, which grows from round to round (annealing) and with the edge's weight. Nodes that want the same partner compete for it as in
-// belief propagation for matchings (Bayati, Shah and Sharma, 2008; for alignment, Bayati, Gleich,
-// Saberi and Wang, 2013). A node keeps only its few best candidates, and finds new ones next to its
-// neighbours' candidates, so memory is linear in the edges.
+// where p(b) is the belief that a is b, without what a learned from i; s is the chance that the
+// edge recurs; and R is the edges' likelihood ratio. Edges are not independent, so each factor is
+// raised to a power, which grows from round to round (annealing) and with the edge's weight. Nodes
+// that want the same partner compete for it as in belief propagation for matchings (Bayati, Shah
+// and Sharma, 2008; for alignment, Bayati, Gleich, Saberi and Wang, 2013). A node keeps only its
+// few best candidates, and finds new ones next to its neighbours' candidates, so memory is linear
+// in the edges.
 #pragma once
 
 #include <cstdint>
@@ -42,7 +43,9 @@ struct Problem {
   std::uint64_t seed;
 
   /// A random key that settles ties between pairs, so that node order never does.
-  [[nodiscard]] std::uint64_t lot(Node our, Node their) const { return Random(seed, our, their).bits(); }
+  [[nodiscard]] std::uint64_t lot(Node our, Node their) const {
+    return Random(seed, our, their).bits();
+  }
 };
 
 /// The prior: the partner is any node at all, or one of the nearest in signature, or there is none,

@@ -1,10 +1,10 @@
 #include "tasks/align/confidence.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cfloat>
 #include <cmath>
-#include <array>
 #include <unordered_map>
 
 #include "core/parallel.hpp"
@@ -100,7 +100,8 @@ Buffer<double> confidences(const Graph& graph, const Graph& other, const Problem
     matched.push_back(node);
     owners[their] = node;
     const bool known = problem.known[node] != nobody;
-    ratios.push_back(known ? HUGE_VAL : prior_of_none * std::exp(log_merit(beliefs.merits[node], their)));
+    ratios.push_back(known ? HUGE_VAL
+                           : prior_of_none * std::exp(log_merit(beliefs.merits[node], their)));
     if (!known) continue;
     pinned[0].push_back(node);
     pinned[1].push_back(their);
@@ -115,8 +116,9 @@ Buffer<double> confidences(const Graph& graph, const Graph& other, const Problem
     const Node their = partners[our];
     const auto believed = std::ranges::find(beliefs.likeliest[our], their, &Candidate::node);
     const double against = odds_of_swaps(beliefs.merits, our, their, owners) + (none / ratios[row]);
-    chances[row] = std::min({believed == beliefs.likeliest[our].end() ? 0 : believed->probability,
-                             1 / (1 + against), 1.0 / std::max(like_ours[our], like_theirs[their])});
+    chances[row] =
+        std::min({believed == beliefs.likeliest[our].end() ? 0 : believed->probability,
+                  1 / (1 + against), 1.0 / std::max(like_ours[our], like_theirs[their])});
   });
   return chances;
 }

@@ -41,7 +41,8 @@ Evidence::Tally& Evidence::meet(Node their) {
   return tally;
 }
 
-// Sets `message_` to what the link's other end believes without `node`. True if that includes a hub.
+// Sets `message_` to what the link's other end believes without `node`. True if that includes a
+// hub.
 bool Evidence::listen(Node node, unsigned lane, const Link& link) {
   const Links& ours = problem_.ours;
   const Belief& belief = beliefs_[link.node];
@@ -65,10 +66,12 @@ bool Evidence::listen(Node node, unsigned lane, const Link& link) {
 }
 
 void Evidence::add_link(std::uint32_t index, unsigned lane, const Link& link, float power) {
-  power *= static_cast<float>(std::exp(say_of_weight * (link.level - (levels / 2.0)) / levels_a_deviation));
+  power *= static_cast<float>(
+      std::exp(say_of_weight * (link.level - (levels / 2.0)) / levels_a_deviation));
   const float recurrence = model_.recurrence(link);
   float base = 1;
-  for (const Candidate& heard : message_) base -= recurrence * static_cast<float>(heard.probability);
+  for (const Candidate& heard : message_)
+    base -= recurrence * static_cast<float>(heard.probability);
   log_bases_[index] = power * std::log(base);
   const unsigned back = problem_.theirs.opposite(lane);
   for (const Candidate& heard : message_) {
@@ -141,7 +144,8 @@ Belief Evidence::conclude(Node node, double least) {
   }
   for (const Support& support : supports_) {
     const std::uint32_t place = tallies_[support.node].place;
-    if (place != 0) belief.factors[(support.link * count) + place - 1] *= std::exp(support.log_factor);
+    if (place != 0)
+      belief.factors[(support.link * count) + place - 1] *= std::exp(support.log_factor);
   }
   return belief;
 }

@@ -84,7 +84,8 @@ EdgeModel::EdgeModel(const Links& ours, const Links& theirs) : ours_(ours), thei
   for (int our = 0; our < levels; ++our) {
     if (our_counts.at(our) == 0) continue;
     for (int their = 0; their < levels; ++their) {
-      chance_pairs_.at(band(our)).at(gap(our, their)) += our_counts.at(our) * their_counts.at(their);
+      chance_pairs_.at(band(our)).at(gap(our, their)) +=
+          our_counts.at(our) * their_counts.at(their);
     }
   }
   fit({});
@@ -103,7 +104,9 @@ void EdgeModel::fit(std::span<const Node> partners) {
       }
     }
   }
-  const auto sum = [](const auto& counts) { return std::accumulate(counts.begin(), counts.end(), 0.0); };
+  const auto sum = [](const auto& counts) {
+    return std::accumulate(counts.begin(), counts.end(), 0.0);
+  };
   for (std::size_t row = 0; row < bands; ++row) {
     const double all = sum(recurred.at(row));
     const double rate = (all + (imagined_edges / 2)) / (tested.at(row) + imagined_edges);

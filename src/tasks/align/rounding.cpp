@@ -56,7 +56,8 @@ class Rounding {
     }
   }
 
-  // With no evidence left, matches a node to a free one of about its degree, and spreads from there.
+  // With no evidence left, matches a node to a free one of about its degree, and spreads from
+  // there.
   void guess_the_rest(std::span<const std::uint8_t> our_sides,
                       std::span<const std::uint8_t> their_sides, std::uint8_t side,
                       const Context& context) {
@@ -146,7 +147,8 @@ class Rounding {
     }
     each_matched_link(node, [&](unsigned lane, const Link& /*link*/, Node partner) {
       if (scores.size() >= 4 * most_offered) return;
-      for (const Node their : free_neighbours(partner, ours.opposite(lane))) scores.emplace(their, 0);
+      for (const Node their : free_neighbours(partner, ours.opposite(lane)))
+        scores.emplace(their, 0);
     });
     each_matched_link(node, [&](unsigned lane, const Link& link, Node partner) {
       for (auto& [their, score] : scores) {
@@ -158,7 +160,8 @@ class Rounding {
     for (const auto& [their, score] : scores) {
       const double degrees = (1.0 + static_cast<double>(ours.of(node).size())) /
                              (1.0 + static_cast<double>(problem_.theirs.of(their).size()));
-      best = std::max(best, {score - std::abs(std::log(degrees)), problem_.lot(node, their), their});
+      best =
+          std::max(best, {score - std::abs(std::log(degrees)), problem_.lot(node, their), their});
     }
     return std::get<2>(best);
   }
