@@ -45,6 +45,8 @@ def agrees(nodekin, graph):
         ("predict", {"nodes": ["Myriel", "Javert"], "k": 2}, "--node Myriel --node Javert -k 2"),
         ("predict", {"measure": "cn", "min_score": 6}, "-m cn --min-score 6"),
         ("embed", {}, ""),
+        ("roles", {"measure": "resg", "k": 3}, "-m resg -k 3"),
+        ("roles", {"summary": True}, "--summary"),
         ("embed", {"measure": "redd", "node": "Javert"}, "-m redd --node Javert"),
         ("matrix", {"measure": "aa"}, "-m aa"),
     ],

@@ -56,8 +56,16 @@ def pieces():
         (nx.Graph(), {}, ["has no edges"]),
         (nx.empty_graph(1), {}, ["has no edges", "Isolated nodes1"]),
         (nx.path_graph(4), {}, ["has no cycle", "Take these as guesses"]),
-        (nx.star_graph(9), {}, ["has no cycle", "Other pairs tie", "Role A · 90%"]),
-        (nx.complete_graph(5), {}, ["no link can be missing", "Role A · 100%", "None stands"]),
+        (
+            nx.star_graph(9),
+            {},
+            [
+                "has no cycle",
+                "Other pairs tie",
+                "Role 1 Members typically have 1 neighbour, fewer than in role 2.",
+            ],
+        ),
+        (nx.complete_graph(5), {}, ["no link can be missing", "no other role", "None stands"]),
         (
             nx.DiGraph([(1, 2), (2, 1), (2, 3)]),
             {},
@@ -146,11 +154,24 @@ def test_a_signed_graph_is_studied_without_its_weights():
     assert found.statistics["negative_weights"] == 1
 
 
-def test_a_node_is_described_against_its_own_side():
+def test_a_role_is_described_against_its_own_side():
     roles = gather(nx.complete_bipartite_graph(3, 12), ["l3"], two_mode=True).kinds
-    assert [wording.traits(role.exemplar) for role in roles.typical] == [
-        "Middling in most respects"
-    ] * 2
+    assert sorted(role.description for role in roles.typical) == [
+        f"Members typically have {count} neighbours. There is no other role to compare it with."
+        for count in (12, 3)
+    ]
+
+
+def test_the_page_has_every_role_of_the_command(tmp_path, monkeypatch):
+    monkeypatch.setattr(papers, "SCATTERED", ["cn"])
+    monkeypatch.setattr(papers, "SWEPT", [])
+    graph = nodekin.Graph(nx.les_miserables_graph())
+    report.write(graph, tmp_path / "page.html", ["ra"], runs=5)
+    text = plain((tmp_path / "page.html").read_text())
+    roles = graph.roles(summary=True)
+    assert len(roles) > 4
+    for number, _, exemplar, _, description in roles:
+        assert f"Role {number} {description} Most typical: {exemplar}," in text
 
 
 def test_the_reasons_are_facts_of_the_graph():
@@ -208,10 +229,10 @@ def test_a_tight_budget_samples_and_says_so(monkeypatch):
     monkeypatch.setattr(budget, "MOST_SEARCHED", 100)
     found = gather(nodekin.generate.powerlaw(1500), measures=[], runs=0)
     assert found.links.ranked == ["pa", "chance"]
-    assert sum(len(role.members) for role in found.kinds.typical) == 100
+    assert sum(len(role.members) for role in found.kinds.typical) == 1500
     assert {scatter.mutual for scatter in found.scatters[2:]} == {None}
     assert not found.sweeps
-    for gap in ("auto, cn", "all but 100 random nodes", "redd over d", "look-up", "A drawing"):
+    for gap in ("auto, cn", "among 100 random ones", "redd over d", "look-up", "A drawing"):
         assert gap in left_out(found)
 
 

@@ -53,7 +53,7 @@ def each(found: Findings) -> Iterator[tuple[str, Figure]]:
         graph = found.study.graph
         nodes = graph._ids.keys()
         groups = {
-            nodes[node]: f"role {role.letter}"
+            nodes[node]: f"role {role.number}"
             for role in (found.kinds.typical if found.kinds else [])
             for node in role.members.tolist()
         }
@@ -82,9 +82,9 @@ def heat_map(roles: Roles) -> Figure:
     for end in ends[:-1]:
         ax.axhline(end, color="white", linewidth=1)
         ax.axvline(end, color="white", linewidth=1)
-    letters = np.array([role.letter for role in roles.typical])
+    numbers = np.array([str(role.number) for role in roles.typical])
     top = ax.secondary_xaxis("top")
-    top.set_xticks((ends - counts / 2)[counts > 0], letters[counts > 0], weight="bold")
+    top.set_xticks((ends - counts / 2)[counts > 0], numbers[counts > 0], weight="bold")
     top.tick_params(length=0)
     top.spines[:].set_visible(False)
     return figure

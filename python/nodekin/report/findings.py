@@ -90,7 +90,7 @@ def gather_lookup(found: Findings) -> None:
     mentioned: list[int] = []
     if found.kinds:
         listings.insert(0, Listing("Closest in role", "similar", found.kinds.measure))
-        mentioned += [int(role.exemplar.node) for role in found.kinds.typical]
+        mentioned += [int(role.members[0]) for role in found.kinds.typical]
         mentioned += [outlier.summary.node for outlier in found.kinds.unusual]
     if found.likeliest:
         title = (

@@ -1,23 +1,18 @@
-"""Typical and unusual roles, picked from the engine's scores.
-
-A typical role is a node that many others resemble, with those that resemble it more than they do
-the other such nodes. An unusual node is one whose nearest node is far away.
-"""
+"""The engine's roles, and the unusual nodes: those whose nearest node is far away."""
 
 from dataclasses import dataclass
-from string import ascii_uppercase
 
 import numpy as np
 
-from nodekin.ids import Array, Positions
+from nodekin.ids import Positions
 from nodekin.matrix import Matrix
 from nodekin.report import budget
 from nodekin.report.study import Study
+from nodekin.table import Table, to_cells
 
 SAMPLE = 500
-MOST_ROLES = 4
 UNUSUAL = 4
-EXAMPLES = 3
+EXAMPLES = 4
 MOST_IN_HEAT_MAP = 150
 
 
@@ -32,10 +27,11 @@ class NodeSummary:
 
 @dataclass
 class Role:
-    letter: str
-    exemplar: NodeSummary
+    number: int
     members: Positions
+    """The most typical first."""
     examples: list[str]
+    description: str
 
 
 @dataclass
@@ -52,7 +48,6 @@ class Roles:
     measure: str
     typical: list[Role]
     unusual: list[Outlier]
-    searched: int
     heat: Matrix
     heat_counts: list[int]
     """How many of its rows each typical role has."""
@@ -60,15 +55,14 @@ class Roles:
 
 def find(study: Study) -> Roles:
     graph, running = study.graph, study.running
-    measure = study.default_measure("embed")
+    measure = study.default_measure("roles")
     searched = study.shuffled[: budget.sources(study, measure)]
     if len(searched) < len(study.shuffled):
-        study.leave_out(f"the roles of all but {len(searched):,} random nodes", budget.TOO_SLOW)
+        study.leave_out(
+            f"unusual nodes, but for those among {len(searched):,} random ones", budget.TOO_SLOW
+        )
     sample = np.sort(searched[:SAMPLE])
     sides = np.zeros(len(sample)) if graph.sides is None else graph.sides[sample]
-
-    def matrix(nodes: Positions) -> Matrix:
-        return graph.matrix(measure, nodes=study.nodes(nodes), among=study.nodes(nodes), **running)
 
     def summary(node: int) -> NodeSummary:
         peers = sample if graph.sides is None else sample[sides == graph.sides[node]]
@@ -79,12 +73,7 @@ def find(study: Study) -> Roles:
         }
         return NodeSummary(node, study.name(node), int(study.degrees[node]), standing)
 
-    exemplars = sample[most_central(matrix(sample).values, sides)]
-    groups = sorted(assign(study, measure, searched, exemplars), key=len, reverse=True)
-    typical = [
-        Role(letter, summary(group[0]), group, study.names(group[1 : 1 + EXAMPLES]))
-        for letter, group in zip(ascii_uppercase, groups, strict=False)
-    ]
+    typical = roles_of(study, measure)
     nearest = graph.similar(measure, k=1, nodes=study.nodes(searched), **running)
     rows = np.argsort(-nearest["divergence"], kind="stable")[:UNUSUAL]
     # Where most nodes are as far from their nearest, none stands out.
@@ -95,31 +84,23 @@ def find(study: Study) -> Roles:
         why = study.explain(source, target, measure)
         entry = why["item"][why["step"] == "part"][0]
         unusual.append(Outlier(summary(source), study.name(target), score, entry))
-    shown = [group[np.isin(group, searched[:MOST_IN_HEAT_MAP])] for group in groups]
-    heat = matrix(np.concatenate(shown))
-    return Roles(measure, typical, unusual, len(searched), heat, [*map(len, shown)])
+    shown = [one.members[np.isin(one.members, searched[:MOST_IN_HEAT_MAP])] for one in typical]
+    rows_of_heat = study.nodes(np.concatenate(shown))
+    heat = graph.matrix(measure, nodes=rows_of_heat, among=rows_of_heat, **running)
+    return Roles(measure, typical, unusual, heat, [*map(len, shown)])
 
 
-def most_central(scores: Array, sides: Array) -> list[int]:
-    """Takes in turn the node that most raises every node's best score: k-medoids, greedily."""
-    # A node of the other side is no help, and costs so much that each side gets a node.
-    scores = np.where(sides[:, None] == sides, np.nan_to_num(scores), -len(scores))
-    np.fill_diagonal(scores, 1)
-    best = np.full(len(scores), -float(len(scores)))
-    chosen: list[int] = []
-    while len(chosen) < MOST_ROLES:
-        gains = np.maximum(scores - best, 0).sum(axis=1)
-        if gains.max() <= 0:
-            break
-        chosen.append(int(gains.argmax()))
-        best = np.maximum(best, scores[chosen[-1]])
-    return chosen
-
-
-def assign(study: Study, measure: str, nodes: Positions, exemplars: Positions) -> list[Positions]:
-    """For each exemplar, itself and then the nodes that are nearest to it, the nearest first."""
-    others, among = study.nodes(np.setdiff1d(nodes, exemplars)), study.nodes(exemplars)
-    nearest = study.graph.similar(measure, k=1, nodes=others, among=among, **study.running)
-    order = np.argsort(nearest["divergence"], kind="stable")
-    sources, targets = (nearest.positions(end)[order] for end in ("source", "target"))
-    return [np.append(exemplar, sources[targets == exemplar]) for exemplar in exemplars]
+def roles_of(study: Study, measure: str) -> list[Role]:
+    """Without role 0, the nodes that have no link. One run gives both of the engine's tables."""
+    graph = study.graph
+    result = study.run(graph._engine.run, graph._request("roles", {"measure": measure}, study.run))
+    nodes = Table(to_cells(result.take_table(), graph._ids))
+    summary = Table(to_cells(result.take_details()["summary"], graph._ids))
+    order = np.argsort(nodes["divergence"], kind="stable")
+    ranked, numbers = nodes.positions("node")[order], nodes["role"][order]
+    roles = []
+    for number, description in zip(summary["role"].tolist(), summary["description"], strict=True):
+        if number:
+            members = ranked[numbers == number]
+            roles.append(Role(number, members, study.names(members[:EXAMPLES]), description))
+    return roles

@@ -235,7 +235,7 @@ def in_time(comparison: Comparison) -> list[str]:
 
 
 def traits(summary: NodeSummary) -> str:
-    """Up to three ways in which a node differs from two thirds of the nodes or more."""
+    """A sentence on up to three ways in which a node differs from two thirds of the nodes, if any."""
     shares = {
         phrase: share
         for entry, (low, high, fewest_links) in TRAITS.items()
@@ -246,9 +246,7 @@ def traits(summary: NodeSummary) -> str:
     clearest = sorted(shares, key=lambda phrase: -shares[phrase])[:3]
     # A sample cannot show that it is all of them.
     said = [f"{phrase} than {percent(min(shares[phrase], 0.999))}" for phrase in clearest]
-    if not said:
-        return "Middling in most respects"
-    return listed([f"{said[0].capitalize()} of nodes", *said[1:]])
+    return f"{listed([f'{said[0].capitalize()} of nodes', *said[1:]])}." if said else ""
 
 
 def omission(things: list[str], why: str) -> Markup:

@@ -27,29 +27,29 @@ struct Trait {
 // The plainest first. The plain ones are worth saying of a role that is at an extreme.
 constexpr std::size_t plain_traits = 5;
 constexpr std::array<Trait, 15> traits{{
-    {"balance", "more of its arcs come in", "more of its arcs go out", 1},
-    {"neighbour_degree", "its neighbours are less connected", "its neighbours are better connected",
-     1},
-    {"clustering", "its neighbours are less often linked to each other",
-     "its neighbours are more often linked to each other", 2},
-    {"weight", "its links are lighter", "its links are heavier", 1},
-    {"weight_spread", "its weights are more even", "its weights are less even", 2},
-    {"flow", "more of its weight comes in", "more of its weight goes out", 1},
-    {"neighbour_degree_spread", "its neighbours' degrees are more even",
-     "its neighbours' degrees are less even", 2},
+    {"balance", "more of their arcs come in", "more of their arcs go out", 1},
+    {"neighbour_degree", "their neighbours are less connected",
+     "their neighbours are better connected", 1},
+    {"clustering", "their neighbours are less often linked to each other",
+     "their neighbours are more often linked to each other", 2},
+    {"weight", "their links are lighter", "their links are heavier", 1},
+    {"weight_spread", "their weights are more even", "their weights are less even", 2},
+    {"flow", "more of their weight comes in", "more of their weight goes out", 1},
+    {"neighbour_degree_spread", "their neighbours' degrees are more even",
+     "their neighbours' degrees are less even", 2},
     {"two_step_degree", "nodes two steps away are less connected",
      "nodes two steps away are better connected", 1},
-    {"neighbour_balance", "more of its neighbours' arcs come in",
-     "more of its neighbours' arcs go out", 1},
-    {"partner_weight", "its main partners' links are lighter",
-     "its main partners' links are heavier", 1},
-    {"partner_degree", "less of its weight is on links with hubs",
-     "more of its weight is on links with hubs", 2},
-    {"partner_clustering", "less of its weight is in close-knit groups",
-     "more of its weight is in close-knit groups", 2},
+    {"neighbour_balance", "more of their neighbours' arcs come in",
+     "more of their neighbours' arcs go out", 1},
+    {"partner_weight", "their main partners' links are lighter",
+     "their main partners' links are heavier", 1},
+    {"partner_degree", "less of their weight is on links with hubs",
+     "more of their weight is on links with hubs", 2},
+    {"partner_clustering", "less of their weight is in close-knit groups",
+     "more of their weight is in close-knit groups", 2},
     {"two_step_weight", "links two steps away are lighter", "links two steps away are heavier", 1},
-    {"neighbour_weight_spread", "its neighbours' weights are more even",
-     "its neighbours' weights are less even", 1},
+    {"neighbour_weight_spread", "their neighbours' weights are more even",
+     "their neighbours' weights are less even", 1},
     {"two_step_degree_spread", "degrees two steps away are more even",
      "degrees two steps away are less even", 1},
 }};
@@ -145,9 +145,9 @@ class Description {
   void say_degrees() {
     const auto lower = static_cast<std::uint64_t>(own_.degree.lower);
     const auto upper = static_cast<std::uint64_t>(own_.degree.upper);
-    text_ =
-        fmt::format("A typical member has {}{}", lower == upper ? "" : fmt::format("{} to ", lower),
-                    counted(upper, "neighbour"));
+    text_ = fmt::format("Members typically have {}{}",
+                        lower == upper ? "" : fmt::format("{} to ", lower),
+                        counted(upper, "neighbour"));
     const char* joint = ", ";
     for (const bool above : {true, false}) {
       const Numbers numbers = beyond(std::nullopt, above);
