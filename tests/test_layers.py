@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-CHAIN = ["core", "graph", "kernels", "measures", "query", "learned", "catalog", "eval"]
-CHAIN += ["api"]
+CHAIN = ["core", "graph", "kernels", "measures", "query", "learned", "catalog", "tasks"]
+CHAIN += ["eval", "api"]
 MAY_INCLUDE = {layer: set(CHAIN[: index + 1]) for index, layer in enumerate(CHAIN)}
 MAY_INCLUDE["io"] = {"core", "graph", "io"}
 MAY_INCLUDE["eval"].add("io")

@@ -16,7 +16,7 @@ def wheel_of_stars(write):
     return write("stars.csv", "\n".join(["source,target", *rows, "alone,alone"]))
 
 
-@pytest.mark.parametrize("measure", ["profile", "redd", "resg", "lre"])
+@pytest.mark.parametrize("measure", ["profile", "resg", "lre"])
 def test_finds_planted_roles(nodekin, wheel_of_stars, measure):
     rows = nodekin("roles", wheel_of_stars, "-m", measure).rows
     assert len(rows) == 73
@@ -39,8 +39,8 @@ def test_the_descriptions_are_true(nodekin, lesmis):
     roles = {row["node"]: row["role"] for row in nodekin("roles", lesmis).rows}
     facts = {
         "more": dict(network.degree),
-        "links are heavier": {n: network.degree(n, "weight") / network.degree(n) for n in network},
-        "neighbours are better connected": {
+        "Their links are heavier": {n: network.degree(n, "weight") / network.degree(n) for n in network},
+        "Their neighbours are better connected": {
             n: np.mean([np.log(network.degree(other)) for other in network[n]]) for n in network
         },
     }

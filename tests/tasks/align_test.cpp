@@ -6,6 +6,7 @@
 #include <numeric>
 #include <set>
 
+#include "nodekin/error.hpp"
 #include "support/graphs.hpp"
 #include "support/results.hpp"
 #include "tasks/align/evidence.hpp"
@@ -74,12 +75,18 @@ double odds_by_definition(const Problem& problem, const EdgeModel& model,
                         belief.factors[(back * belief.claims.size()) + heard.size()]);
       }
       const double total = std::accumulate(heard.begin(), heard.end(), 1.0);
-      double factor = 1;
+      double base = 1;
+      std::array<double, 2> gains{};  // From other nodes, and from hubs.
       for (std::size_t index = 0; index < heard.size(); ++index) {
-        const Link* same = problem.theirs.find(their, lane, belief.claims[index].node);
-        factor += model.recurrence(link) * heard[index] / total *
-                  ((same == nullptr ? 0 : model.likelihood_ratio(link, *same)) - 1);
+        const Node partner = belief.claims[index].node;
+        const double recurs = model.recurrence(link) * heard[index] / total;
+        base -= recurs;
+        const Link* same = problem.theirs.find(their, lane, partner);
+        if (same == nullptr) continue;
+        const bool is_hub = problem.theirs.row(partner, problem.theirs.opposite(lane)).size() > 256;
+        gains.at(is_hub ? 1 : 0) += recurs * model.likelihood_ratio(link, *same);
       }
+      const double factor = (base + gains[0]) * (1 + (gains[1] / base));
       odds *= std::pow(factor, power * std::exp(0.3 * (link.level - 512) / levels_a_deviation));
     }
   }
@@ -128,7 +135,8 @@ TEST(Align, WeighsEvidenceByItsFormula) {
           all.push_back(odds_by_definition(problem, model, beliefs, our, their, 0.5));
         ASSERT_GE(belief.claims.size(), 2U);
         for (const Claim& claim : belief.claims) EXPECT_NEAR(claim.odds / all[claim.node], 1, 1e-4);
-        if (their_nodes == 50) EXPECT_NEAR(belief.claims[0].odds / std::ranges::max(all), 1, 1e-4);
+        if (their_nodes != 50) continue;
+        EXPECT_NEAR(belief.claims[0].odds / std::ranges::max(all), 1, 1e-4);
       }
     }
   }

@@ -106,9 +106,17 @@ TEST(Roles, GiveEveryNodeOneRoleAndItsDivergenceFromTheExemplar) {
       const Roles found = find_roles(prepared, std::nullopt, one_thread);
       check_roles(prepared, found);
       check_roles(prepared, find_roles(prepared, 1, one_thread));
-      EXPECT_EQ(find_roles(prepared, std::nullopt, {.threads = 3}).number_of, found.number_of);
     }
   }
+}
+
+TEST(Roles, AreTheSameAtAnyThreadCount) {
+  const Graph graph = random_graph(1, 5000, 15'000, true, Weights::log_normal);
+  const Prepared prepared(graph, parse_measure("resg"), one_thread);
+  const Roles found = find_roles(prepared, 3, one_thread);
+  const Roles again = find_roles(prepared, 3, {.threads = 3});
+  EXPECT_EQ(again.number_of, found.number_of);
+  EXPECT_EQ(bits_of(again.divergence_of), bits_of(found.divergence_of));
 }
 
 }  // namespace

@@ -235,7 +235,7 @@ def in_time(comparison: Comparison) -> list[str]:
 
 
 def traits(summary: NodeSummary) -> str:
-    """A sentence on up to three ways in which a node differs from two thirds of the nodes, if any."""
+    """A sentence on up to three ways in which a node differs from two thirds of the nodes."""
     shares = {
         phrase: share
         for entry, (low, high, fewest_links) in TRAITS.items()

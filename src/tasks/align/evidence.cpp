@@ -12,7 +12,8 @@ constexpr double least_heard = 0.02;
 // An edge one standard deviation heavier has e to this power times the say.
 constexpr double say_of_weight = 0.3;
 // A node with more links than this proposes no candidates, and only supports the best of those that
-// others proposed. Otherwise a hub would cost the square of its degree.
+// others proposed. Otherwise a hub would cost the square of its degree. Its support comes last, as
+// a factor of its own.
 constexpr std::size_t hub_degree = 256;
 constexpr std::size_t probed_at_hubs = 48;
 
@@ -41,9 +42,8 @@ Evidence::Tally& Evidence::meet(Node their) {
   return tally;
 }
 
-// Sets `message_` to what the link's other end believes without `node`. True if that includes a
-// hub.
-bool Evidence::listen(Node node, unsigned lane, const Link& link) {
+// Sets `message_` to what the link's other end believes without `node`.
+void Evidence::listen(Node node, unsigned lane, const Link& link) {
   const Links& ours = problem_.ours;
   const Belief& belief = beliefs_[link.node];
   message_.clear();
@@ -60,12 +60,11 @@ bool Evidence::listen(Node node, unsigned lane, const Link& link) {
   }
   for (Candidate& heard : message_) heard.probability /= total;
   std::erase_if(message_, [](const Candidate& heard) { return heard.probability < least_heard; });
-  return std::ranges::any_of(message_, [&](const Candidate& heard) {
-    return problem_.theirs.row(heard.node, ours.opposite(lane)).size() > hub_degree;
-  });
 }
 
-void Evidence::add_link(std::uint32_t index, unsigned lane, const Link& link, float power) {
+// Adds the support of the message's hubs, or else of its other candidates. True if it has a hub.
+bool Evidence::add_link(std::uint32_t index, unsigned lane, const Link& link, float power,
+                        bool of_hubs) {
   power *= static_cast<float>(
       std::exp(say_of_weight * (link.level - (levels / 2.0)) / levels_a_deviation));
   const float recurrence = model_.recurrence(link);
@@ -73,6 +72,7 @@ void Evidence::add_link(std::uint32_t index, unsigned lane, const Link& link, fl
   for (const Candidate& heard : message_)
     base -= recurrence * static_cast<float>(heard.probability);
   log_bases_[index] = power * std::log(base);
+  bool has_hub = false;
   const unsigned back = problem_.theirs.opposite(lane);
   for (const Candidate& heard : message_) {
     const float weight = recurrence * static_cast<float>(heard.probability) / base;
@@ -82,7 +82,10 @@ void Evidence::add_link(std::uint32_t index, unsigned lane, const Link& link, fl
       tally.gain += weight * model_.likelihood_ratio(link, their);
     };
     const std::span<const Link> row = problem_.theirs.row(heard.node, back);
-    if (row.size() <= hub_degree) {
+    const bool is_hub = row.size() > hub_degree;
+    has_hub = has_hub || is_hub;
+    if (is_hub != of_hubs) continue;
+    if (!is_hub) {
       std::ranges::for_each(row, support);
       continue;
     }
@@ -97,6 +100,7 @@ void Evidence::add_link(std::uint32_t index, unsigned lane, const Link& link, fl
     supports_.push_back({index, their, log_factor});
   }
   gainers_.clear();
+  return has_hub;
 }
 
 // Sets `best_` to the best of the nodes met so far, allowing for the bids of other nodes.
@@ -106,6 +110,7 @@ void Evidence::keep_best(Node node, std::size_t count) {
     return problem_.lot(node, first.node) < problem_.lot(node, second.node);
   };
   best_.clear();
+  for (const Node their : met_) __builtin_prefetch(&bids_[their]);
   for (const Node their : met_) {
     Ranked next{tallies_[their].log_odds, their};
     if (best_.size() == count && next.log_odds < best_.back().log_odds) continue;
@@ -160,22 +165,19 @@ Belief Evidence::weigh(Node node, float power, double least) {
     meet(alike.node).log_odds = static_cast<float>(
         std::log1p(alike.probability * problem_.theirs.nodes() * prior_of_alike / prior_of_any));
   }
-  // The links that lead to hubs wait until the others have proposed candidates.
-  for (const bool at_hubs : {false, true}) {
-    if (at_hubs) keep_best(node, probed_at_hubs);
-    std::uint32_t index = 0;
-    bool waiting = false;
-    for (unsigned lane = 0; lane < ours.lanes(); ++lane) {
-      for (const Link& link : ours.row(node, lane)) {
-        if (listen(node, lane, link) == at_hubs) {
-          add_link(index, lane, link, power);
-        } else {
-          waiting = true;
-        }
-        ++index;
-      }
+  std::vector<std::pair<std::uint32_t, unsigned>> with_hubs;
+  std::uint32_t index = 0;
+  for (unsigned lane = 0; lane < ours.lanes(); ++lane) {
+    for (const Link& link : ours.row(node, lane)) {
+      listen(node, lane, link);
+      if (add_link(index, lane, link, power, false)) with_hubs.emplace_back(index, lane);
+      ++index;
     }
-    if (!waiting) break;
+  }
+  if (!with_hubs.empty()) keep_best(node, probed_at_hubs);
+  for (const auto& [place, lane] : with_hubs) {
+    listen(node, lane, ours.of(node)[place]);
+    add_link(place, lane, ours.of(node)[place], power, true);
   }
   return conclude(node, least);
 }

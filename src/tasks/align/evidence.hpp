@@ -67,8 +67,8 @@ class Evidence {
   };
 
   Tally& meet(Node their);
-  bool listen(Node node, unsigned lane, const Link& link);
-  void add_link(std::uint32_t index, unsigned lane, const Link& link, float power);
+  void listen(Node node, unsigned lane, const Link& link);
+  bool add_link(std::uint32_t index, unsigned lane, const Link& link, float power, bool of_hubs);
   void keep_best(Node node, std::size_t count);
   Belief conclude(Node node, double least);
 

@@ -86,8 +86,9 @@ class Rounding {
   [[nodiscard]] const std::vector<Node>& partners() const { return partners_; }
 
  private:
+  // A node with a matched neighbour goes before any without.
   [[nodiscard]] double priority_of(Node node) const {
-    return best_of(beliefs_[node]).probability - (1 / (1 + matched_neighbours_[node]));
+    return best_of(beliefs_[node]).probability - (2 / (1 + matched_neighbours_[node]));
   }
 
   void enqueue(Node node) {
