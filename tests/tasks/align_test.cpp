@@ -71,8 +71,9 @@ double odds_by_definition(const Problem& problem, const EdgeModel& model,
                                problem.ours.of(link.node).data();
       std::vector<double> heard;
       for (const Claim& claim : belief.claims) {
-        heard.push_back(claim.odds * claim.available /
-                        belief.factors[(back * belief.claims.size()) + heard.size()]);
+        const float* factors = &belief.factors[back * 4];
+        const double odds = (claim.odds / factors[heard.size() + 1]) - (belief.floor / factors[0]);
+        heard.push_back(odds * claim.available);
       }
       const double total = std::accumulate(heard.begin(), heard.end(), 1.0);
       double base = 1;
@@ -100,7 +101,8 @@ std::vector<Belief> random_beliefs(const Problem& problem, Random& random) {
     for (const Node their : {Node{0}, 1 + (node % 7), 8 + node}) {
       beliefs[node].claims.push_back({their, 1 + random.real(), 0.5 + (random.real() / 2)});
     }
-    beliefs[node].factors.resize(3 * problem.ours.of(node).size());
+    beliefs[node].floor = 0.1;
+    beliefs[node].factors.resize(4 * problem.ours.of(node).size());
     for (float& factor : beliefs[node].factors) factor = static_cast<float>(1 + random.real());
   }
   return beliefs;

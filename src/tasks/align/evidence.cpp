@@ -50,12 +50,16 @@ void Evidence::listen(Node node, unsigned lane, const Link& link) {
   const float* factors = nullptr;
   if (!belief.factors.empty()) {
     const auto back = ours.find(link.node, ours.opposite(lane), node) - ours.of(link.node).data();
-    factors = &belief.factors[back * belief.claims.size()];
+    factors = &belief.factors[back * (belief.claims.size() + 1)];
   }
   double total = 1;
   for (const Claim& claim : belief.claims) {
-    const double echo = factors == nullptr ? 1 : factors[message_.size()];
-    message_.push_back({claim.node, claim.odds * claim.available / echo});
+    // Only what is above the floor says anything. Without that, a candidate that only `node` had
+    // proposed would come back as an echo.
+    const double odds = factors == nullptr ? claim.odds
+                                           : (claim.odds / factors[message_.size() + 1]) -
+                                                 (belief.floor / factors[0]);
+    message_.push_back({claim.node, std::max(odds, 0.0) * claim.available});
     total += message_.back().probability;
   }
   for (Candidate& heard : message_) heard.probability /= total;
@@ -134,8 +138,8 @@ Belief Evidence::conclude(Node node, double least) {
   for (const Ranked& one : best_) highest = std::max(highest, tallies_[one.node].log_odds + shift);
   shift += compressed(highest) - highest;
 
-  Belief belief;
-  const std::size_t count = best_.size();
+  Belief belief{.floor = std::exp(shift)};
+  const std::size_t count = best_.size() + 1;
   belief.factors.reserve(log_bases_.size() * count);
   for (const float log_base : log_bases_) {
     belief.factors.insert(belief.factors.end(), count, std::exp(log_base));
@@ -149,8 +153,7 @@ Belief Evidence::conclude(Node node, double least) {
   }
   for (const Support& support : supports_) {
     const std::uint32_t place = tallies_[support.node].place;
-    if (place != 0)
-      belief.factors[(support.link * count) + place - 1] *= std::exp(support.log_factor);
+    if (place != 0) belief.factors[(support.link * count) + place] *= std::exp(support.log_factor);
   }
   return belief;
 }

@@ -17,7 +17,9 @@ struct Claim {
 
 struct Belief {
   std::vector<Claim> claims;
-  /// For each link and then each claim, the factor that the link contributed to the odds.
+  /// The odds of a node that nothing supports.
+  double floor = 0;
+  /// For each link, the factor that it contributed to the floor, and then to each claim's odds.
   std::vector<float> factors;
 };
 
