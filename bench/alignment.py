@@ -69,7 +69,8 @@ def weights(path: Path, nodes: "pd.Series[str]", *, directed: bool) -> NDArray[n
     matrix = np.zeros((len(index),) * 2)
     rows, columns = (index.get_indexer(pd.Index(edges[end])) for end in ("source", "target"))
     matrix[rows, columns] = edges.get("weight", 1)
-    return matrix if directed else matrix + matrix.T
+    # FAQ does far better on the logarithms than on the weights themselves.
+    return np.log1p(matrix if directed else matrix + matrix.T)
 
 
 def faq(case: Case) -> tuple[float, float]:

@@ -39,7 +39,9 @@ def test_the_descriptions_are_true(nodekin, lesmis):
     roles = {row["node"]: row["role"] for row in nodekin("roles", lesmis).rows}
     facts = {
         "more": dict(network.degree),
-        "Their links are heavier": {n: network.degree(n, "weight") / network.degree(n) for n in network},
+        "Their links are heavier": {
+            n: network.degree(n, "weight") / network.degree(n) for n in network
+        },
         "Their neighbours are better connected": {
             n: np.mean([np.log(network.degree(other)) for other in network[n]]) for n in network
         },

@@ -17,7 +17,7 @@ constexpr float first_power = 0.18F;
 constexpr float last_power = 0.6F;
 constexpr unsigned annealing_rounds = 7;
 // Beliefs rarely settle on noisy graphs. They get the usual rounds, and more while matches spread.
-constexpr unsigned usual_rounds = 16;
+constexpr unsigned usual_rounds = 12;
 constexpr unsigned most_rounds = 100;
 // Nodes take turns in random batches. If all moved at once, neighbours would oscillate.
 constexpr unsigned batches_a_round = 4;

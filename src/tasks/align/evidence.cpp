@@ -8,7 +8,7 @@ namespace nodekin::align {
 namespace {
 
 // A neighbour's candidates are ignored below this probability.
-constexpr double least_heard = 0.02;
+constexpr double least_heard = 0.04;
 // An edge one standard deviation heavier has e to this power times the say.
 constexpr double say_of_weight = 0.3;
 // A node with more links than this proposes no candidates, and only supports the best of those that

@@ -105,8 +105,11 @@ Roles find_roles(const Prepared& prepared, std::optional<std::size_t> count,
   }
   std::uint32_t number = 0;
   for (const std::uint8_t side : {0, 1}) {
-    const std::vector<Node>& nodes = with_signature.at(side);
+    std::vector<Node>& nodes = with_signature.at(side);
     if (nodes.empty()) continue;
+    // Of equally central nodes the first is the exemplar, and a short signature is cheap to
+    // compare.
+    std::ranges::stable_sort(nodes, {}, [&](Node node) { return signatures[node].length; });
     const Clusters clusters = k_means(points_of(signatures, nodes, context), count, context);
     note_fit(graph, side, clusters, count, context);
     std::vector<std::vector<Node>> groups(clusters.central.size());
