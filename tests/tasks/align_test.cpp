@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <set>
@@ -72,8 +74,9 @@ double odds_by_definition(const Problem& problem, const EdgeModel& model,
       std::vector<double> heard;
       for (const Claim& claim : belief.claims) {
         const float* factors = &belief.factors[back * 4];
-        const double odds = (claim.odds / factors[heard.size() + 1]) - (belief.floor / factors[0]);
-        heard.push_back(odds * claim.available);
+        const double excess =
+            (claim.odds / factors[heard.size() + 1]) - (belief.floor / factors[0]);
+        heard.push_back(excess * claim.available);
       }
       const double total = std::accumulate(heard.begin(), heard.end(), 1.0);
       double base = 1;

@@ -21,7 +21,7 @@ constexpr unsigned usual_rounds = 12;
 constexpr unsigned most_rounds = 100;
 // Nodes take turns in random batches. If all moved at once, neighbours would oscillate.
 constexpr unsigned batches_a_round = 4;
-constexpr unsigned bidding_steps = 3;
+constexpr unsigned bidding_steps = 2;
 constexpr double least_claim = 1e-4;
 constexpr double known_odds = 1e30;
 

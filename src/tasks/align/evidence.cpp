@@ -1,6 +1,7 @@
 #include "tasks/align/evidence.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <utility>
 
@@ -107,29 +108,31 @@ bool Evidence::add_link(std::uint32_t index, unsigned lane, const Link& link, fl
   return has_hub;
 }
 
-// Sets `best_` to the best of the nodes met so far, allowing for the bids of other nodes.
-void Evidence::keep_best(Node node, std::size_t count) {
+// Sets `best_` to the best of the nodes met so far, allowing for the bids of other nodes. It leaves
+// out those that are less than `least` times as likely as the first.
+void Evidence::keep_best(Node node, std::size_t count, double least) {
   const auto better = [&](const Ranked& first, const Ranked& second) {
     if (first.log_odds != second.log_odds) return first.log_odds > second.log_odds;
     return problem_.lot(node, first.node) < problem_.lot(node, second.node);
   };
+  const double margin = std::log(least);
+  double threshold = -FLT_MAX;
   best_.clear();
-  for (const Node their : met_) __builtin_prefetch(&bids_[their]);
   for (const Node their : met_) {
     Ranked next{tallies_[their].log_odds, their};
-    if (best_.size() == count && next.log_odds < best_.back().log_odds) continue;
+    if (next.log_odds < threshold) continue;
     next.log_odds += static_cast<float>(std::log(bids_[their].available_to(node)));
-    if (std::isinf(next.log_odds)) continue;
+    if (next.log_odds < threshold) continue;
     best_.insert(std::ranges::upper_bound(best_, next, better), next);
-    if (best_.size() > count) best_.pop_back();
+    threshold = std::max(threshold, best_.front().log_odds + margin);
+    while (best_.size() > count || best_.back().log_odds < threshold) best_.pop_back();
+    if (best_.size() == count) threshold = best_.back().log_odds;
   }
 }
 
 Belief Evidence::conclude(Node node, double least) {
-  keep_best(node, most_claims);
+  keep_best(node, most_claims, least);
   if (best_.empty()) return {};
-  const double lowest = best_[0].log_odds + std::log(least);
-  std::erase_if(best_, [&](const Ranked& one) { return one.log_odds < lowest; });
   // So far the odds are against a node that nothing supports. The shift makes them odds against
   // having no partner.
   double shift = std::log(prior_of_any / prior_of_none / problem_.theirs.nodes());
@@ -177,7 +180,7 @@ Belief Evidence::weigh(Node node, float power, double least) {
       ++index;
     }
   }
-  if (!with_hubs.empty()) keep_best(node, probed_at_hubs);
+  if (!with_hubs.empty()) keep_best(node, probed_at_hubs, 0);
   for (const auto& [place, lane] : with_hubs) {
     listen(node, lane, ours.of(node)[place]);
     add_link(place, lane, ours.of(node)[place], power, true);

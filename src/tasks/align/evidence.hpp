@@ -71,7 +71,7 @@ class Evidence {
   Tally& meet(Node their);
   void listen(Node node, unsigned lane, const Link& link);
   bool add_link(std::uint32_t index, unsigned lane, const Link& link, float power, bool of_hubs);
-  void keep_best(Node node, std::size_t count);
+  void keep_best(Node node, std::size_t count, double least);
   Belief conclude(Node node, double least);
 
   const Problem& problem_;
