@@ -5,14 +5,14 @@
 //
 //     1 − s·Σ_b p(b) + s·Σ_{b next to j} p(b)·R((i, a), (j, b))
 //
-// where p(b) is the belief that a is b, without what a learned from i and less its belief in any
-// node at all; s is the chance that the
-// edge recurs; and R is the edges' likelihood ratio. Edges are not independent, so each factor is
-// raised to a power, which grows from round to round (annealing) and with the edge's weight. Nodes
-// that want the same partner compete for it as in belief propagation for matchings (Bayati, Shah
-// and Sharma, 2008; for alignment, Bayati, Gleich, Saberi and Wang, 2013). A node keeps only its
-// few best candidates, and finds new ones next to its neighbours' candidates, so memory is linear
-// in the edges.
+// where p(b) is the belief that a is b, without what a learned from i, s is the chance that the
+// edge recurs, and R is the edges' likelihood ratio. Edges are not independent, so each factor is
+// raised to a power, which grows from round to round (annealing) and with the edge's weight.
+//
+// Nodes that want the same partner compete for it, as in belief propagation for matchings (Bayati,
+// Shah and Sharma, 2008; for alignment, Bayati, Gleich, Saberi and Wang, 2013). A node keeps only
+// its few best candidates, and finds new ones next to its neighbours' candidates, so memory is
+// linear in the edges.
 #pragma once
 
 #include <cstdint>
