@@ -10,7 +10,7 @@ import numpy as np
 from nodekin import _core
 from nodekin._core import OptionType, Scope
 from nodekin.frames import Frame, is_missing, to_array
-from nodekin.ids import SIDES, Array, Ids, Positions, is_integer, to_ids, to_text
+from nodekin.ids import SIDES, Array, Ids, Positions, is_integer, to_ids, to_names, to_text
 from nodekin.running import Path, Run
 from nodekin.table import NodeColumn, Table
 
@@ -141,11 +141,16 @@ class Lookup:
     def labels(self, labels: Any) -> list[tuple[int, bytes]]:
         if not hasattr(labels, "items"):
             raise TypeError("labels must map ids to labels, as dict(zip(graph.nodes, labels)) does")
-        rows = [(node, label) for node, label in labels.items() if not is_missing(label)]
+        rows = list(labels.items())
+        # A label is hashable, so a list, set or array must hold the nodes of its key.
+        if not any(isinstance(nodes, Hashable) for _, nodes in rows):
+            rows = [(node, label) for label, nodes in rows for node in nodes]
+        rows = [(node, label) for node, label in rows if not is_missing(label)]
         scope = self._under(heading_of(getattr(labels, "index", None))).source
         [places] = self.places((to_ids([node for node, _ in rows]), scope, None))
-        # Equal labels, such as 1 and 1.0, must have one text.
-        texts = {label: repr(label).encode() for _, label in rows}
+        # Equal labels, such as 1 and 1.0, must have one text, and 1 and "1" two.
+        distinct = dict.fromkeys(label for _, label in rows)
+        texts = dict(zip(distinct, map(str.encode, to_names(distinct)), strict=True))
         placed = zip(places.tolist(), rows, strict=True)
         return [(place, texts[label]) for place, (_, label) in placed if place >= 0]
 

@@ -9,8 +9,8 @@
 
 #include <array>
 
+#include "kernels/logistic.hpp"
 #include "learned/features.hpp"
-#include "learned/logistic.hpp"
 
 namespace nodekin::learned {
 

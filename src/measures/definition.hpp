@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "kernels/scorer.hpp"
+#include "kernels/set_worker.hpp"
 #include "measures/explanation.hpp"
 #include "nodekin/measure.hpp"
 
@@ -44,6 +45,11 @@ struct Definition {
   /// Set it for a measure that counts walks of some lengths only. `info.crosses_sides` follows from
   /// it.
   Reach (*reach)(const Settings&) = [](const Settings&) { return Reach{}; };
+  /// Set it if the sum of a set's rows costs less than the rows do, given what `prepare` returned.
+  /// It may return null.
+  std::unique_ptr<SetWorker> (*set_worker)(const Scorer&, const Context&) = nullptr;
+  /// Whether a negative weight has a meaning. Other measures that read weights refuse one.
+  bool reads_signs = false;
 };
 
 }  // namespace nodekin

@@ -27,6 +27,7 @@ void warn_of_time(const Measure& measure, double seconds, const Context& context
 void check_signs(const Graph& graph, const Measure& measure) {
   const BuildReport& report = graph.build_report();
   if (report.negative_weights == 0 || !measure.reads_weights()) return;
+  if (measure.definition->reads_signs) return;
   throw Error(fmt::format("{} reads weights, but the graph has {}, such as {}; use {}, {} or {}",
                           measure.label, counted(report.negative_weights, "negative weight"),
                           report.negative_example, option("negative", "skip"),

@@ -14,7 +14,7 @@ std::string measures_that_scale();
 /// Throws Error unless the graph has this node.
 void check_node(const Graph& graph, Node node);
 
-/// Throws Error if the measure reads weights and the graph has a negative one.
+/// Throws Error if the measure reads weights but not signs, and the graph has a negative one.
 void check_signs(const Graph& graph, const Measure& measure);
 
 /// Notes that the measure will take so long, if that is long.

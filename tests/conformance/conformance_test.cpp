@@ -112,9 +112,10 @@ TEST_P(Conformance, AListedScoreAsTheMinimumKeepsItsResult) {
 
 TEST_P(Conformance, SymmetryIsExact) {
   on_each_graph([](const Prepared& prepared) {
-    // `rp3` discounts the target alone.
+    // These two scale the source and the target differently.
     if (!prepared.graph().directed()) {
-      EXPECT_EQ(prepared.scorer().symmetric(), measure().info().name != "rp3");
+      EXPECT_EQ(prepared.scorer().symmetric(),
+                measure().info().name != "rp3" && measure().info().name != "diffusion");
     }
     if (!prepared.scorer().symmetric()) return;
     const Node nodes = prepared.graph().nodes();

@@ -5,8 +5,8 @@
 #include <functional>
 
 #include "core/random.hpp"
+#include "kernels/logistic.hpp"
 #include "learned/collaborative.hpp"
-#include "learned/logistic.hpp"
 #include "learned/walk_counts.hpp"
 #include "support/graphs.hpp"
 #include "support/results.hpp"
@@ -166,7 +166,7 @@ TEST(Logistic, EndsWhereTheLikelihoodIsFlat) {
     const double second = columns[1].emplace_back(5 + (10 * random.normal()));
     labels.push_back(random.real() < 1 / (1 + std::exp(1 - (2 * first) + (0.1 * second))) ? 1 : 0);
   }
-  const learned::LogisticModel model = learned::fit_logistic(columns, labels, 1e-9, one_thread);
+  const LogisticModel model = fit_logistic(columns, labels, 1e-9, one_thread);
   std::vector<double> slopes(3);
   for (std::size_t example = 0; example < count; ++example) {
     double odds = model.baseline;
@@ -183,7 +183,7 @@ TEST(Logistic, EndsWhereTheLikelihoodIsFlat) {
 
 TEST(Logistic, TheRidgeHoldsSeparableExamples) {
   const std::vector<std::uint8_t> labels{0, 1};
-  const double weight = learned::fit_logistic({{-1, 1}}, labels, 0.01, one_thread).weights[0];
+  const double weight = fit_logistic({{-1, 1}}, labels, 0.01, one_thread).weights[0];
   // Where the loss 2·log(1 + exp(−w)) + 0.01·w²/2 is flat.
   EXPECT_NEAR(2 / (1 + std::exp(weight)), 0.01 * weight, 1e-12);
 }

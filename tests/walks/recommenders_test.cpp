@@ -1,4 +1,5 @@
-// `ease`, `rp3` and `l3:direction=shared` against their definitions, on graphs of every kind.
+// `ease`, `rp3`, `diffusion` and `l3:direction=shared` against their definitions, on graphs of
+// every kind.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -90,6 +91,19 @@ TEST(Recommenders, Rp3DiscountsAThreeStepWalkByTheTargetsDegree) {
     const Scores p = row_sums(a, -1) * a;
     expect_scores(graph, "rp3", p * (p * (p * row_sums(a, -0.5))));
     expect_scores(graph, "rp3:beta=0", p * (p * p));
+  }
+}
+
+TEST(Recommenders, DiffusionScalesThreeStepsByBothDegrees) {
+  for (const auto& [name, graph] : graphs_with_either_side_smaller()) {
+    SCOPED_TRACE(name);
+    for (const bool plain : {true, false}) {
+      const Scores a = links_of(graph, plain, !plain && graph.weighted());
+      const Scores p = row_sums(a, -1) * a;
+      const Scores walks = p + (2 * (p * p)) + (2 * (p * (p * p)));
+      expect_scores(graph, plain ? "diffusion" : "diffusion:direction=any:weighted=true",
+                    row_sums(a, 0.5) * (walks * row_sums(transposed(a), -0.25)));
+    }
   }
 }
 

@@ -24,6 +24,8 @@ struct WeightPolicy {
   Buffer<double> source_totals;
   Buffer<double> target_totals;
   static constexpr bool has_totals = false;
+  /// Whether the measure takes negative weights, for which see signed.hpp.
+  static constexpr bool reads_signs = false;
 
   /// Whether `score` divides by the totals. The search then relies on three things: a term is the
   /// smaller side, a side is at most its total, and a target scores best if its total equals the

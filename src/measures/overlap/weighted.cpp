@@ -8,19 +8,22 @@
 #include <utility>
 
 #include "graph/adjacency.hpp"
+#include "kernels/overlap/signed.hpp"
 #include "measures/overlap/family.hpp"
 
 namespace nodekin::measures {
 namespace {
 
+[[noreturn]] void refuse_large_weights() {
+  throw Error("a node's weights add up to more than 4e307; scale them down, or use " +
+              option("unweighted"));
+}
+
 // The nodes' strengths. Throws if the sum of two could overflow.
 Buffer<double> safe_strengths(const Adjacency& rows, const Context& context) {
   Buffer<double> sums = strengths(rows, context);
   constexpr double most = std::numeric_limits<double>::max() / 4;
-  if (std::ranges::any_of(sums, [](double sum) { return sum > most; })) {
-    throw Error("a node's weights add up to more than 4e307; scale them down, or use " +
-                option("unweighted"));
-  }
+  if (std::ranges::any_of(sums, [](double sum) { return sum > most; })) refuse_large_weights();
   return sums;
 }
 
@@ -31,10 +34,13 @@ Buffer<double> norms(const Adjacency& rows, const Context& context) {
   parallel_each(context, rows.nodes(), 4096, [&](Node node) {
     const std::span weights(rows.weights.data() + rows.offsets[node], rows.degree(node));
     if (weights.empty()) return;
-    const double largest = std::ranges::max(weights);
+    const auto [lowest, highest] = std::ranges::minmax(weights);
+    const double largest = std::max(-lowest, highest);
     double squares = 0;
     for (const double weight : weights) squares += (weight / largest) * (weight / largest);
-    lengths[node] = largest * std::sqrt(squares);
+    // Opposite arcs may cancel in the undirected view. Any norm will do for a row of zeros.
+    lengths[node] = largest == 0 ? 1 : largest * std::sqrt(squares);
+    if (!std::isfinite(lengths[node])) refuse_large_weights();
   });
   return lengths;
 }
@@ -76,9 +82,12 @@ struct WeightedJaccard : WithTotals<safe_strengths> {
 struct WeightedCosine : WithTotals<norms> {
   using WithTotals::WithTotals;
   static constexpr const char* total_name = "norm of the weights";
+  static constexpr bool reads_signs = true;
   static double side(double weight, double norm) { return weight / norm; }
   static double term(double side, double other, Node /*neighbour*/) { return side * other; }
-  static double score(double sum, double /*norm*/, double /*other*/) { return std::min(sum, 1.0); }
+  static double score(double sum, double /*norm*/, double /*other*/) {
+    return std::clamp(sum, -1.0, 1.0);
+  }
 };
 
 // Where the score is not the plain sum of the terms, each gets its proportion of the score.
@@ -106,10 +115,17 @@ void attribute_weighted(const Policy& policy, Pair pair, std::span<CommonNeighbo
 template <class Policy, class TermOrRatio, class... Arguments>
 Definition weighted(MeasureInfo info, TermOrRatio without_weights, Arguments... arguments) {
   info.weights = Reads::always;
-  const auto make = [=](const Wedges& wedges, const Context& context) {
+  const auto make = [=](const Wedges& wedges, const Context& context) -> std::unique_ptr<Scorer> {
     if (wedges.posting_lists.weights.empty())
       return overlap::overlap_scorer(wedges, without_weights);
-    return overlap::weighted_scorer(wedges, Policy(wedges, arguments..., context));
+    Policy policy(wedges, arguments..., context);
+    if constexpr (Policy::reads_signs) {
+      // The undirected view of a signed graph may also hold zeros.
+      if (std::ranges::min(wedges.posting_lists.weights) <= 0) {
+        return std::make_unique<overlap::SignedScorer<Policy>>(wedges, std::move(policy));
+      }
+    }
+    return overlap::weighted_scorer(wedges, std::move(policy));
   };
   const auto share = [=](const Wedges& wedges, Pair pair, std::span<CommonNeighbour> neighbours,
                          Explanation& explanation, const Context& context) {
@@ -119,7 +135,9 @@ Definition weighted(MeasureInfo info, TermOrRatio without_weights, Arguments... 
       attribute_weighted(Policy(wedges, arguments..., context), pair, neighbours, explanation);
     }
   };
-  return overlap_measure(std::move(info), make, share);
+  Definition definition = overlap_measure(std::move(info), make, share);
+  definition.reads_signs = Policy::reads_signs;
+  return definition;
 }
 
 template <double (*divisor)(double)>

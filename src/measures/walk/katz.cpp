@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "kernels/walk/neumann_series.hpp"
+#include "kernels/walk/set_walk.hpp"
 #include "kernels/walk/spectral_radius.hpp"
 #include "measures/walk/explain_walks.hpp"
 #include "measures/walk/walk.hpp"
@@ -72,7 +73,7 @@ std::unique_ptr<Scorer> prepare_katz(const Graph& graph, const Settings& setting
 }  // namespace
 
 Definition katz() {
-  return {with_walk_options(
+  return {.info = with_walk_options(
               {.name = "katz",
                .title = "Katz",
                .formula = "Σ β^l·A^l over l ≥ 1",
@@ -80,10 +81,14 @@ Definition katz() {
                .parameters = {{"beta", "the damping of a step; by default min(0.01, 0.5/λmax)"}},
                .cost = Cost::pass,
                .iterated = true}),
-          [](const Graph& graph, const Settings& settings, const Context& context) {
-            return estimate_series(chosen_arcs(graph, settings, context), default_radius, context);
-          },
-          prepare_katz, explain_series};
+          .estimate =
+              [](const Graph& graph, const Settings& settings, const Context& context) {
+                return estimate_series(chosen_arcs(graph, settings, context), default_radius,
+                                       context);
+              },
+          .prepare = prepare_katz,
+          .explain = explain_series,
+          .set_worker = walk::series_set_worker};
 }
 
 }  // namespace nodekin::measures

@@ -2,6 +2,7 @@
 // other, as interacting proteins or the two sides of a two-mode graph do.
 #include <algorithm>
 
+#include "kernels/walk/set_walk.hpp"
 #include "measures/reach.hpp"
 #include "measures/walk/double_cover.hpp"
 #include "measures/walk/explain_walks.hpp"
@@ -45,6 +46,11 @@ void explain_l3(const Graph& graph, const Settings& settings, const Scorer& scor
   }
 }
 
+std::unique_ptr<SetWorker> l3_set_worker(const Scorer& scorer, const Context& context) {
+  const bool shared = dynamic_cast<const DoubleCoverScorer*>(&scorer) != nullptr;
+  return shared ? nullptr : walk::sum_set_worker(scorer, context);
+}
+
 MeasureInfo with_shared_direction(MeasureInfo info) {
   Parameter& direction = *std::ranges::find(info.parameters, "direction", &Parameter::name);
   direction.meaning = "follow the arcs from source to target, any edge, or the pattern x→a←b→y";
@@ -63,7 +69,8 @@ Definition l3() {
           .estimate = estimate_three_steps,
           .prepare = prepare_l3,
           .explain = explain_l3,
-          .reach = odd_walks};
+          .reach = odd_walks,
+          .set_worker = l3_set_worker};
 }
 
 }  // namespace nodekin::measures

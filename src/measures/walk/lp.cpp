@@ -1,4 +1,5 @@
 // Local path: common neighbours, with walks of three steps to break their many ties.
+#include "kernels/walk/set_walk.hpp"
 #include "measures/walk/explain_walks.hpp"
 #include "measures/walk/walk.hpp"
 
@@ -32,7 +33,8 @@ Definition lp() {
       .estimate = estimate_three_steps,
       .prepare = prepare_lp,
       .explain = explain_walks,
-      .reach = reach_of_lp};
+      .reach = reach_of_lp,
+      .set_worker = walk::sum_set_worker};
 }
 
 }  // namespace nodekin::measures

@@ -5,6 +5,7 @@
 
 #include "core/parallel.hpp"
 #include "kernels/walk/neumann_series.hpp"
+#include "kernels/walk/set_walk.hpp"
 #include "measures/walk/explain_walks.hpp"
 #include "measures/walk/walk.hpp"
 
@@ -32,7 +33,7 @@ std::unique_ptr<Scorer> prepare_ppr(const Graph& graph, const Settings& settings
 }  // namespace
 
 Definition ppr() {
-  return {with_walk_options(
+  return {.info = with_walk_options(
               {.name = "ppr",
                .title = "Personalised PageRank",
                .formula = "π_x(y) + π_y(x), with π_x = (1−α)·e_x·(I − αP)⁻¹",
@@ -40,11 +41,14 @@ Definition ppr() {
                .parameters = {{"alpha", "the chance of walking on, not restarting", 0.85, 0, 1}},
                .cost = Cost::pass,
                .iterated = true}),
-          [](const Graph& graph, const Settings& settings, const Context& context) {
-            return estimate_series(chosen_arcs(graph, settings, context),
-                                   settings.get<double>("alpha"), context);
-          },
-          prepare_ppr, explain_series};
+          .estimate =
+              [](const Graph& graph, const Settings& settings, const Context& context) {
+                return estimate_series(chosen_arcs(graph, settings, context),
+                                       settings.get<double>("alpha"), context);
+              },
+          .prepare = prepare_ppr,
+          .explain = explain_series,
+          .set_worker = walk::series_set_worker};
 }
 
 }  // namespace nodekin::measures

@@ -7,6 +7,7 @@
 #include "core/parallel.hpp"
 #include "kernels/walk/frontier.hpp"
 #include "kernels/walk/neumann_series.hpp"
+#include "kernels/walk/set_walk.hpp"
 #include "kernels/walk/spmm.hpp"
 #include "measures/walk/explain_walks.hpp"
 
@@ -23,11 +24,11 @@ Reach reach_of_last_step(const Settings& settings) {
   return {.across = odd, .same_side = !odd};
 }
 
+}  // namespace
+
 Reach reach_of_every_step(const Settings& settings) {
   return {.same_side = settings.get<std::int64_t>("steps") > 1};
 }
-
-}  // namespace
 
 MeasureInfo with_walk_options(MeasureInfo info) {
   info.parameters.push_back({.name = "direction",
@@ -133,7 +134,8 @@ Definition random_walk(MeasureInfo info, bool superposed) {
                                               context);
               },
           .explain = explain_walks,
-          .reach = superposed ? reach_of_every_step : reach_of_last_step};
+          .reach = superposed ? reach_of_every_step : reach_of_last_step,
+          .set_worker = walk::sum_set_worker};
 }
 
 }  // namespace nodekin::measures

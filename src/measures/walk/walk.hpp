@@ -31,6 +31,9 @@ Buffer<DoubleDouble> from_strengths(const Arcs& arcs,
                                     const std::function<DoubleDouble(DoubleDouble)>& formula,
                                     const Context& context);
 
+/// Of the walks of every length up to the parameter `steps`.
+Reach reach_of_every_step(const Settings& settings);
+
 /// Liu and Lü's walk of `steps` steps, or the sum of those of up to that many.
 Definition random_walk(MeasureInfo info, bool superposed);
 

@@ -10,7 +10,7 @@
 #include "nodekin/buffer.hpp"
 #include "nodekin/context.hpp"
 
-namespace nodekin::learned {
+namespace nodekin {
 
 /// The log-odds are `baseline` + Σ weight · (feature − mean).
 struct LogisticModel {
@@ -25,4 +25,4 @@ LogisticModel fit_logistic(std::vector<Buffer<double>> columns,
                            std::span<const std::uint8_t> labels, double ridge,
                            const Context& context);
 
-}  // namespace nodekin::learned
+}  // namespace nodekin

@@ -1,4 +1,4 @@
-#include "learned/logistic.hpp"
+#include "kernels/logistic.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,7 @@
 #include "kernels/dense/matrix.hpp"
 #include "kernels/dense/vectors.hpp"
 
-namespace nodekin::learned {
+namespace nodekin {
 namespace {
 
 // The features of this many examples fit in cache.
@@ -143,4 +143,4 @@ LogisticModel fit_logistic(std::vector<Buffer<double>> columns,
   return model;
 }
 
-}  // namespace nodekin::learned
+}  // namespace nodekin
