@@ -41,6 +41,7 @@ HellingerEmbedder::HellingerEmbedder(const Signatures& signatures, std::uint32_t
   if (signatures.fixed()) {
     ends_.resize(std::min<std::size_t>(length_, max_dimensions));
     std::iota(ends_.begin(), ends_.end(), 1);
+
   } else if (comparison_ == Comparison::prefix) {
     ends_.assign(prefix_ends.begin(), prefix_ends.end());
   } else {
@@ -100,11 +101,14 @@ WideTree HellingerEmbedder::tree(const Signatures& signatures, std::span<const N
   const std::size_t width = ends_.size();
   Embeddings embeddings{Buffer<double>(nodes.size() * width), width,
                         signatures.fixed() ? 0 : 1e-13 + (2e-16 * ends_.back())};
-  if (comparison_ == Comparison::aligned && width == length_) embeddings.sphere_centre = -uniform_;
+  embeddings.whole = signatures.fixed() && width == length_;
   parallel_for(context, nodes.size(), 2048, [&](Chunk chunk) {
     std::vector<double> tails;
     for (std::size_t index = chunk.begin; index < chunk.end; ++index) {
-      if (index + 8 < chunk.end) signatures.prefetch(nodes[index + 8]);
+      // One loop for several nodes, so that the misses on their offsets overlap.
+      for (std::size_t ahead = index + 16;
+           index % 16 == 0 && ahead < std::min(chunk.end, index + 32); ++ahead)
+        signatures.prefetch(nodes[ahead]);
       const Signature signature = signatures[nodes[index]];
       if (!signatures.fixed()) sum_tails(signature, tails);
       write(signature, tails, &embeddings.coordinates[index * width]);

@@ -10,8 +10,9 @@ namespace {
 
 class TreeSearcher : public Searcher {
  public:
-  TreeSearcher(const HellingerEmbedder& embedder, const WideTree& tree, bool lists)
-      : embedder_(embedder), tree_(tree), lists_(lists) {}
+  TreeSearcher(const HellingerEmbedder& embedder, const WideTree& tree, bool lists,
+               const Context& context)
+      : embedder_(embedder), tree_(tree), lists_(lists), context_(context) {}
 
   [[nodiscard]] std::size_t batch_size() const override { return WideTree::max_batch; }
 
@@ -21,15 +22,18 @@ class TreeSearcher : public Searcher {
       const auto& [signature, visitor] = queries[index];
       if (lists_) HellingerEmbedder::sum_tails(signature, tails_);
       embedder_.write(signature, tails_, embeddings_[index].data());
-      embedded[index] = {embeddings_[index].data(), visitor};
+      embedded[index] = {&embeddings_[index], visitor};
     }
-    tree_.search({embedded.data(), queries.size()});
+    tree_.search({embedded.data(), queries.size()}, queue_, context_);
+    queue_.flush();
   }
 
  private:
   const HellingerEmbedder& embedder_;
   const WideTree& tree_;
   bool lists_;
+  const Context& context_;
+  VisitQueue queue_;
   std::vector<double> tails_;
   std::array<Embedding, WideTree::max_batch> embeddings_{};
 };
@@ -41,8 +45,8 @@ class TreeIndex : public Index {
         tree_(embedder_.tree(signatures, nodes, context)),
         lists_(!signatures.fixed()) {}
 
-  [[nodiscard]] std::unique_ptr<Searcher> searcher(const Context& /*context*/) const override {
-    return std::make_unique<TreeSearcher>(embedder_, tree_, lists_);
+  [[nodiscard]] std::unique_ptr<Searcher> searcher(const Context& context) const override {
+    return std::make_unique<TreeSearcher>(embedder_, tree_, lists_, context);
   }
   [[nodiscard]] std::span<const Node> order() const override { return tree_.nodes(); }
 
@@ -55,12 +59,7 @@ class TreeIndex : public Index {
 }  // namespace
 
 std::unique_ptr<Index> make_index(const Signatures& signatures, std::span<const Node> nodes,
-                                  bool complete, const Context& context) {
-  // The line index is fast only for queries on the line. Those come from this graph, since aligned
-  // signatures are never matched with another graph's.
-  if (complete && signatures.comparison() == Comparison::aligned) {
-    if (auto line = make_line_index(signatures, nodes, context)) return line;
-  }
+                                  const Context& context) {
   if (signatures.comparison() == Comparison::padded) {
     return make_padded_index(signatures, nodes, context);
   }

@@ -1,5 +1,5 @@
 // The interface of the spatial indexes over signatures, which find every node that may be near a
-// query: a wide k-d tree, a sorted line, or a tree for each length.
+// query: a wide k-d tree, or a tree for each length.
 #pragma once
 
 #include <memory>
@@ -36,17 +36,12 @@ class Index {
 };
 
 /// `nodes` all have a signature, and there is at least one. `signatures` outlives the index.
-/// `complete` says that every signature is that of one of `nodes`.
+
 std::unique_ptr<Index> make_index(const Signatures& signatures, std::span<const Node> nodes,
-                                  bool complete, const Context& context);
+                                  const Context& context);
 
 /// What `make_index` returns for padded signatures.
 std::unique_ptr<Index> make_padded_index(const Signatures& signatures, std::span<const Node> nodes,
                                          const Context& context);
-
-/// What `make_index` returns for a complete set of aligned signatures that lie along a line. Null
-/// if they do not.
-std::unique_ptr<Index> make_line_index(const Signatures& signatures, std::span<const Node> nodes,
-                                       const Context& context);
 
 }  // namespace nodekin::role

@@ -74,16 +74,29 @@ std::size_t split_by_value(std::span<KdItem> items, const Embeddings& embeddings
   const double mean = origin[best] + (sums[best] / split_sample_size);
   const double unit = 1 / std::sqrt(most);
   std::size_t below = 0;
+  for (KdItem& item : items) item.key = static_cast<float>((row(item)[best] - mean) * unit);
+  // Lomuto's partition, which needs no branch.
   for (KdItem& item : items) {
-    item.key = static_cast<float>((row(item)[best] - mean) * unit);
-    below += item.key < 0 ? 1 : 0;
+    const bool is_below = item.key < 0;
+    std::swap(item, items[below]);
+    below += is_below ? 1 : 0;
   }
   const std::size_t leaves = (items.size() + leaf_size - 1) / leaf_size;
   const std::size_t fewest = (leaves + 7) / 8;
   const std::size_t split =
       std::clamp((below + (leaf_size / 2)) / leaf_size, fewest, leaves - fewest) * leaf_size;
-  std::ranges::nth_element(items, items.begin() + static_cast<std::ptrdiff_t>(split), {},
-                           &KdItem::key);
+  // Usually only a few items must cross over, and a heap finds those in one predictable pass.
+  const auto at = [&](std::size_t index) {
+    return items.begin() + static_cast<std::ptrdiff_t>(index);
+  };
+  if (std::max(below, split) - std::min(below, split) > leaf_size) {
+    std::ranges::nth_element(items, at(split), {}, &KdItem::key);
+  } else if (below < split) {
+    std::ranges::partial_sort(at(below), at(split), items.end(), {}, &KdItem::key);
+  } else {
+    std::ranges::partial_sort(std::reverse_iterator(at(below)), std::reverse_iterator(at(split)),
+                              items.rend(), std::greater(), &KdItem::key);
+  }
   return split;
 }
 

@@ -8,7 +8,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
 #include "nodekin/graph.hpp"
 
@@ -16,7 +15,6 @@ namespace nodekin::role {
 
 inline constexpr std::size_t leaf_size = 32;
 inline constexpr std::size_t max_dimensions = 64;
-inline constexpr double sphere_tolerance = 1e-6;
 
 using Embedding = std::array<double, max_dimensions>;
 
@@ -24,10 +22,9 @@ struct Embeddings {
   Buffer<double> coordinates;  ///< A row of `width` for each node; NaN where one is missing.
   std::size_t width;
   double error;  ///< How far rounding may have moved an embedding or a query.
-  /// Set if each embedding is a whole distribution, so that it lies on a unit sphere: over the
-  /// coordinates that it has, it is 1 away, within `sphere_tolerance`, from the point whose every
-  /// coordinate is this. A node that has no coordinate in common with the query is then no result.
-  std::optional<double> sphere_centre;
+  /// Whether every position of a signature is a coordinate. A node that has none in common with the
+  /// query is then no result.
+  bool whole = false;
 
   [[nodiscard]] const double* row(std::size_t index) const { return &coordinates[index * width]; }
 };

@@ -5,6 +5,7 @@
 
 #include "core/parallel.hpp"
 #include "kernels/role/hellinger.hpp"
+#include "kernels/strategies.hpp"
 
 namespace nodekin::role {
 namespace {
@@ -48,12 +49,15 @@ class KnnSearch::SourceRun : public Visitor {
     }
   }
 
-  void visit(std::span<const Node> representatives) override {
-    check_stop(owner_->context_);
+  void prefetch(std::span<const Node> representatives) const override {
     for (const Node representative : representatives) {
       owner_->targets_.prefetch(representative);
       __builtin_prefetch(&owner_->next_[representative]);
     }
+  }
+
+  void visit(std::span<const Node> representatives) override {
+    check_stop(owner_->context_);
     collector_->count_work(representatives.size());
     std::array<double, visit_size> found;
     divergences(owner_->targets_, signature_, representatives, found.data());
@@ -73,7 +77,8 @@ class KnnSearch::SourceRun : public Visitor {
 
   [[nodiscard]] double farthest_wanted() const { return -collector_->threshold(); }
   void update_radius() {
-    set_squared_radius(squared_radius_for(owner_->targets_, farthest_wanted()));
+    set_squared_radius(squared_radius_for(owner_->targets_, farthest_wanted()),
+                       collector_->threshold() > collector_->filter().floor);
   }
 
   // A group's members come in node order, so once one loses the rest would too.
@@ -115,7 +120,9 @@ void KnnSearch::search(std::span<const Node> sources, Collector& collector) {
   };
   // Each query of a batch needs its own collector. An overall ranking has only one, so it searches
   // one query at a time.
-  const std::size_t slots = collector.overall() ? 1 : std::min(runs_.size(), sources.size() + 1);
+  const std::size_t slots = collector.overall() || !allows(context_, Strategy::tree_batches)
+                                ? 1
+                                : std::min(runs_.size(), sources.size() + 1);
   // A collector may hold a flag for each node, so copying it for each batch would be quadratic.
   if (std::exchange(copied_, &collector) != &collector) spare_collectors_.clear();
   if (spare_collectors_.size() < slots - 1) spare_collectors_.resize(slots - 1, collector);
@@ -124,11 +131,13 @@ void KnnSearch::search(std::span<const Node> sources, Collector& collector) {
     for (std::size_t run = 0; !sources.empty() && queries_.size() < slots;
          sources = sources.subspan(run)) {
       prefetch_sources();
-      for (run = 1; run < sources.size() && same_signature(sources_, sources[0], sources[run]);)
+      for (run = 1; run < sources.size() && allows(context_, Strategy::shared_search) &&
+                    same_signature(sources_, sources[0], sources[run]);)
         ++run;
       const std::size_t slot = queries_.size();
       Collector& own = slot == 0 ? collector : spare_collectors_[slot - 1];
       if (searcher_ && sources_.has(sources[0])) {
+        count_work(context_, Strategy::shared_search, run - 1);
         queries_.push_back(runs_[slot].start(sources.first(run), own));
         continue;
       }

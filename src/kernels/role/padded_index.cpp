@@ -21,14 +21,13 @@
 #include "kernels/role/hellinger.hpp"
 #include "kernels/role/index.hpp"
 #include "kernels/role/variance_bound.hpp"
+#include "kernels/strategies.hpp"
 
 namespace nodekin::role {
 namespace {
 
-// Costs for one member, roughly in nanoseconds.
-constexpr std::size_t cost_to_bound = 5;
-constexpr std::size_t cost_to_compare = 50;
-constexpr std::size_t cost_to_index = 150;
+// Building a tree costs about as much as scanning its members this many times.
+constexpr std::size_t scans_per_tree = 2;
 // A query must be this many times a list's length for a bound to cost less than their divergence.
 constexpr std::size_t min_length_ratio = 12;
 
@@ -45,8 +44,8 @@ struct LengthClass {
   bool has_filler;  // Without one there is no padding, and no variance bound.
   HellingerEmbedder embedder;
   std::unique_ptr<WideTree> tree;
-  std::span<const Node> nodes;           // In the tree's order.
-  std::vector<VarianceBound::Run> runs;  // For each of `nodes`.
+  std::span<const Node> nodes;  // In the tree's order.
+
   // The members' least bound, for each length below half of theirs.
   std::vector<double> variance_bound;
 };
@@ -54,7 +53,7 @@ struct LengthClass {
 // What the queries of one length share.
 struct LengthState {
   struct Shorter {
-    std::atomic<std::size_t> spent = 0;
+    std::atomic<std::size_t> scanned = 0;
     Lazy<WideTree> tree;
   };
   struct Longer {
@@ -86,13 +85,11 @@ void build_class(LengthClass& members, std::span<const Node> nodes, const Signat
                  const Context& context) {
   members.tree = std::make_unique<WideTree>(members.embedder.tree(signatures, nodes, context));
   members.nodes = members.tree->nodes();
-  members.runs.reserve(nodes.size());
+
   members.variance_bound.assign(members.length / 2, infinity);
   VarianceBound variance_bound;
   for (const Node node : members.nodes) {
-    const Signature signature = signatures[node];
-    members.runs.push_back({signature.filler, signature.head});
-    variance_bound.assign(signature);
+    variance_bound.assign(signatures[node]);
     for (std::size_t shorter = 0; shorter < members.variance_bound.size(); ++shorter) {
       members.variance_bound[shorter] =
           std::min(members.variance_bound[shorter], variance_bound.against_any(shorter));
@@ -148,7 +145,7 @@ class PaddedSearcher : public Searcher {
   PaddedSearcher(const PaddedIndex& index, const Context& context)
       : index_(index), context_(context) {}
 
-  [[nodiscard]] std::size_t batch_size() const override { return 64; }
+  [[nodiscard]] std::size_t batch_size() const override { return WideTree::max_batch; }
 
   void find(std::span<const Query> queries) override {
     while (!queries.empty()) {
@@ -173,8 +170,8 @@ class PaddedSearcher : public Searcher {
     Query query;
     std::vector<double> tails;
     VarianceBound variance_bound;
-    Embedding embedding;  // At its own length.
-    Embedding padded;     // At the length of a longer class.
+    Embedding embedding{};  // At its own length.
+    Embedding padded{};     // At the length of a longer class.
   };
 
   // Searches a longer and a shorter class in turn, outwards from the queries' length, so that the
@@ -188,6 +185,7 @@ class PaddedSearcher : public Searcher {
       }
       if (shorter != 0) search_shorter(--shorter, probes);
     }
+    queue_.flush();
   }
 
   // Returns false if the variance bound rules out this class for every query. It then also rules
@@ -196,11 +194,15 @@ class PaddedSearcher : public Searcher {
     embedded_.clear();
     for (Probe& probe : probes) {
       const auto& [signature, visitor] = probe.query;
-      if (signature.filler > 0 && longer.bound > visitor->squared_radius()) continue;
+      if (signature.filler > 0 && longer.bound > visitor->squared_radius() &&
+          allows(context_, Strategy::class_bound)) {
+        count_work(context_, Strategy::class_bound, 1);
+        continue;
+      }
       longer.members->embedder.write(signature, probe.tails, probe.padded.data());
-      embedded_.push_back({probe.padded.data(), visitor});
+      embedded_.push_back({&probe.padded, visitor});
     }
-    longer.members->tree->search(embedded_);
+    longer.members->tree->search(embedded_, queue_, context_);
     return !embedded_.empty();
   }
 
@@ -210,46 +212,40 @@ class PaddedSearcher : public Searcher {
     embedded_.clear();
     for (const Probe& probe : probes) {
       Visitor& visitor = *probe.query.visitor;
-      if (members.has_filler &&
+      if (members.has_filler && allows(context_, Strategy::class_bound) &&
           (probe.variance_bound.against_any(members.length) > visitor.squared_radius() ||
            probe.variance_bound.rules_out(members.length, visitor.squared_radius()))) {
+        count_work(context_, Strategy::class_bound, 1);
         continue;
       }
-      if (shared.spent.load(std::memory_order_relaxed) <
-          cost_to_index * (members.nodes.size() + 8)) {
-        shared.spent.fetch_add(scan(members, probe.variance_bound, visitor),
-                               std::memory_order_relaxed);
+      if (!allows(context_, Strategy::padded_trees) ||
+          shared.scanned.load(std::memory_order_relaxed) <
+              scans_per_tree * (members.nodes.size() + 8)) {
+        shared.scanned.fetch_add(members.nodes.size(), std::memory_order_relaxed);
+        scan(members, probe.variance_bound, visitor);
       } else {
-        embedded_.push_back({probe.embedding.data(), &visitor});
+        embedded_.push_back({&probe.embedding, &visitor});
       }
     }
     const auto build = [&] {
+      count_work(context_, Strategy::padded_trees, members.nodes.size());
       return state_->embedder.tree(index_.signatures(), members.nodes, context_);
     };
-    if (!embedded_.empty()) shared.tree.get(build).search(embedded_);
+    if (!embedded_.empty()) shared.tree.get(build).search(embedded_, queue_, context_);
   }
 
-  // Visits the members that the variance bound does not rule out, and returns the cost of that.
-  std::size_t scan(const LengthClass& members, const VarianceBound& variance_bound,
-                   Visitor& visitor) {
+  void scan(const LengthClass& members, const VarianceBound& variance_bound, Visitor& visitor) {
     check_stop(context_);
-    std::size_t cost = cost_to_bound * members.nodes.size();
-    const bool far_shorter = state_->length > min_length_ratio * members.length;
-    std::array<Node, visit_size> nodes;
-    std::size_t taken = 0;
-    for (std::size_t index = 0; index < members.nodes.size(); ++index) {
-      const VarianceBound::Run run = members.runs[index];
-      const Node node = nodes[taken] = members.nodes[index];
-      bool near = run.filler == 0 ||
-                  !variance_bound.rules_out(members.length, run, visitor.squared_radius());
-      cost += near ? cost_to_compare : 0;
-      if (far_shorter && near)
-        near = !variance_bound.rules_out(index_.signatures()[node], visitor.squared_radius());
-      taken += near ? 1 : 0;
-      if (taken == visit_size) visitor.visit({nodes.data(), std::exchange(taken, 0)});
+    const bool far_shorter = allows(context_, Strategy::list_bound) &&
+                             state_->length > min_length_ratio * members.length;
+    for (const Node node : members.nodes) {
+      if (far_shorter &&
+          variance_bound.rules_out(index_.signatures()[node], visitor.squared_radius())) {
+        count_work(context_, Strategy::list_bound, 1);
+      } else {
+        queue_.add(visitor, node);
+      }
     }
-    if (taken != 0) visitor.visit({nodes.data(), taken});
-    return cost;
   }
 
   const PaddedIndex& index_;
@@ -257,6 +253,7 @@ class PaddedSearcher : public Searcher {
   std::shared_ptr<LengthState> state_;
   std::vector<Probe> probes_;
   std::vector<TreeQuery> embedded_;
+  VisitQueue queue_;
 };
 
 std::unique_ptr<Searcher> PaddedIndex::searcher(const Context& context) const {

@@ -13,6 +13,7 @@
 #include "kernels/role/farthest_pair.hpp"
 #include "kernels/role/groups.hpp"
 #include "kernels/role/knn_search.hpp"
+#include "kernels/strategies.hpp"
 
 namespace nodekin::role {
 namespace {
@@ -40,17 +41,17 @@ class NodeSubset {
     return index_
         .get([&] {
           const Buffer<Node>& representatives = groups(context).representatives;
-          return representatives.empty()
-                     ? nullptr
-                     : make_index(*signatures_, representatives, members_.empty(), context);
+          return representatives.empty() ? nullptr
+                                         : make_index(*signatures_, representatives, context);
         })
         .get();
   }
 
   /// Whether all scans so far, and one of this many more pairs, would cost less than the index.
   [[nodiscard]] bool can_scan(double pairs, const Context& context) const {
-    return scanned_ + pairs <=
-           pairs_to_index * static_cast<double>(groups(context).representatives.size());
+    return allows(context, Strategy::scan_first) &&
+           scanned_ + pairs <=
+               pairs_to_index * static_cast<double>(groups(context).representatives.size());
   }
   /// Counts pairs that a search has to cover, whether it scans them or not.
   void charge(double pairs) const { scanned_ += pairs; }
@@ -102,6 +103,7 @@ class RoleWorker : public Worker {
       const bool scans = targets_.can_scan(pairs, context_);
       targets_.charge(pairs);
       if (scans) {
+        count_work(context_, Strategy::scan_first, sources.size());
         scan(sources, collector);
         return;
       }

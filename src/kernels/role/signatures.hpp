@@ -7,6 +7,7 @@
 // symmetric bit for bit.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -94,8 +95,11 @@ class Signatures {
   }
 
   [[gnu::always_inline]] void prefetch(Node node) const {
-    __builtin_prefetch(start(node));
-    __builtin_prefetch(start(node) + 8);
+    // Always as many lines, so that no branch waits for the record's length.
+    const double* first = start(node);
+    const double* last = start(node + 1) - 1;
+    for (std::size_t line = 0; line < (fixed() ? 2 : 8); ++line)
+      __builtin_prefetch(std::min(first + (line * 8), last));
   }
 
   /// The names of a fixed signature's entries. Empty if the entries belong to landmarks.

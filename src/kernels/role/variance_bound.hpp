@@ -6,8 +6,8 @@
 //
 //     Σ (√p − √c)² ≥ Σ (√p − mean √p)²,
 //
-// the sum of squared deviations of its square roots. With prefix sums, that bounds a pair, or a
-// whole class of lengths, in constant time.
+// the sum of squared deviations of its square roots. With prefix sums, that bounds a whole
+// class of lengths in constant time.
 #pragma once
 
 #include <algorithm>
@@ -23,12 +23,6 @@ namespace nodekin::role {
 /// Each bound is on the squared distance between square roots, the distance between embeddings.
 class VarianceBound {
  public:
-  /// A shorter list's filler before rescaling, and where its run starts.
-  struct Run {
-    double filler;
-    std::uint32_t head;
-  };
-
   void assign(const Signature& signature) {
     length_ = signature.length;
     rounding_ = 1e-15 * (100.0 + signature.length);
@@ -55,19 +49,7 @@ class VarianceBound {
     return true;
   }
 
-  /// Whether one shorter list is outside the radius, judged by its run alone, with neither a
-  /// division nor a square root.
-  [[nodiscard]] bool rules_out(std::size_t shorter, Run run, double squared_radius) const {
-    const Window part = window(run.head, run.head + length_ - shorter);
-    const double mass = 1 + (static_cast<double>(length_ - shorter) * run.filler);
-    // Tests Σ (√p − √c)² > squared_radius for c = filler / mass, by moving the cross term to the
-    // right and squaring both sides.
-    const double left =
-        ((part.values - rounding_ - squared_radius) * mass) + (part.size * run.filler);
-    return left * std::abs(left) > 4 * run.filler * mass * part.roots * part.roots;
-  }
-
-  /// The same, judged by the whole shorter list, in time linear in its length and not in this
+  /// Whether one shorter list is outside the radius, in time linear in its length and not in this
   /// one's.
   [[nodiscard]] bool rules_out(const Signature& shorter, double squared_radius) const {
     const std::size_t run = length_ - shorter.length;

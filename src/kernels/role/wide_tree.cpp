@@ -27,17 +27,13 @@ std::vector<std::uint32_t> children_of(const KdTree& binary_tree, std::uint32_t 
   return cells;
 }
 
-std::size_t box_floats(std::size_t children, std::size_t width) {
-  return (children + WideTree::box_set - 1) / WideTree::box_set * width * 2 * WideTree::box_set;
-}
-
 }  // namespace
 
 WideTree::WideTree(std::span<const Node> nodes, const Embeddings& embeddings,
                    const Context& context)
     : width_(embeddings.width),
       error_(embeddings.error),
-      sphere_centre_(embeddings.sphere_centre),
+      whole_(embeddings.whole),
       nodes_(nodes.size()) {
   const KdTree binary_tree = build_kd_tree(embeddings, context);
   std::ranges::transform(binary_tree.rows, nodes_.begin(),
@@ -58,12 +54,10 @@ std::vector<std::uint32_t> WideTree::lay_out(const KdTree& binary_tree) {
   std::vector<std::uint32_t> roots{0};
   std::uint64_t floats = 0;
   for (std::size_t number = 0; number < roots.size(); ++number) {
-    const Presence presence = binary_tree.cells[roots[number]].presence;
     const std::vector<std::uint32_t> own = children_of(binary_tree, roots[number]);
     branches_.push_back({0, floats, 0, static_cast<std::uint32_t>(cells.size()),
-                         static_cast<std::uint16_t>(own.size()),
-                         presence.in_all != presence.in_any});
-    floats += box_floats(own.size(), width_);
+                         static_cast<std::uint16_t>(own.size())});
+    floats += width_ * 2 * fanout;
     for (const std::uint32_t index : own) {
       const KdTree::Cell& cell = binary_tree.cells[index];
       branches_.back().bounded |= cell.presence.in_all;
@@ -77,7 +71,8 @@ std::vector<std::uint32_t> WideTree::lay_out(const KdTree& binary_tree) {
       }
     }
   }
-  corners_.resize(branches_.size() * width_);
+  // A search reads whole vectors of a corner.
+  corners_.assign((branches_.size() * width_) + 8, 0);
   floats_.resize(floats);
   return cells;
 }
@@ -89,7 +84,7 @@ void WideTree::fill(std::size_t number, std::span<const std::uint32_t> cells,
   const auto offset = [&](double coordinate, std::size_t axis) {
     return static_cast<float>((coordinate - corner[axis]) * scale_);
   };
-  std::fill_n(&floats_[branch.start], box_floats(cells.size(), width_), 0.0F);
+  std::fill_n(&floats_[branch.start], width_ * 2 * fanout, 0.0F);
   double diagonal = 0;
   for (std::size_t axis = 0; axis < width_; ++axis) {
     KdTree::Extent all{infinity, -infinity};
@@ -101,10 +96,9 @@ void WideTree::fill(std::size_t number, std::span<const std::uint32_t> cells,
     corner[axis] = all.low;
     diagonal += (all.high - all.low) * (all.high - all.low);
     for (std::size_t position = 0; position < cells.size(); ++position) {
-      float* box = &floats_[branch.start + (((position / box_set * width_) + axis) * 2 * box_set) +
-                            (position % box_set)];
+      float* box = &floats_[branch.start + (axis * 2 * fanout) + position];
       box[0] = offset(binary_tree.boxes[(cells[position] * width_) + axis].low, axis);
-      box[box_set] = offset(binary_tree.boxes[(cells[position] * width_) + axis].high, axis);
+      box[fanout] = offset(binary_tree.boxes[(cells[position] * width_) + axis].high, axis);
     }
   }
   branch.error = 2 * std::numeric_limits<float>::epsilon() * std::sqrt(diagonal);

@@ -10,54 +10,26 @@
 // separates neighbours that differ only in the twelfth digit.
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "kernels/role/kd_tree.hpp"
+#include "kernels/role/visitor.hpp"
 
 namespace nodekin::role {
 
-/// Nodes are visited this many at a time, so that a shrinking radius can rule out the rest.
-inline constexpr std::size_t visit_size = 12;
-
-class Visitor {
- public:
-  virtual ~Visitor() = default;
-  /// Takes up to `visit_size` nodes that are within the radius, and may shrink the radius.
-  virtual void visit(std::span<const Node> nodes) = 0;
-
-  /// The squared distance beyond which no node is wanted.
-  [[nodiscard]] double squared_radius() const { return squared_radius_; }
-  /// Its square root, enlarged slightly so that rounding hides no node.
-  [[nodiscard]] double radius() const { return radius_; }
-
- protected:
-  void set_squared_radius(double squared_radius) {
-    squared_radius_ = squared_radius;
-    radius_ = std::sqrt(squared_radius) * (1 + 1e-5);
-  }
-
- private:
-  double squared_radius_ = 0;
-  double radius_ = 0;
-};
-
 /// A query's embedding, and the visitor that receives the nodes near it.
 struct TreeQuery {
-  const double* embedding;
+  const Embedding* embedding;
   Visitor* visitor;
 };
 
 class WideTree {
  public:
   static constexpr std::size_t fanout = 16;
-  static constexpr std::size_t max_batch = 32;
-  /// Boxes are stored in sets of this many: for each coordinate, their lows and then their highs.
-  static constexpr std::size_t box_set = 8;
+  static constexpr std::size_t max_batch = 64;
 
   struct Child {
     Presence presence;
@@ -67,25 +39,27 @@ class WideTree {
   };
   struct Branch {
     std::uint64_t bounded;  ///< The coordinates that some child's box bounds.
-    std::uint64_t start;    ///< Where its children's boxes are among the floats.
+    std::uint64_t start;    ///< Among the floats: for each coordinate, 16 lows and 16 highs.
     double error;           ///< The largest rounding error of its floats.
     std::uint32_t first;    ///< Its first child.
     std::uint16_t size;
-    bool mixed;  ///< Whether its points differ in which coordinates they lack.
   };
 
   /// `nodes` is not empty.
   WideTree(std::span<const Node> nodes, const Embeddings& embeddings, const Context& context);
 
   /// For each query, visits every node within its visitor's radius, mostly the nearer ones first.
-  /// It is fastest if each `max_batch` consecutive queries are near each other.
-  void search(std::span<const TreeQuery> queries) const;
+  /// There
+  /// are at most `max_batch`, and it is fastest if they are near each other. Some visits may be
+  /// left in the queue.
+  void search(std::span<const TreeQuery> queries, VisitQueue& queue, const Context& context) const;
 
   /// The nodes, with near ones together.
   [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
   [[nodiscard]] std::size_t width() const { return width_; }
   [[nodiscard]] double error() const { return error_; }
-  [[nodiscard]] std::optional<double> sphere_centre() const { return sphere_centre_; }
+  /// See `Embeddings::whole`.
+  [[nodiscard]] bool whole() const { return whole_; }
   /// The root is number 0.
   [[nodiscard]] const Branch& branch(std::size_t number) const { return branches_[number]; }
   [[nodiscard]] const Child* children(const Branch& branch) const {
@@ -105,7 +79,7 @@ class WideTree {
 
   std::size_t width_;
   double error_;
-  std::optional<double> sphere_centre_;
+  bool whole_;
   double scale_ = 1;
   Buffer<Node> nodes_;
   std::vector<Branch> branches_;

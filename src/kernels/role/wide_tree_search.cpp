@@ -11,11 +11,13 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <numeric>
-#include <optional>
+#include <utility>
 
-#include "kernels/role/traversal_state.hpp"
+#include "kernels/role/wide_tree.hpp"
+#include "kernels/strategies.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/role/wide_tree_search.cpp"
@@ -31,8 +33,10 @@ namespace hn = hwy::HWY_NAMESPACE;
 // A key is a squared distance as a float, with its lowest bits replaced by a slot number in a leaf
 // or branch. As integers, keys are distinct and in the order of the distances.
 constexpr std::int32_t slot_bits = leaf_size - 1;
+// A query's candidates in one leaf wait in the queue only if there are this few.
+constexpr int max_queued = 4;
 using Keys = std::array<std::int32_t, leaf_size>;
-using FloatTag = hn::CappedTag<float, WideTree::box_set>;
+using FloatTag = hn::CappedTag<float, WideTree::fanout>;
 using Floats = hn::Vec<FloatTag>;
 using KeyTag = hn::RebindToSigned<FloatTag>;
 
@@ -76,183 +80,261 @@ HWY_INLINE hn::Vec<KeyTag> write_keys(Floats distances, std::size_t first, std::
   return found;
 }
 
+template <class Tag>
+HWY_INLINE std::uint64_t bits_of(Tag tag, hn::Mask<Tag> mask) {
+  std::array<std::uint8_t, 8> bytes;
+  hn::StoreMaskBits(tag, mask, bytes.data());
+  // Reading more bytes at once than were just stored would stall the processor.
+  std::uint64_t bits = 0;
+  for (std::size_t byte = 0; byte * 8 < hn::Lanes(tag); ++byte)
+    bits |= std::uint64_t{bytes[byte]} << (8 * byte);
+  return bits;
+}
+
 HWY_INLINE std::uint64_t bits_below(hn::Vec<KeyTag> keys, std::int32_t key_limit) {
-  std::array<std::uint8_t, 8> bits;
-  hn::StoreMaskBits(KeyTag(), hn::Lt(keys, hn::Set(KeyTag(), key_limit)), bits.data());
-  return bits[0];
+  return bits_of(KeyTag(), hn::Lt(keys, hn::Set(KeyTag(), key_limit)));
+}
+
+struct ActiveQuery {
+  const double* embedding;
+  Visitor* visitor;
+  std::uint64_t present;  // The coordinates that it has.
+};
+
+// Calls `even` or `odd` for each axis in the mask. They keep separate sums, which hides the latency
+// of an addition.
+template <class Even, class Odd>
+HWY_INLINE void for_each_axis(std::uint64_t axes, const Even& even, const Odd& odd) {
+  std::size_t axis = 0;
+  for (const std::size_t run = std::countr_one(axes) & 62U; axis < run; axis += 2) {
+    even(axis);
+    odd(axis + 1);
+  }
+  for (axes = axes >> axis << axis; axes != 0; axes &= axes - 1) even(std::countr_zero(axes));
 }
 
 class BatchTraversal {
  public:
-  static void search_branch(const WideTree& tree, std::size_t number,
-                            std::span<const TraversalState> batch);
+  /// Returns the number of times that a query was tested against a branch or a leaf.
+  static std::size_t search_branch(const WideTree& tree, std::size_t number,
+                                   std::span<const ActiveQuery> batch, VisitQueue& queue);
 
  private:
-  using QueryMask = std::uint32_t;  // A bit for each query of the batch.
+  using QueryMask = std::uint64_t;  // A bit for each query of the batch.
 
-  BatchTraversal(const WideTree& tree, std::size_t number, std::span<const TraversalState> batch)
+  BatchTraversal(const WideTree& tree, std::size_t number, std::span<const ActiveQuery> batch,
+                 VisitQueue& queue)
       : tree_(tree),
         branch_(tree.branch(number)),
         children_(tree.children(branch_)),
-        batch_(batch) {
-    const double* corner = tree.corner(number);
-    for (std::size_t query = 0; query < batch.size(); ++query) {
-      batch[query].write_offsets(tree, corner, offsets_[query].data());
-      update_key_limit(query);
-    }
+        batch_(batch),
+        queue_(queue),
+        stride_((tree.width() + 7) / 8 * 8) {
+    for (std::size_t query = 0; query < batch.size(); ++query)
+      write_offsets(query, tree.corner(number));
     nearest_.fill(std::numeric_limits<std::int32_t>::max());
     for (std::size_t query = 0; query < batch.size(); ++query) measure_children(query);
+    update_limits();
   }
 
-  void search() {
+  std::size_t search() {
+    std::array<QueryMask, WideTree::fanout> entered{};
     std::uint64_t first = 0;
-    std::uint64_t later = 0;
-    for (std::size_t child = 0; child < WideTree::fanout; ++child) {
-      first |= static_cast<std::uint64_t>(first_choices_[child] != 0) << child;
-      later |=
-          static_cast<std::uint64_t>(static_cast<QueryMask>(near_[child]) != first_choices_[child])
-          << child;
+    for (std::size_t query = 0; query < batch_.size(); ++query) {
+      if (batch_[query].visitor->settled()) continue;
+      const std::size_t slot = first_choice(query);
+      entered[slot] |= QueryMask{1} << query;
+      first |= 1U << slot;
     }
-    for (; first != 0; first &= first - 1)
-      enter(std::countr_zero(first), first_choices_[std::countr_zero(first)]);
+    for (; first != 0; first &= first - 1) {
+      const std::size_t slot = std::countr_zero(first);
+      enter(slot, entered[slot] & wanting(slot));
+    }
+    std::uint64_t wanted = 0;
+    for (std::size_t query = 0; query < batch_.size(); ++query) wanted |= near_[query];
     Keys order;
-    for (const std::int32_t key :
-         std::span(order).first(sort_keys(nearest_, later, branch_.size, order))) {
-      const std::size_t child = key & slot_bits;
-      enter(child, static_cast<QueryMask>(near_[child]) & ~first_choices_[child]);
+    const std::size_t count = sort_keys(nearest_, wanted, branch_.size, order);
+    for (std::size_t next = 0; next < count; ++next) {
+      if (next + 1 < count) prefetch(children_[order[next + 1] & slot_bits]);
+      const std::size_t slot = order[next] & slot_bits;
+      enter(slot, wanting(slot) & ~entered[slot]);
     }
+    return tests_;
   }
 
-  HWY_INLINE void update_key_limit(std::size_t query) {
-    const double radius = (batch_[query].radius(tree_) + branch_.error) * tree_.scale();
-    const auto squared = static_cast<float>(
-        radius < 1e19 ? radius * radius : std::numeric_limits<double>::infinity());
-    key_limits_[query] = (std::bit_cast<std::int32_t>(squared) | slot_bits) + 1;
+  HWY_INLINE void prefetch(const WideTree::Child& child) const {
+    if (child.size == 0) return;
+    __builtin_prefetch(&tree_.nodes()[child.first]);
+    __builtin_prefetch(&tree_.nodes()[child.first + child.size - 1]);
+    const float* points = tree_.floats(child.start);
+    for (std::size_t line = 0; line < 2 * std::bit_width(child.presence.in_all); ++line)
+      __builtin_prefetch(points + (line * 16));
+  }
+
+  // Writes the query's coordinates as the tree stores its points: scaled offsets from the corner.
+  HWY_INLINE void write_offsets(std::size_t query, const double* corner) {
+    const hn::CappedTag<double, 8> tag;
+    const hn::Rebind<float, decltype(tag)> float_tag;
+    for (std::size_t axis = 0; axis < tree_.width(); axis += hn::Lanes(tag)) {
+      const auto own = hn::LoadU(tag, batch_[query].embedding + axis);
+      const auto offset =
+          hn::Mul(hn::Sub(own, hn::LoadU(tag, corner + axis)), hn::Set(tag, tree_.scale()));
+      hn::StoreU(hn::DemoteTo(float_tag, offset), float_tag, &offsets_[(query * stride_) + axis]);
+    }
   }
 
   HWY_INLINE void measure_children(std::size_t query) {
-    constexpr std::size_t set = WideTree::box_set;
     const FloatTag tag;
     const KeyTag key_tag;
-    const auto none = hn::Set(key_tag, std::numeric_limits<std::int32_t>::max());
-    auto least = none;
+    const float* offsets = &offsets_[query * stride_];
     for (std::size_t first = 0; first < branch_.size; first += hn::Lanes(tag)) {
-      const float* boxes =
-          tree_.floats(branch_.start + (first / set * tree_.width() * 2 * set) + (first % set));
-      auto sum = hn::Zero(tag);
-      for (std::uint64_t bits = branch_.bounded & batch_[query].present; bits != 0;
-           bits &= bits - 1) {
-        const auto axis = static_cast<std::size_t>(std::countr_zero(bits));
-        const auto coordinate = hn::Set(tag, offsets_[query][axis]);
-        const auto clamped = hn::Min(hn::Max(coordinate, hn::Load(tag, boxes + (axis * 2 * set))),
-                                     hn::Load(tag, boxes + (axis * 2 * set) + set));
-        const auto gap = hn::Sub(coordinate, clamped);
-        sum = hn::MulAdd(gap, gap, sum);
-      }
-      const auto found = write_keys(sum, first, keys_[query].data());
-      const auto near = hn::And(hn::Lt(found, hn::Set(key_tag, key_limits_[query])),
-                                hn::FirstN(key_tag, branch_.size - first));
-      const auto keys = hn::IfThenElse(near, found, none);
-      const auto own_bit = hn::Set(key_tag, static_cast<std::int32_t>(QueryMask{1} << query));
-      hn::StoreU(hn::Or(hn::LoadU(key_tag, &near_[first]), hn::IfThenElseZero(near, own_bit)),
-                 key_tag, &near_[first]);
+      const float* boxes = tree_.floats(branch_.start + first);
+      const auto add_to = [&](Floats& sum) {
+        return [&](std::size_t axis) HWY_ATTR {
+          const auto coordinate = hn::Set(tag, offsets[axis]);
+          const float* lows = boxes + (axis * 2 * WideTree::fanout);
+          const auto above_low = hn::Max(coordinate, hn::Load(tag, lows));
+          const auto gap =
+              hn::Sub(coordinate, hn::Min(above_low, hn::Load(tag, lows + WideTree::fanout)));
+          sum = hn::MulAdd(gap, gap, sum);
+        };
+      };
+      auto even = hn::Zero(tag);
+      auto odd = even;
+      for_each_axis(branch_.bounded & batch_[query].present, add_to(even), add_to(odd));
+      const auto keys = write_keys(hn::Add(even, odd), first, keys_[query].data());
       hn::StoreU(hn::Min(hn::LoadU(key_tag, &nearest_[first]), keys), key_tag, &nearest_[first]);
-      least = hn::Min(least, keys);
     }
-    std::int32_t first_choice = hn::GetLane(hn::MinOfLanes(key_tag, least));
-    if (branch_.mixed) first_choice = nearest_with_same_coordinates(query).value_or(first_choice);
-    first_choices_[first_choice & slot_bits] |=
-        static_cast<QueryMask>(first_choice < key_limits_[query]) << query;
   }
 
-  // The key of the nearest child that may hold points with the query's own set of coordinates. Such
-  // points are the likeliest neighbours, even if another child's box is nearer.
-  [[nodiscard]] std::optional<std::int32_t> nearest_with_same_coordinates(std::size_t query) const {
+  HWY_INLINE void update_limit(std::size_t query) {
+    const double radius =
+        (batch_[query].visitor->radius() + tree_.error() + branch_.error) * tree_.scale();
+    const auto squared = static_cast<float>(
+        radius < 1e19 ? radius * radius : std::numeric_limits<double>::infinity());
+    key_limits_[query] = (std::bit_cast<std::int32_t>(squared) | slot_bits) + 1;
+    std::uint64_t near = 0;
+    for (std::size_t first = 0; first < branch_.size; first += hn::Lanes(KeyTag())) {
+      near |= bits_below(hn::LoadU(KeyTag(), &keys_[query][first]), key_limits_[query]) << first;
+    }
+    near_[query] = static_cast<std::uint16_t>(near);
+  }
+
+  void update_limits() {
+    flushes_ = queue_.flushes();
+    for (std::size_t query = 0; query < batch_.size(); ++query) update_limit(query);
+  }
+
+  // The nearest child, preferring one that may hold points with the query's own set of coordinates.
+  // Such points are the likeliest neighbours, even if another child's box is nearer.
+  [[nodiscard]] std::size_t first_choice(std::size_t query) const {
     const std::uint64_t present = batch_[query].present;
-    std::int32_t least = key_limits_[query];
+    std::int64_t least = std::numeric_limits<std::int64_t>::max();
     for (std::size_t child = 0; child < branch_.size; ++child) {
       const auto [in_all, in_any] = children_[child].presence;
-      if (((in_all & ~present) | (present & ~in_any)) == 0)
-        least = std::min(least, keys_[query][child]);
+      const bool other = ((in_all & ~present) | (present & ~in_any)) != 0;
+      least = std::min(least, keys_[query][child] + (std::int64_t{other} << 32U));
     }
-    return least < key_limits_[query] ? std::optional(least) : std::nullopt;
+    return least & slot_bits;
+  }
+
+  // The queries within whose radius a child's box lies.
+  HWY_INLINE QueryMask wanting(std::size_t slot) {
+    if (flushes_ != queue_.flushes()) update_limits();
+    const hn::CappedTag<std::uint16_t, WideTree::max_batch> tag;
+    const auto bit = hn::Set(tag, static_cast<std::uint16_t>(1U << slot));
+    QueryMask queries = 0;
+    for (std::size_t first = 0; first < batch_.size(); first += hn::Lanes(tag)) {
+      queries |= bits_of(tag, hn::TestBit(hn::LoadU(tag, &near_[first]), bit)) << first;
+    }
+    return queries;
   }
 
   HWY_INLINE void enter(std::size_t slot, QueryMask queries) {
     const WideTree::Child& child = children_[slot];
-    std::array<TraversalState, WideTree::max_batch> onward;
+    if (child.size != 0) {
+      tests_ += std::popcount(queries);
+      scan(child, queries);
+      return;
+    }
+    std::array<ActiveQuery, WideTree::max_batch> onward;
     std::size_t count = 0;
     for (QueryMask rest = queries; rest != 0; rest &= rest - 1) {
-      const std::size_t query = std::countr_zero(rest);
-      if (keys_[query][slot] >= key_limits_[query]) continue;
-      TraversalState& state = onward[count] = batch_[query];
-      if (child.presence.in_any != state.present &&
-          !state.project_onto(tree_, child.presence.in_any))
-        continue;
-      if (child.size == 0) {
-        ++count;
-      } else {
-        scan(child, query);
-      }
+      onward[count] = batch_[std::countr_zero(rest)];
+      count += tree_.whole() && (onward[count].present & child.presence.in_any) == 0 ? 0 : 1;
     }
     if (count == 0) return;
-    search_branch(tree_, child.start, {onward.data(), count});
-    for (; queries != 0; queries &= queries - 1) update_key_limit(std::countr_zero(queries));
+    tests_ += search_branch(tree_, child.start, {onward.data(), count}, queue_);
+    for (; queries != 0; queries &= queries - 1) update_limit(std::countr_zero(queries));
   }
 
+  // Writes the keys of a leaf's points, and returns those within the query's radius.
   HWY_INLINE std::uint64_t near_points(const WideTree::Child& leaf, std::size_t query,
                                        Keys& keys) const {
     const FloatTag tag;
     const std::size_t lanes = hn::Lanes(tag);
-    const std::int32_t key_limit = key_limits_[query];
+    const float* offsets = &offsets_[query * stride_];
     std::uint64_t near = 0;
-    for (std::size_t first = 0; first < leaf.size; first += 4 * lanes) {
+    for (std::size_t first = 0; first < leaf_size; first += 2 * lanes) {
       const float* points = tree_.floats(leaf.start + first);
-      auto sum0 = hn::Zero(tag);
-      auto sum1 = sum0;
-      auto sum2 = sum0;
-      auto sum3 = sum0;
-      for (std::uint64_t bits = leaf.presence.in_all & batch_[query].present; bits != 0;
-           bits &= bits - 1) {
-        const auto axis = static_cast<std::size_t>(std::countr_zero(bits));
-        const auto coordinate = hn::Set(tag, offsets_[query][axis]);
-        const auto add = [&](Floats sum, std::size_t part) HWY_ATTR {
-          const auto gap =
-              hn::Sub(coordinate, hn::Load(tag, points + (axis * leaf_size) + (part * lanes)));
-          return hn::MulAdd(gap, gap, sum);
+      const auto add_to = [&](Floats& low, Floats& high) {
+        return [&](std::size_t axis) HWY_ATTR {
+          const auto coordinate = hn::Set(tag, offsets[axis]);
+          const auto low_gap = hn::Sub(coordinate, hn::Load(tag, points + (axis * leaf_size)));
+          const auto high_gap =
+              hn::Sub(coordinate, hn::Load(tag, points + (axis * leaf_size) + lanes));
+          low = hn::MulAdd(low_gap, low_gap, low);
+          high = hn::MulAdd(high_gap, high_gap, high);
         };
-        sum0 = add(sum0, 0);
-        sum1 = add(sum1, 1);
-        sum2 = add(sum2, 2);
-        sum3 = add(sum3, 3);
-      }
-      const auto nearest = hn::Min(hn::Min(sum0, sum1), hn::Min(sum2, sum3));
-      if (bits_below(hn::BitCast(KeyTag(), nearest), key_limit) == 0) continue;
-      const auto note = [&](Floats sum, std::size_t slot) HWY_ATTR {
-        near |= bits_below(write_keys(sum, slot, keys.data()), key_limit) << slot;
       };
-      note(sum0, first);
-      note(sum1, first + lanes);
-      note(sum2, first + (2 * lanes));
-      note(sum3, first + (3 * lanes));
+      auto even_low = hn::Zero(tag);
+      auto even_high = even_low;
+      auto odd_low = even_low;
+      auto odd_high = even_low;
+      for_each_axis(leaf.presence.in_all & batch_[query].present, add_to(even_low, even_high),
+                    add_to(odd_low, odd_high));
+      const auto note = [&](Floats sum, std::size_t slot) HWY_ATTR {
+        near |= bits_below(write_keys(sum, slot, keys.data()), key_limits_[query]) << slot;
+      };
+      note(hn::Add(even_low, odd_low), first);
+      note(hn::Add(even_high, odd_high), first + lanes);
     }
-    return near;
+    return near & ((std::uint64_t{1} << leaf.size) - 1);
   }
 
-  HWY_INLINE void scan(const WideTree::Child& leaf, std::size_t query) {
-    Keys unsorted;
-    const std::uint64_t near = near_points(leaf, query, unsorted);
-    if (near == 0) return;
-    Keys keys;
-    const std::size_t count = sort_keys(unsorted, near, leaf.size, keys);
-    for (std::size_t next = 0; next < count && keys[next] < key_limits_[query];) {
-      std::array<Node, visit_size> nodes;
-      std::size_t taken = 0;
-      for (; taken < visit_size && next < count && keys[next] < key_limits_[query]; ++next) {
-        nodes[taken++] = tree_.nodes()[leaf.first + (keys[next] & slot_bits)];
+  // Measures the leaf for every query before it acts on any, so that no branch waits for a result.
+  HWY_NOINLINE void scan(const WideTree::Child& leaf, QueryMask queries) {
+    alignas(64) ForEach<Keys> keys;
+    ForEach<std::uint64_t> hits;
+    QueryMask lucky = 0;
+    for (; queries != 0; queries &= queries - 1) {
+      const std::size_t query = std::countr_zero(queries);
+      hits[query] = near_points(leaf, query, keys[query]);
+      lucky |= static_cast<QueryMask>(hits[query] != 0) << query;
+    }
+    const Node* nodes = &tree_.nodes()[leaf.first];
+    bool prefetched = false;
+    for (; lucky != 0; lucky &= lucky - 1) {
+      const std::size_t query = std::countr_zero(lucky);
+      const std::uint64_t near = hits[query];
+      Visitor& visitor = *batch_[query].visitor;
+      if (std::popcount(near) <= max_queued) {
+        for (std::uint64_t bits = near; bits != 0; bits &= bits - 1)
+          queue_.add(visitor, nodes[std::countr_zero(bits)]);
+        continue;
       }
-      batch_[query].visitor->visit({nodes.data(), taken});
-      update_key_limit(query);
+      if (!std::exchange(prefetched, true)) visitor.prefetch({nodes, leaf.size});
+      Keys sorted;
+      const std::size_t size = sort_keys(keys[query], near, leaf.size, sorted);
+      for (std::size_t next = 0; next < size && sorted[next] < key_limits_[query];) {
+        std::array<Node, visit_size> some;
+        std::size_t taken = 0;
+        for (; taken < visit_size && next < size && sorted[next] < key_limits_[query]; ++next) {
+          some[taken++] = nodes[sorted[next] & slot_bits];
+        }
+        visitor.visit({some.data(), taken});
+        update_limit(query);
+      }
     }
   }
 
@@ -262,29 +344,35 @@ class BatchTraversal {
   const WideTree& tree_;
   const WideTree::Branch& branch_;
   const WideTree::Child* children_;
-  std::span<const TraversalState> batch_;
-  ForEach<std::array<float, max_dimensions>> offsets_;        // From the branch's corner.
-  ForEach<std::array<std::int32_t, WideTree::fanout>> keys_;  // Of the children.
+  std::span<const ActiveQuery> batch_;
+  VisitQueue& queue_;
+  std::size_t flushes_ = 0;  // The queue's count when the limits were last updated.
+  std::size_t stride_;
+  std::size_t tests_ = batch_.size();
+  std::array<float, WideTree::max_batch * max_dimensions> offsets_;  // `stride_` for each query.
+  alignas(64) ForEach<std::array<std::int32_t, WideTree::fanout>> keys_;  // Of the children.
   ForEach<std::int32_t> key_limits_;  // The smallest key outside the radius.
-  // For each child: the queries that may need it, those that enter it first, and its smallest key.
-  std::array<std::int32_t, WideTree::fanout> near_{};
-  std::array<QueryMask, leaf_size> first_choices_{};  // Has an entry for any slot number.
-  Keys nearest_;
+  ForEach<std::uint16_t> near_{};     // The children within the radius.
+  Keys nearest_;                      // Each child's smallest key.
 };
 
-HWY_NOINLINE void BatchTraversal::search_branch(const WideTree& tree, std::size_t number,
-                                                std::span<const TraversalState> batch) {
-  BatchTraversal(tree, number, batch).search();
+HWY_NOINLINE std::size_t BatchTraversal::search_branch(const WideTree& tree, std::size_t number,
+                                                       std::span<const ActiveQuery> batch,
+                                                       VisitQueue& queue) {
+  return BatchTraversal(tree, number, batch, queue).search();
 }
 
-void search_simd(const WideTree& tree, std::span<const TreeQuery> queries) {
-  for (std::size_t first = 0; first < queries.size(); first += WideTree::max_batch) {
-    std::array<TraversalState, WideTree::max_batch> batch;
-    const std::size_t size = std::min(batch.size(), queries.size() - first);
-    for (std::size_t query = 0; query < size; ++query)
-      batch[query] = TraversalState::start(tree, queries[first + query]);
-    BatchTraversal::search_branch(tree, 0, {batch.data(), size});
+std::size_t search_simd(const WideTree& tree, std::span<const TreeQuery> queries,
+                        VisitQueue& queue) {
+  std::array<ActiveQuery, WideTree::max_batch> batch;
+  for (std::size_t query = 0; query < queries.size(); ++query) {
+    const Embedding& embedding = *queries[query].embedding;
+    std::uint64_t present = 0;
+    for (std::size_t axis = 0; axis < tree.width(); ++axis)
+      present |= static_cast<std::uint64_t>(!std::isnan(embedding[axis])) << axis;
+    batch[query] = {embedding.data(), queries[query].visitor, present};
   }
+  return BatchTraversal::search_branch(tree, 0, {batch.data(), queries.size()}, queue);
 }
 
 }  // namespace
@@ -296,8 +384,11 @@ namespace nodekin::role {
 
 HWY_EXPORT(search_simd);
 
-void WideTree::search(std::span<const TreeQuery> queries) const {
-  HWY_DYNAMIC_DISPATCH(search_simd)(*this, queries);
+void WideTree::search(std::span<const TreeQuery> queries, VisitQueue& queue,
+                      const Context& context) const {
+  if (queries.empty()) return;
+  count_work(context, Strategy::tree_batches,
+             HWY_DYNAMIC_DISPATCH(search_simd)(*this, queries, queue));
 }
 
 }  // namespace nodekin::role

@@ -25,7 +25,8 @@ struct SeriesScorer final : Scorer {
 
   [[nodiscard]] std::unique_ptr<Worker> worker(const Context& context) const override;
   [[nodiscard]] bool symmetric() const override { return system.symmetric(); }
-  [[nodiscard]] std::size_t batch_size() const override { return wide_lanes; }
+  // Several blocks, so that the survivors of screening can share one.
+  [[nodiscard]] std::size_t batch_size() const override { return 4 * wide_lanes; }
 
   SeriesSystem system;
   Twins twins;
@@ -65,30 +66,31 @@ class SeriesWorker final : public Worker {
       scan(sources, collector);
       return;
     }
+    survivors_.clear();
     for (std::size_t first = 0; first < sources.size(); first += wide_lanes) {
-      start(sources.subspan(first, std::min(wide_lanes, sources.size() - first)));
-      if (collector.overall() && allows(context_, Strategy::screening)) screen(collector);
-      if (block_.empty()) continue;
-      relaxation_->run();
-      relaxation_->find_peaks();
-      for (std::size_t lane = 0; lane < block_.size(); ++lane) offer_best(lane, collector);
+      start_at(sources, first);
+      if (!collector.overall() || !screen(collector)) finish(collector);
+    }
+    for (std::size_t first = 0; first < survivors_.size(); first += wide_lanes) {
+      start_at(survivors_, first);
+      finish(collector);
     }
   }
 
  private:
   [[nodiscard]] Node nodes() const { return scorer_.system.series.arcs.nodes(); }
 
-  void start(std::span<const Node> sources) {
-    block_.assign(sources.begin(), sources.end());
+  void start_at(std::span<const Node> sources, std::size_t first) {
+    block_ = sources.subspan(first, std::min(wide_lanes, sources.size() - first));
     has_small_ = {};
     solved_ = {};
-    if (relaxation_ && !sources.empty()) relaxation_->start(sources);
+    if (relaxation_) relaxation_->start(block_);
   }
 
   template <class Use>
   void solve_each(std::span<const Node> sources, const Use& use) {
     for (std::size_t first = 0; first < sources.size(); first += wide_lanes) {
-      start(sources.subspan(first, std::min(wide_lanes, sources.size() - first)));
+      start_at(sources, first);
       if (relaxation_) relaxation_->run();
       for (std::size_t lane = 0; lane < block_.size(); ++lane) use(lane);
     }
@@ -120,8 +122,7 @@ class SeriesWorker final : public Worker {
   // Solves the series for the half of the block that has the lane, and returns its lane there.
   std::size_t series_lane(std::size_t lane) {
     if (const std::size_t first = lane - (lane % double_lanes); solved_ != first) {
-      solver_.solve(
-          std::span(block_).subspan(first, std::min(double_lanes, block_.size() - first)));
+      solver_.solve(block_.subspan(first, std::min(double_lanes, block_.size() - first)));
       solved_ = first;
     }
     return lane % double_lanes;
@@ -167,12 +168,20 @@ class SeriesWorker final : public Worker {
     collector.end();
   }
 
-  // Most sources have no pair among the best overall, and a few sweeps prove it. If the rest fit a
-  // narrow block, they start again in one.
-  void screen(Collector& collector) {
+  void finish(Collector& collector) {
+    relaxation_->run();
+    relaxation_->find_peaks();
+    for (std::size_t lane = 0; lane < block_.size(); ++lane) offer_best(lane, collector);
+  }
+
+  // Most sources have no pair among the best overall, and a few sweeps prove it. The rest join
+  // `survivors_`, to start again together. Returns false if they are so many that the block should
+  // go on instead.
+  bool screen(Collector& collector) {
+    if (!allows(context_, Strategy::screening)) return false;
     relaxation_->run(collector.threshold() / 8);
     relaxation_->find_peaks();
-    survivors_.clear();
+    const std::size_t before = survivors_.size();
     for (std::size_t lane = 0; lane < block_.size(); ++lane) {
       collector.begin(block_[lane]);
       const bool loses = relaxation_->visit_above(
@@ -181,16 +190,20 @@ class SeriesWorker final : public Worker {
       collector.end();
       if (!loses) survivors_.push_back(block_[lane]);
     }
-    if (survivors_.size() > narrow_lanes || survivors_.size() == block_.size()) return;
-    count_work(context_, Strategy::screening, block_.size() - survivors_.size());
-    start(survivors_);
+    const std::size_t added = survivors_.size() - before;
+    if (2 * added > block_.size()) {
+      survivors_.resize(before);
+      return false;
+    }
+    count_work(context_, Strategy::screening, block_.size() - added);
+    return true;
   }
 
   const SeriesScorer& scorer_;
   const Context& context_;
   std::optional<Relaxation> relaxation_;
   SeriesSolver solver_;
-  std::vector<Node> block_;  // The source of each lane.
+  std::span<const Node> block_;  // The source of each lane.
   std::array<std::optional<bool>, wide_lanes> has_small_;
   std::optional<std::size_t> solved_;  // The first of the lanes that `solver_` holds.
   std::vector<Node> survivors_;

@@ -9,6 +9,7 @@
 
 #include "core/parallel.hpp"
 #include "kernels/dense/vectors.hpp"
+#include "kernels/strategies.hpp"
 #include "kernels/walk/components.hpp"
 
 namespace nodekin::walk {
@@ -64,6 +65,7 @@ Interval lanczos(const Arcs& arcs, Buffer<double> vector, double unit, const Con
   std::vector<double> off_diagonal;
   double length = std::sqrt(dense::dot(vector.data(), vector.data(), vector.size()));
   for (double before = 0;; vector.swap(other)) {
+    count_work(context, Strategy::lanczos, 1);
     off_diagonal.push_back(diagonal.empty() ? 0 : length);
     for (double& value : vector) value /= length;
     parallel_each(context, arcs.nodes(), product_rows_per_chunk, [&](Node node) {
@@ -105,7 +107,7 @@ Interval power_iteration(const Arcs& arcs, bool symmetric, double enough, const 
     interval = {std::max(interval.lower, symmetric ? mean : ratios.lower),
                 std::min(interval.upper, ratios.upper)};
     if (interval.upper <= enough || interval.closed() || !std::isfinite(interval.upper)) break;
-    if (symmetric && round == rounds_before_lanczos)
+    if (symmetric && round == rounds_before_lanczos && allows(context, Strategy::lanczos))
       return lanczos(arcs, std::move(vector), interval.upper, context);
     // Without a shift, the iteration would oscillate for ever on a cycle or a bipartite graph.
     const double shift = mean * (symmetric ? 0.25 : 0.5);

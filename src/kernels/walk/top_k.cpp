@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/parallel.hpp"
+#include "kernels/strategies.hpp"
 #include "kernels/walk/spmm.hpp"
 
 namespace nodekin::walk {
@@ -21,14 +22,29 @@ double largest_value(const Frontier& frontier) {
 
 }  // namespace
 
+// An arc of a block step costs as much as two of a sparse step, or four once the block no longer
+// fits in cache.
+bool TopKSearch::is_dense(std::span<const Frontier> frontiers) const {
+  return allows(context_, Strategy::block_bound) &&
+         walker_.exceeds(frontiers, sum_.arcs.nodes() < 50'000 ? 2 : 4);
+}
+
+bool TopKSearch::pays(std::span<const Frontier> frontiers, const Collector& collector) const {
+  constexpr Offset arcs_per_result = 400;
+  Offset arcs = 0;
+  for (const Frontier& frontier : frontiers) arcs += volume(frontier, sum_.arcs.out);
+  const bool long_step =
+      collector.overall() || arcs / frontiers.size() / arcs_per_result >= collector.capacity();
+  return (long_step && allows(context_, Strategy::sparse_bound)) || is_dense(frontiers);
+}
+
 void TopKSearch::finish(std::span<const Node> sources, std::span<const Frontier> frontiers,
                         Collector& collector) {
   // Floats lack the range of doubles, so frontiers and weights are scaled to a largest value of 1.
   std::array<double, float_lanes> largest{};
   std::ranges::transform(frontiers, largest.begin(), largest_value);
-  // An arc of a block step costs as much as two of a sparse step, or four once the block no longer
-  // fits in cache.
-  const bool dense = walker_.exceeds(frontiers, sum_.arcs.nodes() < 50'000 ? 2 : 4);
+  const bool dense = is_dense(frontiers);
+  count_work(context_, dense ? Strategy::block_bound : Strategy::sparse_bound, sources.size());
   if (dense) bound_block(frontiers, largest);
   for (std::size_t lane = 0; lane < sources.size(); ++lane) {
     check_stop(context_);
@@ -45,6 +61,7 @@ void TopKSearch::finish(std::span<const Node> sources, std::span<const Frontier>
 
 void TopKSearch::bound_block(std::span<const Frontier> frontiers, std::span<const double> largest) {
   const std::size_t nodes = sum_.arcs.nodes();
+
   block_.assign(nodes * words_per_node, 0);
   bounds_.resize(nodes * float_lanes);
   peaks_.resize(groups_of(nodes) * float_lanes);

@@ -21,6 +21,9 @@ class TopKSearch {
   TopKSearch(const WalkSum& sum, double max_weight, Walker& walker, const Context& context)
       : sum_(sum), max_weight_(max_weight), walker_(walker), context_(context) {}
 
+  /// Whether the last step is long enough for bounds to save more than scoring the results costs.
+  [[nodiscard]] bool pays(std::span<const Frontier> frontiers, const Collector& collector) const;
+
   /// Takes the last step of at most `float_lanes` frontiers, and offers each source's targets.
   void finish(std::span<const Node> sources, std::span<const Frontier> frontiers,
               Collector& collector);
@@ -38,6 +41,7 @@ class TopKSearch {
     std::size_t stride;
   };
 
+  [[nodiscard]] bool is_dense(std::span<const Frontier> frontiers) const;
   void bound_block(std::span<const Frontier> frontiers, std::span<const double> largest);
   Bounds bound_arc_by_arc(const Frontier& frontier, double largest);
   // A bound of 1 stands for a score of `unit`.

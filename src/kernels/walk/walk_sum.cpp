@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "kernels/strategies.hpp"
 #include "kernels/walk/spmm.hpp"
 #include "kernels/walk/top_k.hpp"
 
@@ -48,6 +49,7 @@ class WalkWorker final : public Worker {
   WalkWorker(const WalkScorer& scorer, const Context& context)
       : scorer_(scorer),
         sum_(scorer.sum),
+        context_(context),
         walker_(sum_, context),
         search_(sum_, scorer.max_weight, walker_, context) {}
 
@@ -61,10 +63,13 @@ class WalkWorker final : public Worker {
   }
 
   void pairs(std::span<const Pair> pairs, std::span<double> values) override {
-    if (rows_are_cheaper(pairs)) {
+    if (!allows(context_, Strategy::two_ended_pairs) ||
+        (allows(context_, Strategy::pairs_by_rows) && rows_are_cheaper(pairs))) {
+      count_work(context_, Strategy::pairs_by_rows, pairs.size());
       Worker::pairs(pairs, values);
       return;
     }
+    count_work(context_, Strategy::two_ended_pairs, pairs.size());
     for (std::size_t next = 0; next < pairs.size();) {
       const Node source = pairs[next].source;
       std::size_t end = next;
@@ -81,7 +86,7 @@ class WalkWorker final : public Worker {
       const auto batch = sources.subspan(first, std::min(float_lanes, sources.size() - first));
       const auto frontiers = std::span(frontiers_).first(batch.size());
       const std::size_t taken = walker_.advance_while_sparse(batch, frontiers);
-      if (taken + 1 == sum_.steps()) {
+      if (taken + 1 == sum_.steps() && search_.pays(frontiers, collector)) {
         search_.finish(batch, frontiers, collector);
       } else {
         walker_.finish(batch, frontiers, taken,
@@ -132,6 +137,7 @@ class WalkWorker final : public Worker {
 
   const WalkScorer& scorer_;
   const WalkSum& sum_;
+  const Context& context_;
   Walker walker_;
   TopKSearch search_;
   std::array<Frontier, float_lanes> frontiers_;

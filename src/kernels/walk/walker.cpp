@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/parallel.hpp"
+#include "kernels/strategies.hpp"
 #include "kernels/walk/spmm.hpp"
 
 namespace nodekin::walk {
@@ -81,7 +82,8 @@ bool Walker::exceeds(std::span<const Frontier> frontiers, Offset passes) const {
 }
 
 bool Walker::dense(std::span<const Frontier> frontiers) const {
-  return exceeds(frontiers, (frontiers.size() + double_double_lanes - 1) / double_double_lanes);
+  return allows(context_, Strategy::block_steps) &&
+         exceeds(frontiers, (frontiers.size() + double_double_lanes - 1) / double_double_lanes);
 }
 
 std::size_t Walker::advance_while_sparse(std::span<const Node> sources,
@@ -123,6 +125,7 @@ void Walker::finish_sparse(Node source, const Frontier& frontier, const RowSink&
 
 void Walker::finish_block(std::span<const Node> sources, std::span<const Frontier> frontiers,
                           std::size_t taken, const RowSink& sink) {
+  count_work(context_, Strategy::block_steps, sources.size());
   const Node nodes = sum_.arcs.nodes();
   block_.assign(position_of(nodes, 0), 0);
   next_block_.resize(block_.size());
@@ -149,31 +152,12 @@ void Walker::hold(const Frontier& frontier) {
   forward_.set(frontier);
 }
 
-void Walker::release() {
-  forward_.clear();
-  backward_.clear();
-  pulled_ = 0;
-  forward_volume_.reset();
-}
-
-// Pulls the last step along the target's incoming arcs. A small frontier often leads to hubs, so
-// once pulling has cost as much as pushing the whole step would, the step is pushed into
-// `backward_`, and later targets are looked up there.
-DoubleDouble Walker::last_step(Node target) {
-  constexpr Offset reads_per_addition = 4;
-  const auto& [out, in] = sum_.arcs;
-  pulled_ += in.rows->degree(target);
-  if (backward_.size() == 0 && pulled_ > reads_per_addition * held_->size()) {
-    if (!forward_volume_) forward_volume_ = volume(*held_, out);
-    if (pulled_ > reads_per_addition * *forward_volume_) backward_.add_step(*held_, out);
-  }
-  return backward_.size() == 0 ? forward_.dot(in, target) : backward_[target];
-}
+void Walker::release() { forward_.clear(); }
 
 double Walker::score_pair(Pair pair, std::size_t taken) {
   check_stop(context_);
   const auto& [out, in] = sum_.arcs;
-  if (taken + 1 == sum_.steps()) return last_step(pair.target).rounded();
+  if (taken + 1 == sum_.steps()) return forward_.dot(in, pair.target).rounded();
   DoubleDouble score;
   backward_frontier_.assign(1, {pair.target, {1}});
   for (std::size_t length = 1; length + taken < sum_.steps(); ++length) {

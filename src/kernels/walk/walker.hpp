@@ -6,7 +6,6 @@
 // longest walks, and after each step the next coefficient is added at the source.
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "kernels/walk/frontier.hpp"
@@ -43,7 +42,7 @@ class Walker {
  private:
   [[nodiscard]] bool dense(std::span<const Frontier> frontiers) const;
   void pass_through(SparseAccumulator& accumulator, Frontier& frontier) const;
-  DoubleDouble last_step(Node target);
+
   void finish_sparse(Node source, const Frontier& frontier, const RowSink& sink);
   void finish_block(std::span<const Node> sources, std::span<const Frontier> frontiers,
                     std::size_t taken, const RowSink& sink);
@@ -53,8 +52,6 @@ class Walker {
   SparseAccumulator forward_;
   SparseAccumulator backward_;
   const Frontier* held_ = nullptr;
-  Offset pulled_ = 0;  // Arcs that `last_step` has read for the held frontier.
-  std::optional<Offset> forward_volume_;
   Frontier backward_frontier_;
   Buffer<double> block_;
   Buffer<double> next_block_;
