@@ -52,8 +52,10 @@ SHAPES: dict[str, Callable[[], sparse.csr_array]] = {
     "uniform-100k": shapes.uniform,
     "hubs-100k": shapes.hubs,
     "twins-100k": shapes.twins,
+    "grid-20k": functools.partial(shapes.grid, 141),
     "grid-100k": shapes.grid,
     "dense-20k": shapes.dense,
+    "star-40k": functools.partial(shapes.star, 40_000),
     "star-1m": shapes.star,
 }
 REAL = {

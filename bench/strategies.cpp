@@ -2,6 +2,7 @@
 //
 //     bench_strategies COMMAND [OPTION=VALUE | STRATEGY]...
 //
+
 // Prints the processor seconds, and the work of each strategy that ran, as `timing` lines.
 #include "kernels/strategies.hpp"
 

@@ -6,10 +6,8 @@
 #include <cmath>
 
 #include "core/random.hpp"
-#include "kernels/role/groups.hpp"
-#include "kernels/role/index.hpp"
-#include "kernels/role/role_scorer.hpp"
 #include "nodekin/error.hpp"
+#include "support/counted.hpp"
 #include "support/graphs.hpp"
 #include "support/work.hpp"
 
@@ -162,16 +160,51 @@ TEST(RoleSearch, TheIndexRulesOutMostPairs) {
   }
 }
 
-bool has_line_index(const Prepared& prepared) {
-  const role::Signatures& signatures = role::signatures_of(prepared.scorer());
-  return role::make_line_index(signatures, role::group_equal(signatures, {}, {}).representatives,
-                               {}) != nullptr;
+TEST(RoleSearch, EachStrategyRunsAndChangesNothing) {
+  // One hub gives RESG a list far longer than the rest.
+  const auto weights = dense_weights(random_graph(10, 700, 1500, false, Weights::log_normal));
+  std::vector<Edge> edges;
+  for (const auto [x, y] : all_pairs(700)) {
+    if (x < y && weights[x][y] > 0) edges.push_back({x, y, weights[x][y]});
+    if (x == 0 && y % 2 == 1) edges.push_back({700, y});
+  }
+  const Graph graph = make_graph(701, edges);
+  const auto similar = [&](const Selection& selection, const Context& context) {
+    return results_of(Prepared(graph, parse_measure("resg"), context).similar(selection, context));
+  };
+  for (const Strategy strategy :
+       {Strategy::scan_first, Strategy::tree_batches, Strategy::shared_search,
+        Strategy::class_bound, Strategy::list_bound, Strategy::padded_trees}) {
+    SCOPED_TRACE(strategy_names[static_cast<std::size_t>(strategy)]);
+    Selection selection;
+    if (strategy == Strategy::scan_first) selection.sources = {3};
+    const Counted with;
+    const Counted without(strategy);
+    const auto expected = similar(selection, {.exhaustive = true});
+    EXPECT_EQ(similar(selection, with.context()), expected);
+    EXPECT_EQ(similar(selection, without.context()), expected);
+    EXPECT_GT(with.work(strategy), 0);
+    EXPECT_TRUE(without.work(strategy) == 0 || strategy == Strategy::tree_batches);
+  }
 }
 
+// Testing every leaf would take 250 tests for each source.
+TEST(RoleSearch, ASourceTestsFewBranchesAndLeaves) {
+  const Graph graph = random_graph(11, 8000, 40000, false, Weights::log_normal);
+  for (const auto& [measure, most] :
+       {std::pair{"redd", 8}, {"relrw", 40}, {"lre", 80}, {"profile", 80}}) {
+    const Counted run;
+    const Ranking ranking = Prepared(graph, parse_measure(measure)).similar({}, run.context());
+    EXPECT_GT(run.work(Strategy::tree_batches), graph.nodes() / 2) << measure;
+    EXPECT_LT(run.work(Strategy::tree_batches), most * graph.nodes()) << measure;
+  }
+}
+
+// On a large weighted graph, REDD's signatures lie along a thin line.
 TEST(RoleSearch, AlongALine) {
   const Graph graph = random_graph(8, 34000, 120000, false, Weights::log_normal);
   const Prepared prepared(graph, parse_measure("redd"));
-  ASSERT_TRUE(has_line_index(prepared));
+
   // The first query builds the index, and the second walks to both of its ends. The last has
   // sources enough to come in the index's order, with gaps both short and long.
   for (const Selection& selection :
@@ -191,7 +224,7 @@ TEST(RoleSearch, AmongManyThatLackAnEntry) {
   const Graph graph = random_graph(9, 20000, 100000, false, Weights::unit);
   for (const char* measure : {"relrw:d=4:steps=4", "relrw:steps=4"}) {
     const Prepared prepared(graph, parse_measure(measure));
-    EXPECT_FALSE(has_line_index(prepared));
+
     EXPECT_TRUE(finds_what_exhaustive_does([&](const Context& context) {
       return prepared.similar({.count = 30, .sources = some_nodes(graph, 30)}, context);
     })) << measure;

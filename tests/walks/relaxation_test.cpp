@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
-#include "kernels/strategies.hpp"
+#include "support/counted.hpp"
 #include "support/graphs.hpp"
 #include "support/results.hpp"
 #include "walks/reference.hpp"
@@ -40,15 +39,6 @@ Graph square_grid(Node side) {
   return make_graph(side * side, edges);
 }
 
-// One thread's context, which counts the work of every strategy and may lack one.
-struct Counted {
-  explicit Counted(std::optional<Strategy> off = std::nullopt) {
-    if (off) strategies.turn_off(*off);
-  }
-  Strategies strategies;
-  Context context{.threads = 1, .strategies = &strategies};
-};
-
 template <class Expected>
 void expect_rows_near(const Buffer<double>& actual, Node nodes, const Expected& expected) {
   for (Node source = 0; source < nodes; ++source) {
@@ -74,13 +64,14 @@ TEST(Relaxation, MeetsTheDefinitionWithoutAnyOneStrategy) {
         const Dense expected = reference_scores(graph, measure);
         for (const Strategy off : {Strategy::narrow_block, Strategy::elimination,
                                    Strategy::deflation, Strategy::relaxation}) {
-          SCOPED_TRACE(testing::Message() << text << " without " << strategy_names[int(off)]);
-          Counted run(off);
-          const Prepared prepared(graph, measure, run.context);
-          expect_rows_near(prepared.matrix(all_nodes(graph.nodes()), run.context), graph.nodes(),
+          SCOPED_TRACE(testing::Message()
+                       << text << " without " << strategy_names[static_cast<std::size_t>(off)]);
+          const Counted run(off);
+          const Prepared prepared(graph, measure, run.context());
+          expect_rows_near(prepared.matrix(all_nodes(graph.nodes()), run.context()), graph.nodes(),
                            [&](Node x, Node y) { return static_cast<double>(expected[x][y]); });
-          EXPECT_EQ(run.strategies.work(off), 0);
-          EXPECT_EQ(run.strategies.work(Strategy::relaxation) > 0, off != Strategy::relaxation);
+          EXPECT_EQ(run.work(off), 0);
+          EXPECT_EQ(run.work(Strategy::relaxation) > 0, off != Strategy::relaxation);
         }
       }
     }
@@ -93,8 +84,8 @@ TEST(Relaxation, SmallScoresAreNotSwamped) {
                              core_and_fringe(45, true, Weights::unit)}) {
     for (const char* text : {"katz", "ppr:alpha=0.3"}) {
       const Measure measure = parse_measure(text);
-      Counted plain(Strategy::relaxation);
-      const auto series = value_matrix(Prepared(graph, measure, plain.context));
+      const Counted plain(Strategy::relaxation);
+      const auto series = value_matrix(Prepared(graph, measure, plain.context()));
       const auto actual = value_matrix(Prepared(graph, measure, one_thread));
       const Dense exact = reference_scores(graph, measure);
       for (const auto [x, y] : all_pairs(graph.nodes())) {
@@ -129,11 +120,11 @@ TEST(Relaxation, ListsHaveTheBitsOfWholeRows) {
 TEST(Relaxation, AListTakesFewSweepsAndNeverTheSeries) {
   const Graph graph = random_graph(1, 640, 8000, false, Weights::unit);
   const auto sweeps = [&](const Selection& selection, Strategy off) {
-    Counted run(off);
-    const Prepared prepared(graph, parse_measure("ppr"), run.context);
-    EXPECT_FALSE(prepared.predict(selection, run.context).targets.empty());
-    EXPECT_EQ(run.strategies.work(Strategy::series), 0);
-    return run.strategies.work(Strategy::relaxation) / graph.nodes();
+    const Counted run(off);
+    const Prepared prepared(graph, parse_measure("ppr"), run.context());
+    EXPECT_FALSE(prepared.predict(selection, run.context()).targets.empty());
+    EXPECT_EQ(run.work(Strategy::series), 0);
+    return run.work(Strategy::relaxation) / graph.nodes();
   };
   EXPECT_LE(sweeps({}, Strategy::screening), 13);
   EXPECT_GE(sweeps({}, Strategy::deflation), 20);
@@ -143,12 +134,12 @@ TEST(Relaxation, AListTakesFewSweepsAndNeverTheSeries) {
 }
 
 TEST(Relaxation, OneSourceTakesANarrowBlockAndTheFringeIsEliminated) {
-  Counted run;
+  const Counted run;
   const Prepared prepared(core_and_fringe(200, false, Weights::unit), parse_measure("ppr"),
-                          run.context);
-  EXPECT_EQ(prepared.predict({.sources = {{7}}}, run.context).targets.size(), 10);
-  EXPECT_EQ(run.strategies.work(Strategy::narrow_block), 1);
-  EXPECT_GE(run.strategies.work(Strategy::elimination), 15);
+                          run.context());
+  EXPECT_EQ(prepared.predict({.sources = {{7}}}, run.context()).targets.size(), 10);
+  EXPECT_EQ(run.work(Strategy::narrow_block), 1);
+  EXPECT_GE(run.work(Strategy::elimination), 15);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 //
 // The nodes of one length form a class, with a tree of its own. To search a longer class, the query
 // is padded and that tree is used. To search a shorter class, its members must be padded to the
-// query's length. They are scanned until that has cost as much as a tree would, and then a tree is
+// query's length. They are scanned until that would cost more than a tree, and then a tree is
 // built for the remaining queries of this length. Queries come in order of length, so few such
 // trees exist at once. The variance bound rules out most classes whose length is far from the
 // query's.
@@ -27,7 +27,7 @@ namespace nodekin::role {
 namespace {
 
 // Building a tree costs about as much as scanning its members this many times.
-constexpr std::size_t scans_per_tree = 2;
+constexpr std::size_t scans_per_tree = 3;
 // A query must be this many times a list's length for a bound to cost less than their divergence.
 constexpr std::size_t min_length_ratio = 12;
 
@@ -53,7 +53,7 @@ struct LengthClass {
 // What the queries of one length share.
 struct LengthState {
   struct Shorter {
-    std::atomic<std::size_t> scanned = 0;
+    std::atomic<std::size_t> wanted = 0;  // By this many queries so far.
     Lazy<WideTree> tree;
   };
   struct Longer {
@@ -156,6 +156,7 @@ class PaddedSearcher : public Searcher {
         if (count == probes_.size()) probes_.emplace_back();
         Probe& probe = probes_[count];
         probe.query = queries[count];
+        probe.past_shorter = false;
         HellingerEmbedder::sum_tails(probe.query.signature, probe.tails);
         probe.variance_bound.assign(probe.query.signature);
         state_->embedder.write(probe.query.signature, probe.tails, probe.embedding.data());
@@ -170,8 +171,9 @@ class PaddedSearcher : public Searcher {
     Query query;
     std::vector<double> tails;
     VarianceBound variance_bound;
-    Embedding embedding{};  // At its own length.
-    Embedding padded{};     // At the length of a longer class.
+    bool past_shorter = false;  // Whether the bound rules out every class that is still shorter.
+    Embedding embedding{};      // At its own length.
+    Embedding padded{};         // At the length of a longer class.
   };
 
   // Searches a longer and a shorter class in turn, outwards from the queries' length, so that the
@@ -206,32 +208,37 @@ class PaddedSearcher : public Searcher {
     return !embedded_.empty();
   }
 
-  void search_shorter(std::size_t index, std::span<const Probe> probes) {
+  void search_shorter(std::size_t index, std::span<Probe> probes) {
     const LengthClass& members = index_.classes()[index];
-    LengthState::Shorter& shared = state_->shorter[index];
-    embedded_.clear();
-    for (const Probe& probe : probes) {
-      Visitor& visitor = *probe.query.visitor;
-      if (members.has_filler && allows(context_, Strategy::class_bound) &&
-          (probe.variance_bound.against_any(members.length) > visitor.squared_radius() ||
-           probe.variance_bound.rules_out(members.length, visitor.squared_radius()))) {
+    wanting_.clear();
+    for (Probe& probe : probes) {
+      probe.past_shorter =
+          probe.past_shorter ||
+          (allows(context_, Strategy::class_bound) &&
+           probe.variance_bound.rules_out(members.length, probe.query.visitor->squared_radius()));
+      if (members.has_filler && probe.past_shorter) {
         count_work(context_, Strategy::class_bound, 1);
-        continue;
-      }
-      if (!allows(context_, Strategy::padded_trees) ||
-          shared.scanned.load(std::memory_order_relaxed) <
-              scans_per_tree * (members.nodes.size() + 8)) {
-        shared.scanned.fetch_add(members.nodes.size(), std::memory_order_relaxed);
-        scan(members, probe.variance_bound, visitor);
       } else {
-        embedded_.push_back({&probe.embedding, &visitor});
+        wanting_.push_back(&probe);
       }
     }
+    if (wanting_.empty()) return;
+    LengthState::Shorter& shared = state_->shorter[index];
+    const std::size_t size = members.nodes.size();
+    if ((shared.wanted += wanting_.size()) * size <= scans_per_tree * (size + 8) ||
+        !allows(context_, Strategy::padded_trees)) {
+      for (const Probe* probe : wanting_)
+        scan(members, probe->variance_bound, *probe->query.visitor);
+      return;
+    }
+    embedded_.clear();
+    for (const Probe* probe : wanting_)
+      embedded_.push_back({&probe->embedding, probe->query.visitor});
     const auto build = [&] {
-      count_work(context_, Strategy::padded_trees, members.nodes.size());
+      count_work(context_, Strategy::padded_trees, size);
       return state_->embedder.tree(index_.signatures(), members.nodes, context_);
     };
-    if (!embedded_.empty()) shared.tree.get(build).search(embedded_, queue_, context_);
+    shared.tree.get(build).search(embedded_, queue_, context_);
   }
 
   void scan(const LengthClass& members, const VarianceBound& variance_bound, Visitor& visitor) {
@@ -252,6 +259,7 @@ class PaddedSearcher : public Searcher {
   const Context& context_;
   std::shared_ptr<LengthState> state_;
   std::vector<Probe> probes_;
+  std::vector<const Probe*> wanting_;
   std::vector<TreeQuery> embedded_;
   VisitQueue queue_;
 };

@@ -40,10 +40,11 @@ class VarianceBound {
     return 2 * shorter < length_ ? squared_deviations(shorter, length_ - shorter) : 0;
   }
 
-  /// Whether all such lists are outside the radius. This is tighter, and takes time linear in
-  /// `shorter`.
+  /// Whether all such lists, and all shorter ones, are outside the radius. This is tighter, and
+  /// takes time linear in `shorter`.
   [[nodiscard]] bool rules_out(std::size_t shorter, double squared_radius) const {
-    for (std::size_t head = 0; head <= shorter; ++head) {
+    // Lists are flattest towards their ends, so that is where a near window usually is.
+    for (std::size_t head = shorter + 1; head-- > 0;) {
       if (squared_deviations(head, head + length_ - shorter) <= squared_radius) return false;
     }
     return true;

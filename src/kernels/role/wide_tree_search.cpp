@@ -2,12 +2,12 @@
 // tracing.
 //
 // One query alone mostly waits for loads and mispredicted branches. In a batch, each box and leaf
-// is fetched once, and the queries' arithmetic overlaps. At a branch each query first enters its
-// own nearest child, which shrinks its radius, and then the batch enters the other children in
-// order of distance.
+// is fetched once, and the queries' arithmetic overlaps. At a branch, a query that still lacks some
+// of its results first enters its own nearest child, which shrinks its radius. Then the batch
+// enters the other children in order of distance.
 //
-// A leaf's points within the radius are sorted by distance, with a branch-free rank sort, before
-// they are visited. The radius then shrinks at once, and the collector seldom has to move an entry.
+// If a leaf has many points within the radius, they are sorted by distance, with a branch-free rank
+// sort, and visited at once, so that the nearest rule out the rest. A few just join the queue.
 #include <algorithm>
 #include <array>
 #include <bit>
