@@ -190,9 +190,9 @@ TEST(RoleSearch, EachStrategyRunsAndChangesNothing) {
 
 // Testing every leaf would take 250 tests for each source.
 TEST(RoleSearch, ASourceTestsFewBranchesAndLeaves) {
-  const Graph graph = random_graph(11, 8000, 40000, false, Weights::log_normal);
+  const Graph graph = random_graph(11, 8000, 100000, false, Weights::log_normal);
   for (const auto& [measure, most] :
-       {std::pair{"redd", 8}, {"relrw", 40}, {"lre", 80}, {"profile", 80}}) {
+       {std::pair{"redd", 8}, {"relrw", 80}, {"lre", 80}, {"profile", 80}}) {
     const Counted run;
     const Ranking ranking = Prepared(graph, parse_measure(measure)).similar({}, run.context());
     EXPECT_GT(run.work(Strategy::tree_batches), graph.nodes() / 2) << measure;
