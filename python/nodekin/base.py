@@ -44,7 +44,7 @@ def set_nodes(request: _core.Request, option: _core.Option, value: Any, lookup: 
         case OptionType.links:
             request.set_pairs(option.name, lookup.links(value))
         case OptionType.labels:
-            request.set_labels(option.name, lookup.labels(value))
+            request.set_labels(option.name, lookup.labels(value, as_sets=option.name == "sets"))
 
 
 class Base:

@@ -45,6 +45,31 @@ def sides_in(frame: Frame, *labels: str) -> Array | None:
     return None
 
 
+def labelled_ids(labels: Any, *, as_sets: bool) -> tuple[list[tuple[Any, Any]], list[str]]:
+    """Each id with its label, and the ids' heading if they have one."""
+    if hasattr(type(labels), "columns"):
+        frame = Frame(labels)
+        others = [name for name in frame.labels if name != "label"]
+        heading = others[0] if len(others) == 1 else "node"
+        if not {heading, "label"} <= set(frame.labels):
+            raise _core.UsageError("a table of labels needs the columns node and label")
+        ids, values = (frame.array(frame.labels.index(name)) for name in (heading, "label"))
+        return list(zip(ids.tolist(), values.tolist(), strict=True)), [to_text(heading)]
+    if not hasattr(labels, "items"):
+        raise TypeError("labels must map ids to labels, as dict(zip(graph.nodes, labels)) does")
+    rows = list(labels.items())
+
+    def holds_ids(value: object) -> bool:
+        """A label is hashable. A tuple or a frozenset is too, but is likelier to be a set."""
+        if as_sets and isinstance(value, Iterable):
+            return not isinstance(value, str | bytes)
+        return not isinstance(value, Hashable)
+
+    if all(holds_ids(value) for _, value in rows):
+        return [(node, label) for label, ids in rows for node in ids], []
+    return rows, heading_of(getattr(labels, "index", None))
+
+
 @dataclass
 class Lookup:
     ids: Ids
@@ -120,7 +145,10 @@ class Lookup:
             first, second = pairs._nodes("source"), pairs._nodes("target")
             ours, theirs, sides = first[:], second[:], first.sides
         else:
-            frame = Frame(pairs)
+            maps_ids = isinstance(pairs, dict) and all(
+                isinstance(one, Hashable) for one in pairs.values()
+            )
+            frame = Frame(list(pairs.items()) if maps_ids else pairs)
             roles = frame.pair_columns(self.ids.graph) if frame.labels else None
             ours, theirs = map(frame.array, (roles.source, roles.target) if roles else (0, 1))
             sides = sides_in(frame, "side")
@@ -138,15 +166,10 @@ class Lookup:
             raise _core.UsageError("test takes two columns, with only the pairs that are links")
         return self._ends(frame)
 
-    def labels(self, labels: Any) -> list[tuple[int, bytes]]:
-        if not hasattr(labels, "items"):
-            raise TypeError("labels must map ids to labels, as dict(zip(graph.nodes, labels)) does")
-        rows = list(labels.items())
-        # A label is hashable, so a list, set or array must hold the nodes of its key.
-        if not any(isinstance(nodes, Hashable) for _, nodes in rows):
-            rows = [(node, label) for label, nodes in rows for node in nodes]
+    def labels(self, labels: Any, *, as_sets: bool) -> list[tuple[int, bytes]]:
+        rows, headings = labelled_ids(labels, as_sets=as_sets)
         rows = [(node, label) for node, label in rows if not is_missing(label)]
-        scope = self._under(heading_of(getattr(labels, "index", None))).source
+        scope = self._under(headings).source
         [places] = self.places((to_ids([node for node, _ in rows]), scope, None))
         # Equal labels, such as 1 and 1.0, must have one text, and 1 and "1" two.
         distinct = dict.fromkeys(label for _, label in rows)

@@ -12,6 +12,7 @@
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "graph/split.hpp"
+#include "graph/unweighted.hpp"
 #include "kernels/scorer.hpp"
 #include "nodekin/builder.hpp"
 #include "query/checks.hpp"
@@ -29,8 +30,8 @@ void keep_oddest(const Task& task, std::span<const double> scores, std::vector<I
   const std::size_t unscored =
       std::erase_if(places, [&](Index place) { return std::isnan(scores[place]); });
   if (unscored != 0) {
-    note(task.context,
-         {Code::no_result, counted(unscored, kind) + " had too little around them for a score"});
+    note(task.context, {Code::no_result,
+                        "no score for " + counted(unscored, kind) + " with too few edges around"});
   }
   const std::size_t count = std::min(task.request.get<std::uint64_t>("top"), places.size());
   const auto sorted = static_cast<std::ptrdiff_t>(std::min(count + 1, places.size()));
@@ -121,10 +122,7 @@ Prepared usual_roles(const Task& task) {
     return task.engine.prepare({&measure, 1}, task.context)[0];
   }
   note(task.context, {Code::ignored_input, "the weights are ignored, since some are negative"});
-  Adjacency rows = task.graph().out();
-  rows.weights.clear();
-  return {task.graph().with_edges(std::move(rows), std::make_shared<BuildReport>()), measure,
-          task.context};
+  return {without_weights(task.graph()), measure, task.context};
 }
 
 tasks::Signal node_signal(const Task& task) {
@@ -137,7 +135,8 @@ tasks::Signal node_signal(const Task& task) {
   tasks::Signal by_edges = tasks::surprising_edges(graph, edges, surprise_of(task, edges));
   if (named) return by_edges;
   const Prepared roles = timed(task.timings.prepare, [&] { return usual_roles(task); });
-  return tasks::either(std::move(by_edges), tasks::rare_roles(roles, task.context));
+  return tasks::any_of({std::move(by_edges), tasks::rare_roles(roles, task.context),
+                        tasks::shared_neighbours(graph, task.context)});
 }
 
 Result odd_nodes(const Task& task) {

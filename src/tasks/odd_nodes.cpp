@@ -21,6 +21,8 @@ using Reasons = std::vector<std::string>;
 
 constexpr double no_score = std::numeric_limits<double>::quiet_NaN();
 constexpr std::size_t nearest_roles = 20;
+constexpr std::size_t nearest_overlaps = 10;
+constexpr std::size_t overlaps_named = 3;
 constexpr std::size_t most_references = 10'000;
 constexpr std::size_t sources_per_part = 1U << 16U;
 constexpr std::uint64_t reference_stream = 0xd003;
@@ -104,37 +106,99 @@ std::string describe_role(const Prepared& prepared, Node node, std::span<const N
   return fmt::format("its nearest role is that of {}", prepared.graph().names()[nearest[0]]);
 }
 
-}  // namespace
+// A node's most similar nodes, the nearest first.
+struct Nearest {
+  Node node;
+  std::span<const Node> others;
+  std::span<const double> values;
+};
 
-Signal rare_roles(const Prepared& prepared, const Context& context) {
-  const Selection selection = reference_selection(prepared, context);
-  Signal signal{Buffer<double>(prepared.graph().nodes(), no_score)};
+Nearest nearest_at(const Ranking& ranking, std::size_t index) {
+  const Offset first = ranking.offsets[index];
+  const std::size_t count = ranking.offsets[index + 1] - first;
+  return {ranking.sources[index], std::span(ranking.targets).subspan(first, count),
+          std::span(ranking.values).subspan(first, count)};
+}
+
+// Scores each node that has similar nodes by them. The others keep what `scores` has.
+Signal signal_of_nearest(const Prepared& prepared, const Selection& selection,
+                         Buffer<double> scores, const std::function<double(const Nearest&)>& score,
+                         std::function<std::string(const Nearest&)> describe,
+                         const Context& context) {
   Ranker ranker(prepared, similar_pairs(prepared), selection, context);
   const std::size_t parts = (ranker.sources() + sources_per_part - 1) / sources_per_part;
   for (std::size_t part = 0; part < parts; ++part) {
     const std::size_t begin = part * sources_per_part;
     const std::size_t end = std::min(ranker.sources(), begin + sources_per_part);
-    const Ranking nearest = ranker.part(begin, end, part_of(context, part, parts)).ranking;
-    for (std::size_t index = 0; index < nearest.sources.size(); ++index) {
-      if (nearest.offsets[index] == nearest.offsets[index + 1]) continue;
-      signal.scores[nearest.sources[index]] = nearest.values[nearest.offsets[index + 1] - 1];
+    const Ranking ranking = ranker.part(begin, end, part_of(context, part, parts)).ranking;
+    for (std::size_t index = 0; index < ranking.sources.size(); ++index) {
+      const Nearest nearest = nearest_at(ranking, index);
+      if (!nearest.others.empty()) scores[nearest.node] = score(nearest);
     }
   }
-  signal.because = [prepared, selection, &context](std::span<const Node> nodes) {
+  const auto because = [prepared, selection, words = std::move(describe),
+                        &context](std::span<const Node> nodes) {
     Selection few = selection;
     few.sources.emplace(nodes.begin(), nodes.end());
-    const Ranking nearest = prepared.similar(few, silent(context));
+    const Ranking ranking = prepared.similar(few, silent(context));
     Reasons reasons;
     for (const Node node : nodes) {
-      const auto index = std::ranges::lower_bound(nearest.sources, node) - nearest.sources.begin();
-      const Offset first = nearest.offsets[index];
-      reasons.push_back(describe_role(
-          prepared, node,
-          std::span(nearest.targets).subspan(first, nearest.offsets[index + 1] - first)));
+      const Nearest nearest = nearest_at(
+          ranking, std::ranges::lower_bound(ranking.sources, node) - ranking.sources.begin());
+      reasons.push_back(nearest.others.empty() ? "" : words(nearest));
     }
     return reasons;
   };
-  return signal;
+  return {std::move(scores), because};
+}
+
+// From their Jaccard index, c / (a + b − c).
+double common_neighbours(const Adjacency& rows, const Nearest& nearest, std::size_t rank) {
+  const double jaccard = nearest.values[rank];
+  const double degrees = 0.0 + rows.degree(nearest.node) + rows.degree(nearest.others[rank]);
+  return std::round(degrees * jaccard / (1 + jaccard));
+}
+
+}  // namespace
+
+Signal rare_roles(const Prepared& prepared, const Context& context) {
+  return signal_of_nearest(
+      prepared, reference_selection(prepared, context),
+      Buffer<double>(prepared.graph().nodes(), no_score),
+      [](const Nearest& nearest) { return nearest.values.back(); },
+      [prepared](const Nearest& nearest) {
+        return describe_role(prepared, nearest.node, nearest.others);
+      },
+      context);
+}
+
+Signal shared_neighbours(const Graph& graph, const Context& context) {
+  const Adjacency& rows = graph.undirected(context);
+  Buffer<double> scores(graph.nodes());
+  for (Node node = 0; node < graph.nodes(); ++node) {
+    scores[node] = rows.degree(node) == 0 ? no_score : 0;
+  }
+  const auto score = [&rows](const Nearest& nearest) {
+    double sum = 0;
+    for (std::size_t rank = 0; rank < nearest.others.size(); ++rank) {
+      const double jaccard = nearest.values[rank];
+      sum += (common_neighbours(rows, nearest, rank) - 1) * jaccard * jaccard;
+    }
+    return sum;
+  };
+  const auto describe = [graph, &rows, score](const Nearest& nearest) {
+    if (score(nearest) == 0) return std::string();
+    std::string words = "of its " + counted(rows.degree(nearest.node), "neighbour") + " it shares";
+    for (std::size_t rank = 0; rank < std::min(overlaps_named, nearest.others.size()); ++rank) {
+      words +=
+          fmt::format("{} {} with {}", rank == 0 ? "" : ",", common_neighbours(rows, nearest, rank),
+                      graph.names()[nearest.others[rank]]);
+    }
+    return words;
+  };
+  return signal_of_nearest(Prepared(graph, parse_measure("jaccard"), silent(context)),
+                           {.count = nearest_overlaps}, std::move(scores), score, describe,
+                           context);
 }
 
 Signal surprising_edges(const Graph& graph, std::span<const Pair> edges,
@@ -171,39 +235,38 @@ Signal surprising_edges(const Graph& graph, std::span<const Pair> edges,
   return signal;
 }
 
-Signal either(Signal first, Signal second) {
-  // Each signal's scores become 1 / p, or 0 for none.
-  for (Signal* signal : {&first, &second}) {
-    std::ranges::transform(standings(signal->scores), signal->scores.begin(), [](Standing one) {
+Signal any_of(std::vector<Signal> signals) {
+  Buffer<double> means(signals[0].scores.size(), 0);
+  for (Signal& signal : signals) {
+    // Its scores become 1 / p, or 0 for none.
+    std::ranges::transform(standings(signal.scores), signal.scores.begin(), [](Standing one) {
       return std::isnan(one.above) ? 0 : 1 / (one.above + one.equal);
     });
+    std::ranges::transform(means, signal.scores, means.begin(), std::plus());
   }
-  Signal both{Buffer<double>(first.scores.size())};
-  std::ranges::transform(first.scores, second.scores, both.scores.begin(),
-                         [](double one, double other) {
-                           return one + other == 0 ? no_score : std::log10((one + other) / 2);
-                         });
-  both.because =
-      [signals = std::array{std::move(first), std::move(second)}](std::span<const Node> nodes) {
-        Reasons reasons(nodes.size());
-        for (const std::size_t own : {0, 1}) {
-          // A signal is a reason if it gives at least a quarter of the sum.
-          std::vector<Node> told;
-          std::vector<std::string*> texts;
-          for (std::size_t row = 0; row < nodes.size(); ++row) {
-            if (3 * signals.at(own).scores[nodes[row]] < signals.at(1 - own).scores[nodes[row]])
-              continue;
-            told.push_back(nodes[row]);
-            texts.push_back(&reasons[row]);
-          }
-          const Reasons words = signals.at(own).because(told);
-          for (std::size_t row = 0; row < told.size(); ++row) {
-            *texts[row] += (texts[row]->empty() ? "" : "; ") + words[row];
-          }
-        }
-        return reasons;
-      };
-  return both;
+  for (double& mean : means) mean /= static_cast<double>(signals.size());
+  Signal any{Buffer<double>(means.size())};
+  std::ranges::transform(means, any.scores.begin(),
+                         [](double mean) { return mean == 0 ? no_score : std::log10(mean); });
+  any.because = [kept = std::move(signals), all = std::move(means)](std::span<const Node> nodes) {
+    Reasons reasons(nodes.size());
+    for (const Signal& signal : kept) {
+      // A signal is a reason if it gives at least half of an equal share.
+      std::vector<Node> told;
+      std::vector<std::string*> texts;
+      for (std::size_t row = 0; row < nodes.size(); ++row) {
+        if (2 * signal.scores[nodes[row]] < all[nodes[row]]) continue;
+        told.push_back(nodes[row]);
+        texts.push_back(&reasons[row]);
+      }
+      const Reasons words = signal.because(told);
+      for (std::size_t row = 0; row < told.size(); ++row) {
+        *texts[row] += (texts[row]->empty() || words[row].empty() ? "" : "; ") + words[row];
+      }
+    }
+    return reasons;
+  };
+  return any;
 }
 
 }  // namespace nodekin::tasks

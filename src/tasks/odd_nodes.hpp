@@ -1,4 +1,4 @@
-// Two signals of an odd node, and their combination.
+// Three signals of an odd node, and their combination.
 #pragma once
 
 #include <functional>
@@ -12,7 +12,7 @@ namespace nodekin::tasks {
 
 struct Signal {
   Buffer<double> scores;  ///< For each node: larger is odder, and NaN is no score.
-  /// What is odd about each of these nodes, which have scores, in words.
+  /// What is odd about each of these nodes, which have scores, in words; empty if nothing is.
   std::function<std::vector<std::string>(std::span<const Node>)> because;
 };
 
@@ -27,8 +27,16 @@ Signal rare_roles(const Prepared& prepared, const Context& context);
 Signal surprising_edges(const Graph& graph, std::span<const Pair> edges,
                         std::span<const double> surprise);
 
-/// log₁₀ of the mean of 1 / p over the two, where p is the share of nodes that score at least as
-/// high. The smaller p dominates, so a node need be odd in only one way.
-Signal either(Signal first, Signal second);
+/// Whether other nodes have nearly the same neighbours, as in a clique or among accounts that act
+/// in lockstep. Such a group's edges make each other expected, and its members share a role.
+///
+/// It sums (c − 1) J² over the ten nodes of the highest Jaccard index J, of which each has c
+/// neighbours in common with the node. So the leaves of one hub score 0, and hubs that overlap only
+/// because they are large score little. `context` outlives the signal.
+Signal shared_neighbours(const Graph& graph, const Context& context);
+
+/// log₁₀ of the mean of 1 / p over the signals, where p is the share of nodes that score at least
+/// as high. The smallest p dominates, so a node need be odd in only one way.
+Signal any_of(std::vector<Signal> signals);
 
 }  // namespace nodekin::tasks

@@ -60,6 +60,18 @@ def test_a_group_of_odd_nodes_does_not_hide_itself(nodekin, write, measure):
     )
 
 
+@pytest.mark.parametrize("kind", ["clique", "--undirected", "--directed", "--two-mode"])
+def test_a_group_too_large_to_have_a_rare_role_is_found_by_its_neighbours(nodekin, write, kind):
+    draw = random.Random(3)
+    edges = [(draw.randrange(1000), draw.randrange(1000, 2000)) for _ in range(6000)]
+    group = draw.sample(range(1000), 28)
+    planted = combinations(group, 2) if kind == "clique" else product(group, range(1000, 1025))
+    path = write("graph.tsv", as_text([*edges, *planted]))
+    rows = nodekin("outliers", path, "--top", 180, kind.replace("clique", "--undirected")).rows
+    found = {int(row["node"]) for row in rows if "it shares" in row["because"]}
+    assert found >= set(group)
+
+
 def test_graphs_that_give_little_to_go_by(nodekin, write):
     clique = write("clique.tsv", as_text(combinations(range(6), 2)))
     assert "--min-weight" in nodekin("outliers", clique, "--edges", status=1).err

@@ -235,3 +235,9 @@ def test_a_failed_run_leaves_the_old_file(nodekin, write):
     assert "5 nodes" in failed.err
     assert old.read_text() == "old"
     assert "overwrite" in nodekin("similar", "edges.parquet", "-o", "edges.parquet", status=2).err
+
+
+def test_a_list_of_neighbours_is_not_taken_for_one_node():
+    path = saved("lists.parquet", {"source": ["a", "b"], "target": [["b", "c"], ["c"]]})
+    with pytest.raises(nk.Error, match="'target' holds several values"):
+        nk.read(path)

@@ -1,6 +1,7 @@
 """A folder or a pattern of files is one table."""
 
 import gzip
+import re
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,22 @@ def test_the_parts_give_the_graph_of_the_whole(write, kind, seed):
         parts = nk.read(path, duplicates="last")
         assert (parts.directed, parts.nodes.tolist()) == (whole.directed, whole.nodes.tolist())
         assert (parts.to_scipy() != whole.to_scipy()).nnz == 0
+
+
+def test_backups_do_not_count_twice_and_what_is_left_out_is_named(nodekin, write):
+    for name in ("1.csv", "1.csv.bak", "1.csv~", "_2.csv", "meta.csv"):
+        write(f"days/{name}", "source,target,weight\na,b,1\n")
+    for name in ("3.csv", "_SUCCESS", ".DS_Store"):
+        write(f"days/{name}", "")
+    assert nk.read("days").to_scipy().max() == 1
+    [note] = [line for line in nodekin("info", "days").err.splitlines() if "left out" in line]
+    assert re.findall(r"days/([^ ,]+)", note) == [
+        "1.csv.bak",
+        "1.csv~",
+        "3.csv",
+        "_2.csv",
+        "meta.csv",
+    ]
 
 
 def test_an_error_names_the_file_and_its_line(nodekin, write):

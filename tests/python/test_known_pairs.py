@@ -14,6 +14,7 @@ OTHER = nodekin.Graph(nx.path_graph("wxyz"))
     "known",
     [
         [(0, "z")],
+        {0: "z"},
         pd.DataFrame({"target": ["z"], "source": [0]}),
         PATH.align(OTHER, known=[(1, "y")]),
     ],

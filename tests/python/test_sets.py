@@ -1,7 +1,10 @@
 """The forms in which Python gives sets."""
 
+import networkx as nx
 import numpy as np
 import pandas as pd
+import polars as pl
+import pytest
 
 import nodekin
 
@@ -13,6 +16,25 @@ def test_sets_are_lists_by_label_or_labels_by_node(lesmis):
     assert list(by_label) == list(by_node)
     assert list(by_label["label"]) == ["2"] * 3 + ["a"] * 3
     assert list(by_label["node"][3:]) == list(graph.expand(["Marius", "Cosette"], k=3)["node"])
+
+
+@pytest.mark.parametrize(
+    "sets",
+    [
+        pd.DataFrame({"node": [0, 4, 33], "label": [1, 1, 2]}),
+        pl.DataFrame({"label": [1, 1, 2], "member": [0, 4, 33]}),
+        {1: frozenset([0, 4]), 2: frozenset([33])},
+        {1: (0, 4), 2: range(33, 34)},
+    ],
+)
+def test_labels_that_are_also_ids_are_not_taken_for_members(sets):
+    graph = nodekin.Graph(nx.karate_club_graph())
+    assert list(graph.expand(sets=sets)) == list(graph.expand(sets={1: [0, 4], 2: [33]}))
+
+
+def test_a_table_must_say_which_column_has_the_labels():
+    with pytest.raises(nodekin.UsageError, match="node and label"):
+        nodekin.Graph(nx.path_graph(4)).expand(sets=pd.DataFrame({"a": [0, 1], "b": [2, 2]}))
 
 
 def test_an_evaluation_takes_sets(lesmis):

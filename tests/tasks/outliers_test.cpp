@@ -85,6 +85,22 @@ TEST(Outliers, ARoleIsAsRareAsItsTwentiethNearestIsFar) {
   }
 }
 
+TEST(Outliers, SharedNeighboursCountBeyondTheFirst) {
+  // 0 and 1 have 2, 3 and 4 in common, and 0 also has the leaves 5 and 6. Node 7 has no edge.
+  for (const bool directed : {false, true}) {
+    const Graph graph =
+        make_graph(8, {{0, 2}, {0, 3}, {4, 0}, {1, 2}, {1, 3}, {1, 4}, {0, 5}, {0, 6}}, directed);
+    const tasks::Signal signal = tasks::shared_neighbours(graph, one_thread);
+    EXPECT_DOUBLE_EQ(signal.scores[0], 2 * 0.6 * 0.6);
+    EXPECT_DOUBLE_EQ(signal.scores[2], 2);
+    EXPECT_EQ(signal.scores[5], 0);
+    EXPECT_TRUE(std::isnan(signal.scores[7]));
+    EXPECT_EQ(signal.because(std::vector<Node>{5, 0}),
+              (std::vector<std::string>{
+                  "", "of its 5 neighbours it shares 3 with " + std::string(graph.names()[1])}));
+  }
+}
+
 TEST(Outliers, SignalsAreRankSumsAndHarmonicMeans) {
   const Graph graph = make_graph(6, {{0, 1}, {0, 2}, {1, 2}, {2, 3}, {3, 4}});
   const std::vector<Pair> edges = edge_list(graph.out(), false, one_thread);
@@ -96,7 +112,7 @@ TEST(Outliers, SignalsAreRankSumsAndHarmonicMeans) {
   EXPECT_TRUE(std::isnan(first.scores[4]));
   EXPECT_EQ(first.because(std::vector<Node>{0})[0],
             "1 of its 2 edges in the least expected quarter");
-  const tasks::Signal both = tasks::either(first, {{1, 2, 3, 4, 5, NAN}, first.because});
+  const tasks::Signal both = tasks::any_of({first, {{1, 2, 3, 4, 5, NAN}, first.because}});
   // Nodes 0 and 1 tie first of four in one signal, and node 0 is last of five in the other.
   EXPECT_DOUBLE_EQ(both.scores[0], std::log10((2.0 + 1) / 2));
   EXPECT_DOUBLE_EQ(both.scores[4], std::log10(5.0 / 2));

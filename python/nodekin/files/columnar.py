@@ -51,6 +51,7 @@ class ColumnarFile:
                 self.table.validate(full=True)
                 schema, self.rows = self.table.schema, self.table.num_rows
             self.stored: list[str] = schema.names
+            self.nested = {field.name for field in schema if pa.types.is_nested(field.type)}
         if len(set(self.stored)) != len(self.stored) or (self.rows and not self.stored):
             raise failure(name, "it needs columns, each with a name of its own")
         self.keys = {key: value for key, value in keys.items() if key not in self.stored}
@@ -152,6 +153,13 @@ class ColumnarTable:
         columns = self.decoded(list(range(len(self.columns))), _core.sample_rows)
         reader = _core.FrameReader(self.name, self.header, columns, options)
         roles = reader.roles
+        for end in (self.columns[roles.source], self.columns[roles.target]):
+            if any(end in file.nested for file in self.files):
+                raise failure(
+                    self.name,
+                    f"each cell of {end!r} holds several values, but an edge has one node at each "
+                    "end; give each its own row, as `explode` does",
+                )
         chosen = {roles.source, roles.target, roles.weight, roles.time, *roles.others}
         places = [place for place in range(len(columns)) if place in chosen]
         for place, column in zip(places, self.decoded(places, self.rows, roles.time), strict=True):

@@ -3,12 +3,14 @@
 #include <glob.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <set>
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "io/limits.hpp"
+#include "io/listing.hpp"
 #include "io/unpack.hpp"
 #include "nodekin/codec.hpp"
 
@@ -17,10 +19,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Spark and Hive start their markers and unfinished work with _, and Excel its locks with ~$.
-bool is_set_aside(const fs::path& path) {
-  const std::string name = path.filename().string();
-  return name.starts_with('.') || name.starts_with('_') || name.starts_with("~$");
+constexpr std::size_t most_listed = 5;
+
+// Excel starts its locks with ~$.
+bool is_hidden(const std::string& name) { return name.starts_with('.') || name.starts_with("~$"); }
+
+// Spark and Hive start their markers and unfinished work with _. A backup, or a download that is
+// under way, would repeat the rows of another file.
+bool is_set_aside(const std::string& name) {
+  const auto ends = [lower = lower_case(name)](std::string_view end) {
+    return lower.ends_with(end);
+  };
+  return name.starts_with('_') ||
+         std::ranges::any_of(std::array{"~", ".bak", ".orig", ".tmp", ".part", ".crdownload"},
+                             ends);
 }
 
 class FileFinder {
@@ -30,9 +42,13 @@ class FileFinder {
 
   void add_entry(const fs::path& path) {
     check_stop(*context_);
-    if (is_set_aside(path)) return;
+    const std::string name = path.filename().string();
+    if (is_hidden(name) || name == "_SUCCESS") return;
+    if (is_set_aside(name)) return left_out_.push_back(path.string());
     if (fs::is_directory(path)) return add_folder(path);
-    if (!io::may_be_data(path.string()) || fs::file_size(path) == 0 || !is_new(path)) return;
+    if (!io::may_be_data(name) || fs::file_size(path) == 0)
+      return left_out_.push_back(path.string());
+    if (!is_new(path)) return;
     if (paths_.size() == io::limits::files) {
       throw Error(fmt::format("{} has more than the limit of {}; join some of them first", input_,
                               counted(io::limits::files, "file")));
@@ -66,6 +82,11 @@ class FileFinder {
   }
 
   [[nodiscard]] std::vector<InputFile> files() const {
+    if (!left_out_.empty()) {
+      const auto path = [&](std::size_t index) { return printable(left_out_[index]); };
+      note(*context_, {Code::ignored_input, "left out as empty, or by their names: " +
+                                                io::listing(left_out_.size(), most_listed, path)});
+    }
     if (paths_.empty()) throw Error({Code::missing_file, "there is no data file in " + input_});
     std::vector<InputFile> found;
     for (const std::string& path : paths_) found.push_back({path});
@@ -80,6 +101,7 @@ class FileFinder {
   const Context* context_;
   std::set<fs::path> seen_;
   std::vector<std::string> paths_;
+  std::vector<std::string> left_out_;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "graph/unweighted.hpp"
 #include "kernels/role/role_scorer.hpp"
 #include "nodekin/builder.hpp"
 
@@ -195,12 +196,9 @@ class Description {
 Prepared profile_of(const Prepared& prepared, const Context& context) {
   const Measure profile = parse_measure("profile");
   if (prepared.measure().definition == profile.definition) return prepared;
-  Graph graph = prepared.graph();
-  if (graph.build_report().negative_weights != 0) {
-    graph = graph.with_edges({graph.out().offsets, graph.out().targets},
-                             std::make_shared<BuildReport>());
-  }
-  return {graph, profile, silent(context)};
+  const Graph& graph = prepared.graph();
+  const bool has_signs = graph.build_report().negative_weights != 0;
+  return {has_signs ? without_weights(graph) : graph, profile, silent(context)};
 }
 
 }  // namespace
