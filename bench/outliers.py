@@ -1,6 +1,7 @@
 """`outliers`: how well it finds planted edges and nodes, and its time on large graphs."""
 
 import sys
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -16,21 +17,36 @@ GRAPHS = (
 OPTIONS = {"wiki-vote": ["--directed"], "drug-target": ["--two-mode"]}
 
 
-def planted(name: str, draw: int, *, nodes: bool) -> float:
-    """Of ten nodes given 60 random partners, how many are listed; or the AUC of 1% random edges."""
+def planted(name: str, draw: int, kind: str) -> float:
+    """How many of the planted nodes are listed or, for 1% of random edges, their AUC.
+
+    "nodes" gives ten nodes 60 random partners each. "block" links 40 nodes to the same 12, and
+    "clique" 40 nodes to each other. All are random nodes of the graph.
+    """
     random = np.random.default_rng(draw)
     edges = read_table(LINKS / f"{name}.tsv.gz").iloc[:, :2].set_axis(["source", "target"], axis=1)
     sources, targets = edges.source.unique(), edges.target.unique()
     if name != "drug-target":
         sources = targets = np.union1d(sources, targets)
-    odd = random.choice(sources, 10, replace=False)
-    starts = np.repeat(odd, 60) if nodes else random.choice(sources, len(edges) // 100)
-    added = pd.DataFrame({"source": starts, "target": random.choice(targets, len(starts))})
+    odd = random.choice(sources, 40 if kind in ("block", "clique") else 10, replace=False)
+    if kind == "clique":
+        added = pd.DataFrame(combinations(odd, 2), columns=edges.columns)
+    elif kind == "block":
+        shared = random.choice(targets, 12, replace=False)
+        added = pd.DataFrame(product(odd, shared), columns=edges.columns)
+    else:
+        starts = (
+            np.repeat(odd, 60) if kind == "nodes" else random.choice(sources, len(edges) // 100)
+        )
+        added = pd.DataFrame({"source": starts, "target": random.choice(targets, len(starts))})
     words = ["outliers", saved("planted", pd.concat([edges, added])), *OPTIONS.get(name, [])]
-    if nodes:
+    if kind != "edges":
         listed = nodekin(*words, runs=1).table()
-        listed = listed[listed.side == "left"] if "side" in listed else listed
-        return float(listed.node.isin(odd).sum())
+        left = listed.side == "left" if "side" in listed else None
+        found = listed.node.isin(odd) if left is None else listed.node.isin(odd) & left
+        if kind == "block":
+            found |= listed.node.isin(shared) if left is None else listed.node.isin(shared) & ~left
+        return float(found.sum())
     listed = nodekin(*words, "--edges", "--top", 10**9, runs=1).table()
     old = set(zip(edges.source, edges.target, strict=True))
     if name not in OPTIONS:
@@ -52,13 +68,14 @@ def large_graphs() -> None:
 def planted_outliers() -> None:
     rows = []
     for name in GRAPHS.split():
-        found = [planted(name, draw, nodes=True) for draw in range(DRAWS)]
-        area = float(np.mean([planted(name, draw, nodes=False) for draw in range(DRAWS)]))
-        target = verdict("7 and 0.97", met=min(found) >= 7 and area >= 0.97)
-        rows.append(
-            [name, float(np.mean(found)), min(found), area, target if name == "yeast" else ""]
-        )
+        kinds = ["nodes", "edges", "block", *["clique"] * (name != "drug-target")]
+        draws = {kind: [planted(name, draw, kind) for draw in range(DRAWS)] for kind in kinds}
+        means, fewest = {kind: float(np.mean(draws[kind])) for kind in kinds}, min(draws["nodes"])
+        target = verdict("7 and 0.97", met=fewest >= 7 and means["edges"] >= 0.97)
+        figures = [means["nodes"], fewest, means["edges"], target if name == "yeast" else ""]
+        rows.append([name, *figures, means["block"], means.get("clique", "")])
     header = ["Graph", "Nodes in the first 100", "Fewest", "AUC of edges", "Target"]
+    header += ["Of a block's 52", "Of a clique's 40"]
     print_table(f"Planted outliers, {DRAWS} draws", header, rows)
 
 
