@@ -20,6 +20,8 @@ Labels = Path | Mapping[Any, Any]
 Ends = tuple[Positions, Positions]
 # Some ids, their scope, and perhaps a side for each, which overrules the scope unless it is -1.
 Wanted = tuple[Array, Scope, Array | None]
+# An id, its label, and its side or -1.
+Labelled = tuple[Any, Any, int]
 
 ON_SIDE = Scope(0, True), Scope(1, True)
 
@@ -45,16 +47,20 @@ def sides_in(frame: Frame, *labels: str) -> Array | None:
     return None
 
 
-def labelled_ids(labels: Any, *, as_sets: bool) -> tuple[list[tuple[Any, Any]], list[str]]:
-    """Each id with its label, and the ids' heading if they have one."""
+def labelled_ids(labels: Any, *, as_sets: bool) -> tuple[list[Labelled], list[str]]:
+    """The rows, and the ids' heading if they have one."""
     if hasattr(type(labels), "columns"):
         frame = Frame(labels)
-        others = [name for name in frame.labels if name != "label"]
+        others = [name for name in frame.labels if name not in ("label", "side")]
         heading = others[0] if len(others) == 1 else "node"
         if not {heading, "label"} <= set(frame.labels):
             raise _core.UsageError("a table of labels needs the columns node and label")
         ids, values = (frame.array(frame.labels.index(name)) for name in (heading, "label"))
-        return list(zip(ids.tolist(), values.tolist(), strict=True)), [to_text(heading)]
+        sides = (
+            labels._nodes("node").sides if isinstance(labels, Table) else sides_in(frame, "side")
+        )
+        stated = [-1] * len(ids) if sides is None else sides.tolist()
+        return list(zip(ids.tolist(), values.tolist(), stated, strict=True)), [to_text(heading)]
     if not hasattr(labels, "items"):
         raise TypeError("labels must map ids to labels, as dict(zip(graph.nodes, labels)) does")
     rows = list(labels.items())
@@ -66,8 +72,8 @@ def labelled_ids(labels: Any, *, as_sets: bool) -> tuple[list[tuple[Any, Any]], 
         return not isinstance(value, Hashable)
 
     if all(holds_ids(value) for _, value in rows):
-        return [(node, label) for label, ids in rows for node in ids], []
-    return rows, heading_of(getattr(labels, "index", None))
+        return [(node, label, -1) for label, ids in rows for node in ids], []
+    return [(node, label, -1) for node, label in rows], heading_of(getattr(labels, "index", None))
 
 
 @dataclass
@@ -168,14 +174,15 @@ class Lookup:
 
     def labels(self, labels: Any, *, as_sets: bool) -> list[tuple[int, bytes]]:
         rows, headings = labelled_ids(labels, as_sets=as_sets)
-        rows = [(node, label) for node, label in rows if not is_missing(label)]
+        rows = [row for row in rows if not is_missing(row[1])]
         scope = self._under(headings).source
-        [places] = self.places((to_ids([node for node, _ in rows]), scope, None))
+        sides = np.array([side for _, _, side in rows], np.int8)
+        [places] = self.places((to_ids([node for node, _, _ in rows]), scope, sides))
         # Equal labels, such as 1 and 1.0, must have one text, and 1 and "1" two.
-        distinct = dict.fromkeys(label for _, label in rows)
+        distinct = dict.fromkeys(label for _, label, _ in rows)
         texts = dict(zip(distinct, map(str.encode, to_names(distinct)), strict=True))
         placed = zip(places.tolist(), rows, strict=True)
-        return [(place, texts[label]) for place, (_, label) in placed if place >= 0]
+        return [(place, texts[label]) for place, (_, label, _) in placed if place >= 0]
 
     def _under(self, headings: list[str]) -> _core.LookupOptions:
         return _core.under_headings(self.ids.graph, self.options, headings)

@@ -103,6 +103,22 @@ def test_integer_ids_stay_integers(farm, tmp_path):
     assert cluster.read(folder)["source"].type == pa.int64()
 
 
+def test_one_side_s_integers_stay_so_beside_the_other_s_text(tmp_path):
+    shop = nk.Graph({"user": [7, 7, 8, 8, 9], "item": ["a", "b", "b", "c", "a"]})
+    for number, (command, options, integers) in enumerate(
+        [
+            ("predict", {"measure": "l3", "k": 2}, [True, False]),
+            ("predict", {"measure": "l3", "k": 2, "side": "item"}, [False, True]),
+            ("similar", {}, [True, True]),
+            ("score", {"pairs": [(9, "c")], "measures": "l3"}, [True, False]),
+        ]
+    ):
+        folder = getattr(cluster, command)(shop, **options, folder=tmp_path / str(number), parts=3)
+        table = cluster.read(folder)
+        assert [kind == pa.int64() for kind in table.schema.types[:2]] == integers
+        assert table.to_pydict() == getattr(shop, command)(**options).to_arrow().to_pydict()
+
+
 def test_scores(farm, graph, same, tmp_path):
     pairs = [(3, 3), *np.random.default_rng(1).integers(4000, size=(999, 2)).tolist()]
     measures = ["aa", "redd:d=2..3", "auto"]

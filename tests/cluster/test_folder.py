@@ -247,7 +247,7 @@ def test_a_part_of_several_row_groups(graph, monkeypatch):
     run = Run({})
     request = graph._request("similar", {"measure": "redd", "k": 4}, run)
     columns = run(graph._engine.run, request).take_table()
-    content = parquet.encode(columns, parquet.node_ids(graph._graph, None), {})
+    content = parquet.encode(columns, graph._graph, {}, {})
     file = pq.ParquetFile(pa.BufferReader(content))
     assert file.num_row_groups == 21
     assert file.read().to_pydict() == graph.similar("redd", k=4).to_arrow().to_pydict()

@@ -32,6 +32,13 @@ def test_labels_that_are_also_ids_are_not_taken_for_members(sets):
     assert list(graph.expand(sets=sets)) == list(graph.expand(sets={1: [0, 4], 2: [33]}))
 
 
+def test_a_table_keeps_the_side_of_its_members():
+    shop = nodekin.Graph({"user": [1, 1, 2, 2, 2], "item": [1, 2, 2, 3, 4]})
+    found = shop.expand(sets=pd.DataFrame({"node": [1], "label": "a", "side": "right"}))
+    assert list(found) == list(shop.expand(sets=pd.DataFrame({"item": [1], "label": "a"})))
+    assert list(shop.expand(sets=found)) == list(shop.expand(sets={"a": [2]}, side="item"))
+
+
 def test_a_table_must_say_which_column_has_the_labels():
     with pytest.raises(nodekin.UsageError, match="node and label"):
         nodekin.Graph(nx.path_graph(4)).expand(sets=pd.DataFrame({"a": [0, 1], "b": [2, 2]}))

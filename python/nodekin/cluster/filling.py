@@ -19,7 +19,8 @@ from nodekin.cluster.serialised import digest, fingerprint
 from nodekin.cluster.session import Session
 from nodekin.cluster.workers import Task
 from nodekin.graph import Graph
-from nodekin.ids import Array
+from nodekin.ids import SIDES, Array, to_ids
+from nodekin.keywords import OPTIONS
 from nodekin.running import Path as AnyPath
 
 # What the folder's description calls some options.
@@ -46,10 +47,26 @@ class Folder:
         return str(self.path)
 
 
-def numbers_of(graph: Graph) -> Array | None:
-    """The ids, if they are integers. All others are written as their names."""
-    given = graph._ids.given
-    return None if given is None or given.dtype == object else given
+def numbers_of(graph: Graph, request: _core.Request) -> dict[str, Array]:
+    """Every node's id, for each column of nodes whose side has integers. Others get names."""
+    given, sides = graph._ids.given, graph._ids.sides
+    if given is None or (given.dtype == object and sides is None):
+        return {}
+    if given.dtype != object:
+        return {"source": given, "target": given}
+    command, source_side = request.command.name, request.get("side")
+    across = dict(zip(SIDES, SIDES[::-1], strict=True)).get(source_side)
+    target_side = {"similar": source_side, "predict": across}.get(command)
+    if "target_side" in OPTIONS[command]:
+        target_side = request.get("target-side")
+    numbers = {}
+    for column, side in (("source", source_side), ("target", target_side)):
+        if side in SIDES:
+            members = sides == SIDES.index(side)
+            if (own := to_ids(given[members].tolist())).dtype != object:
+                numbers[column] = np.zeros(len(given), own.dtype)
+                numbers[column][members] = own
+    return numbers
 
 
 def identity_of(job: Job) -> dict[str, Any]:
@@ -82,8 +99,8 @@ def write_part(
     folder.enter(path, place.id)
     columns, empty, tied = maker.part(place.begin, place.end, witness)
     start = time.perf_counter()
-    ids = parquet.node_ids(maker.graph, maker.order.numbers)
-    content = folder.sealed(parquet.encode(columns, ids, folder.footer(place, empty, tied)))
+    footer = folder.footer(place, empty, tied)
+    content = folder.sealed(parquet.encode(columns, maker.graph, maker.order.numbers, footer))
     folder.enter(path, place.id)
     folder.save(path / folder.part_name(place.part), content, maker.call)
     return folder.Counts(len(columns[0][2]), empty, tied), time.perf_counter() - start
@@ -104,13 +121,14 @@ def write_parts(
 
 
 def fill(session: Session, graph: Graph, asked: _core.Request, given: AnyPath) -> Folder:
-    job = Job(session, graph, asked, numbers=numbers_of(graph))
+    job = Job(session, graph, asked)
+    job.numbers = numbers_of(graph, job.request)
     # A worker's own directory is seldom the user's.
     path = Path(given).absolute()
     run = session.run
     with session.timed("send"):
         request = {"graph": fingerprint(graph), **identity_of(job)}
-        request |= {"ids": "text" if numbers_of(graph) is None else "integers", "seed": run.seed}
+        request |= {"ids": "integers" if job.numbers else "text", "seed": run.seed}
         request |= {"exhaustive": run.exhaustive, "version": _core.version()}
         description, found = session.on_a_worker(partial(folder.survey, path, request))
     if description:

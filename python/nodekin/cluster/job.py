@@ -34,12 +34,7 @@ def arrays_of(request: _core.Request) -> dict[str, tuple[Array, ...]]:
 
 class Job:
     def __init__(
-        self,
-        session: Session,
-        graph: Graph,
-        request: _core.Request,
-        blame: str | None = None,
-        numbers: Array | None = None,
+        self, session: Session, graph: Graph, request: _core.Request, blame: str | None = None
     ) -> None:
         with blaming(blame):
             with session.timed("read"):
@@ -51,7 +46,9 @@ class Job:
         self.measures = plan.measures
         self.arrays = arrays_of(self.request)
         self.division = Division(plan.take_work(), plan.most_items, plan.seconds)
-        self._session, self._graph, self._blame, self._numbers = session, graph, blame, numbers
+        self.numbers: dict[str, Array] = {}
+        """For the `Order`, if it is to write a folder."""
+        self._session, self._graph, self._blame = session, graph, blame
 
     @cached_property
     def sent(self) -> Any:
@@ -60,7 +57,7 @@ class Job:
         plain = self.request.copy()
         for name in self.arrays:
             plain.clear(name)
-        what = plain.to_json(), self.arrays, len(self.division.work), self._numbers, self._blame
+        what = plain.to_json(), self.arrays, len(self.division.work), self.numbers, self._blame
         how = session.simd_level(), run.threads, run.seed, run.memory, run.exhaustive
         with session.timed("send"):
             return session.workers.send(self._graph._graph, Order(*what, *how))

@@ -41,8 +41,8 @@ class Order:
     arrays: dict[str, tuple[Array, ...]]
     """The nodes, or the sources and targets, of each option that has some."""
     items: int
-    numbers: Array | None
-    """The nodes' integer ids, for writing a folder."""
+    numbers: dict[str, Array]
+    """For writing a folder: the nodes' ids, for each column in which they are integers."""
     blame: str | None
     """The graph's name, if the run has several."""
     level: str

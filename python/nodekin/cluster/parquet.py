@@ -20,11 +20,6 @@ from nodekin.table import Columns
 ROWS_A_GROUP = 2**20
 
 
-def node_ids(graph: _core.Graph, numbers: Array | None) -> Any:
-    """An Arrow array over the user's integer ids, or else over the graph's names."""
-    return names_of(graph) if numbers is None else pa.array(numbers)
-
-
 def in_runs(ids: Any, nodes: Array) -> Any:
     starts = np.ones(len(nodes), bool)
     np.not_equal(nodes[1:], nodes[:-1], out=starts[1:])
@@ -32,7 +27,10 @@ def in_runs(ids: Any, nodes: Array) -> Any:
     return pa.DictionaryArray.from_arrays(places, pc.take(ids, nodes[starts]), safe=False)
 
 
-def encode(columns: Columns, ids: Any, footer: dict[str, str]) -> bytes:
+def encode(
+    columns: Columns, graph: _core.Graph, numbers: dict[str, Array], footer: dict[str, str]
+) -> bytes:
+    """A column of nodes takes its ids from `numbers`, or else from the graph's names."""
     names = [name for name, _, _ in columns]
     in_dictionary = ["source", "rank"] if "rank" in names else []
 
@@ -46,6 +44,7 @@ def encode(columns: Columns, ids: Any, footer: dict[str, str]) -> bytes:
                 arrays.append(pa.array(np.asarray(some), from_pandas=True))
             else:
                 nodes = np.asarray(some)
+                ids = pa.array(numbers[name]) if name in numbers else names_of(graph)
                 arrays.append(in_runs(ids, nodes) if name in in_dictionary else pc.take(ids, nodes))
         return pa.table(arrays, names)
 
