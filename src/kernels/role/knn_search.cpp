@@ -12,6 +12,13 @@ namespace {
 
 constexpr std::size_t sources_ahead = 24;
 
+// How many nodes at the start have the first one's signature.
+std::size_t equal_run(const Signatures& signatures, std::span<const Node> nodes) {
+  std::size_t run = 1;
+  while (run < nodes.size() && same_signature(signatures, nodes[0], nodes[run])) ++run;
+  return run;
+}
+
 }  // namespace
 
 // The search for consecutive sources that have the same signature.
@@ -131,9 +138,7 @@ void KnnSearch::search(std::span<const Node> sources, Collector& collector) {
     for (std::size_t run = 0; !sources.empty() && queries_.size() < slots;
          sources = sources.subspan(run)) {
       prefetch_sources();
-      for (run = 1; run < sources.size() && allows(context_, Strategy::shared_search) &&
-                    same_signature(sources_, sources[0], sources[run]);)
-        ++run;
+      run = allows(context_, Strategy::shared_search) ? equal_run(sources_, sources) : 1;
       const std::size_t slot = queries_.size();
       Collector& own = slot == 0 ? collector : spare_collectors_[slot - 1];
       if (searcher_ && sources_.has(sources[0])) {
