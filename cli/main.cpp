@@ -41,7 +41,7 @@ void perform(std::span<char* const> words, Console& console, const std::atomic<b
     return;
   }
   const Context context = context_for(*line.request, console, stop);
-  // oneTBB would otherwise start no more threads than there are cores.
+  // Loops that run inside other loops then share these threads, and start no more.
   const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
                                     thread_count(context));
   const std::vector<Request> requests = request_for_each_graph(line, context);

@@ -36,6 +36,7 @@ class Destination {
   /// Empty for standard output.
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] bool wants_npy() const { return format_ == "npy"; }
+  [[nodiscard]] bool wants_graphml() const { return format_ == "graphml"; }
   [[nodiscard]] TableFormat table_format() const;
   Output& output() { return *output_; }
 

@@ -38,7 +38,7 @@ struct Ranking {
 };
 
 /// The columns `source`, `target`, `rank`, `score` and, for a role measure, `divergence`.
-Table to_table(Ranking ranking);
+Table to_table(Ranking ranking, const Context& context = {});
 
 class Scorer;
 

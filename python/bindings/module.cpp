@@ -32,6 +32,7 @@ void bind_calls(nb::module_& module) {
   nb::register_exception_translator(translate<Error>, error.ptr());
   nb::register_exception_translator(translate<UsageError>, usage.ptr());
   module.def("version", version).def("printable", printable);
+  module.def("default_threads", [] { return thread_count({}); });
   nb::class_<Call>(module, "Call")
       .def(nb::init<unsigned, std::uint64_t, std::uint64_t, bool>())
       .def("stop", [](Call& call) { call.stop = true; })
@@ -66,9 +67,8 @@ Buffer<T> copy_of(nb::handle array) {
 
 }  // namespace
 
-// No result depends on the threads, and oneTBB starts no more of them than there are cores.
 Call::Call(unsigned threads, std::uint64_t seed, std::uint64_t memory, bool exhaustive)
-    : context{std::min(threads, thread_count({})), memory, seed, exhaustive},
+    : context{threads, memory, seed, exhaustive},
       codec(package_codec(*this)) {
   context.codec = codec.get();
   context.stop = &stop;

@@ -86,7 +86,7 @@ void add_running_options(Command& described) {
   Options running{
       {.name = "threads",
        .type = Type::whole,
-       .help = "Default: every core. No result depends on it",
+       .help = "Default: every core, within a container's quota. No result depends on it",
        .lowest = 1,
        .highest = most_threads},
       {.name = "seed",

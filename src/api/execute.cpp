@@ -165,7 +165,7 @@ void Destination::write(const Table& table, const Context& context) {
   Context inner = context;
   // A progress bar would land among the rows.
   if (output_->is_terminal()) inner.on_progress = nullptr;
-  if (format_ == "graphml") {
+  if (wants_graphml()) {
     write_graphml(*output_, table, inner);
   } else {
     write_table(*output_, table, table_format(), inner);

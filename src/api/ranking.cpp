@@ -5,7 +5,9 @@
 #include <numeric>
 #include <utility>
 
+#include "api/annotate.hpp"
 #include "api/options.hpp"
+#include "api/write_in_parts.hpp"
 #include "core/parallel.hpp"
 #include "measures/definition.hpp"
 #include "query/checks.hpp"
@@ -18,6 +20,7 @@ namespace {
 // How many pairs `predict` lists when it is given neither a count nor sources.
 constexpr std::uint64_t default_top = 100;
 constexpr std::size_t rows_a_part = 1U << 23U;
+constexpr std::size_t least_rows_to_overlap = 1U << 19U;
 
 Options ranking_options(std::string about_measure, std::string about_top,
                         const std::string& of_graph = {}) {
@@ -85,7 +88,7 @@ void complete_ranking(Request& request, const Graph& graph, const Context& conte
 Result run_ranking(const Task& task) {
   const auto ask = predicts(task.request) ? &Prepared::predict : &Prepared::similar;
   Ranking ranking = (task.prepare().at(0).*ask)(selection_of(task.request), task.context);
-  return timed(task.timings.write, [&] { return Result{to_table(std::move(ranking))}; });
+  return timed(task.timings.write, [&] { return Result{to_table(std::move(ranking), task.context)}; });
 }
 
 double estimate_ranking(const Task& task) {
@@ -122,13 +125,43 @@ class RankingJob : public Job {
 
   Part part(std::size_t begin, std::size_t end, const Context& context) override {
     RankedPart ranked = ranker_.part(begin, end, context);
-    return {to_table(std::move(ranked.ranking)), ranked.shortfall.empty, ranked.shortfall.tied};
+    return {to_table(std::move(ranked.ranking), context), ranked.shortfall.empty, ranked.shortfall.tied};
   }
 
  private:
   Prepared prepared_;
   Ranker ranker_;
 };
+
+// How many parts to write a ranking in. The role measures search nearby sources together, and lose
+// about as much by parts as the overlap would gain.
+std::size_t parts_to_write(const Task& task, std::size_t sources, const Destination& destination) {
+  const TableFormat format = destination.table_format();
+  if (is_overall(task.request) || task.measure().info().family == Family::role ||
+      is_for_people(format) || is_binary(format) || destination.wants_graphml()) {
+    return 1;
+  }
+  // However long the lists, a part needs enough sources for all the threads.
+  const auto each = std::min<std::uint64_t>(task.request.get<std::uint64_t>("k"), 100);
+  return std::clamp<std::size_t>(sources * each / least_rows_to_overlap, 1, 4);
+}
+
+void stream_ranking(const Task& task, Destination& destination) {
+  const std::size_t sources = nodes_or_all(task.request, "nodes", task.graph()).size();
+  const std::size_t parts = parts_to_write(task, sources, destination);
+  if (parts == 1) {
+    Table table = run_ranking(task).table;
+    timed(task.timings.write, [&] {
+      annotate(task.request, table);
+      destination.write(table, task.context);
+    });
+    return;
+  }
+  RankingJob job(task);
+  const Part totals = write_in_parts(task, job, sources, parts, destination);
+  note_outcome(task.measure(), selection_of(task.request), 0, {totals.empty, totals.tied},
+               task.context);
+}
 
 Partition ranking_partition() {
   return {.plan = plan_ranking,
@@ -153,6 +186,7 @@ CommandDefinition ranking_command(Command described, Targets targets, std::strin
   CommandDefinition definition{std::move(described)};
   definition.complete = complete_ranking;
   definition.run = run_ranking;
+  definition.stream = stream_ranking;
   definition.estimate = estimate_ranking;
   definition.partition = ranking_partition();
   definition.targets = targets;
@@ -177,7 +211,7 @@ Result run_match(const Task& task) {
   note_different_kinds(task, other.graph());
   Ranking ranking = task.prepare().at(0).match(task.prepare_on(other).at(0),
                                                selection_of(task.request), task.context);
-  return timed(task.timings.write, [&] { return Result{to_table(std::move(ranking))}; });
+  return timed(task.timings.write, [&] { return Result{to_table(std::move(ranking), task.context)}; });
 }
 
 }  // namespace

@@ -1,18 +1,26 @@
 #include "core/parallel.hpp"
 
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <mutex>
+#include <optional>
+#include <utility>
+
+#include "core/cgroups.hpp"
 
 namespace nodekin {
 
 unsigned thread_count(const Context& context) {
-  return context.threads != 0 ? context.threads
-                              : static_cast<unsigned>(tbb::info::default_concurrency());
+  if (context.threads != 0) return context.threads;
+  // oneTBB counts the cores that the process may run on, but reads a quota only from 2022.3.
+  static const double quota = std::ceil(cgroup_cpu_quota());
+  return static_cast<unsigned>(std::min<double>(tbb::info::default_concurrency(), quota));
 }
 
 void note(const Context& context, const Diagnostic& diagnostic) {
@@ -77,6 +85,12 @@ void parallel_for(const Context& context, std::size_t count, std::size_t grain,
   if (workers == 1) {
     work(0);
   } else {
+    // oneTBB starts no more threads than there are cores unless it is told to. The lowest of these
+    // controls holds, so one that the calling program has set is respected.
+    std::optional<tbb::global_control> more_threads;
+    if (std::cmp_greater(workers, tbb::info::default_concurrency())) {
+      more_threads.emplace(tbb::global_control::max_allowed_parallelism, thread_count(context));
+    }
     tbb::task_arena(static_cast<int>(workers)).execute([&] {
       tbb::task_group group;
       for (unsigned worker = 1; worker < workers; ++worker)

@@ -12,7 +12,7 @@
 namespace nodekin {
 namespace {
 
-constexpr std::size_t rows_per_chunk = 4096;
+constexpr std::size_t rows_per_chunk = 1024;
 
 // The nodes of one side that have one degree.
 struct DegreeGroup {
@@ -25,7 +25,7 @@ class DegreeRanker {
  public:
   DegreeRanker(const NodeFactors& factors, const Split& split, const Context& context)
       : split_(split),
-        context_(serial(context)),
+        context_(context),
         out_(factors.from),
         in_(factors.to),
         weights_(split.whole, context) {
@@ -52,16 +52,34 @@ class DegreeRanker {
         }
       }
     }
-    parallel_each(context_, split_.whole.nodes(), rows_per_chunk, [&](Node source) {
-      take_out(source, result.histogram);
-      rank_positives(source, result.standings);
+    std::vector<Scratch> scratch(thread_count(context_));
+    parallel_for(context_, split_.whole.nodes(), rows_per_chunk, [&](Chunk chunk) {
+      Scratch& own = scratch[chunk.worker];
+      own.taken.resize(result.histogram.negatives.size());
+      for (auto source = static_cast<Node>(chunk.begin); source < chunk.end; ++source) {
+        take_out(source, result.histogram.buckets, own);
+        rank_positives(source, result.standings, own);
+      }
     });
+    for (const Scratch& own : scratch) {
+      for (std::size_t bucket = 0; bucket < own.taken.size(); ++bucket) {
+        result.histogram.negatives[bucket].count -= own.taken[bucket].count;
+        result.histogram.negatives[bucket].weight -= own.taken[bucket].weight;
+      }
+    }
     if (split_.whole.directed()) return result;
     for (RankMass& mass : result.histogram.negatives) mass = {mass.count / 2, mass.weight / 2};
     return result;
   }
 
  private:
+  // A thread's own.
+  struct alignas(64) Scratch {
+    std::vector<RankMass> taken;  // For each bucket, the pairs that are not negatives.
+    std::vector<double> others;   // The scores of the current source's such pairs.
+    std::vector<double> values;   // The scores of its positives.
+  };
+
   [[nodiscard]] double score(Pair pair) const {
     return static_cast<double>(out_[pair.source]) * in_[pair.target];
   }
@@ -90,47 +108,44 @@ class DegreeRanker {
     return found;
   }
 
-  // Subtracts the source's edges and its pair with itself, and leaves their scores in `others_`.
-  void take_out(Node source, RankHistogram& histogram) {
-    others_.clear();
+  // Counts the source's edges and its pair with itself as taken.
+  void take_out(Node source, const Buckets& buckets, Scratch& own) const {
+    own.others.clear();
     const auto take = [&](Node target) {
-      others_.push_back(score({source, target}));
-      RankMass& mass = histogram.negatives[histogram.buckets.find(others_.back())];
-      --mass.count;
-      mass.weight -= weights_.from(source) * weights_.to(target);
+      own.others.push_back(score({source, target}));
+      own.taken[buckets.find(own.others.back())] += {1, weights_.from(source) * weights_.to(target)};
     };
     std::ranges::for_each(split_.whole.out().neighbours(source), take);
     if (!split_.whole.two_mode()) take(source);
   }
 
-  void rank_positives(Node source, std::span<RankCounts> all) {
-    values_.clear();
+  void rank_positives(Node source, std::span<RankCounts> all, Scratch& own) const {
+    std::vector<double>& values = own.values;
+    values.clear();
     for (const Node target : split_.held_out.neighbours(source)) {
-      values_.push_back(score({source, target}));
+      values.push_back(score({source, target}));
     }
-    const auto standings = all.subspan(split_.held_out.offsets[source], values_.size());
-    find_standings(others_, values_, standings);
+    const auto standings = all.subspan(split_.held_out.offsets[source], values.size());
+    find_standings(own.others, values, standings);
     const std::vector<DegreeGroup>& targets = targets_[side_of(source)];
     const auto value_of = [&](const DegreeGroup& group) { return out_[source] * group.degree; };
     const auto nodes_from = [&](auto group) {
       return group == targets.end() ? 0 : group->from_here;
     };
-    for (std::size_t index = 0; index < values_.size(); ++index) {
-      const auto [first, last] = std::ranges::equal_range(targets, values_[index], {}, value_of);
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      const auto [first, last] = std::ranges::equal_range(targets, values[index], {}, value_of);
       standings[index] = {nodes_from(last) - standings[index].above,
                           nodes_from(first) - nodes_from(last) - standings[index].tied};
     }
   }
 
   const Split& split_;
-  Context context_;
+  const Context& context_;
   std::span<const Node> out_;
   std::span<const Node> in_;
   DegreeProduct weights_;
   std::array<std::vector<DegreeGroup>, 2> sources_;  // On each side.
   std::array<std::vector<DegreeGroup>, 2> targets_;  // Of a source on each side.
-  std::vector<double> others_;
-  std::vector<double> values_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "eval/link_run.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <iterator>
@@ -193,11 +194,22 @@ class RunJudge {
     result.metrics.push_back({"auc", auc(histogram)});
     add_degree_corrected(result, histogram, split_.judged.whole);
     add_precisions(result, histogram, 1);
+    // Summed by chunks, which are the same at any thread count.
+    constexpr std::size_t grain = 4096;
+    std::vector<std::array<double, 2>> sums((standings.size() / grain) + 1);
+    parallel_for(quiet_, standings.size(), grain, [&](Chunk chunk) {
+      std::array<double, 2> sum{};
+      for (std::size_t index = chunk.begin; index < chunk.end; ++index) {
+        sum[0] += reciprocal_rank(ranked.standings[index]);
+        sum[1] += hits(ranked.standings[index], 10);
+      }
+      sums[chunk.begin / grain] = sum;
+    });
     double reciprocals = 0;
     double found = 0;
-    for (const RankCounts standing : standings) {
-      reciprocals += reciprocal_rank(standing);
-      found += hits(standing, 10);
+    for (const auto& sum : sums) {
+      reciprocals += sum[0];
+      found += sum[1];
     }
     const auto count = static_cast<double>(standings.size());
     result.metrics.push_back({"mrr", reciprocals / count});

@@ -12,9 +12,12 @@
 #include "eval/histogram.hpp"
 #include "eval/protocol.hpp"
 #include "graph/non_edges.hpp"
+#include "query/workers.hpp"
 
 namespace nodekin {
 namespace {
+
+constexpr std::size_t sources_a_chunk = 1024;
 
 // Of the rank counted from 0.
 double rank_discount(std::uint64_t rank) { return 1 / std::log2(static_cast<double>(rank + 2)); }
@@ -30,15 +33,9 @@ class ListTask::BestTies {
   explicit BestTies(std::uint64_t length) : length_(length) {}
 
   /// A pair that is added from both of its ends counts a half each time.
-  void add(double value, double pairs, double positives) {
-    const Key key = key_of(value);
-    // With halves, up to twice as many values as places are needed.
-    const bool full = ties_.size() == 2 * length_;
-    if (pairs == 0 || (full && key < ties_.rbegin()->first)) return;
-    Tie& tie = ties_[key];
-    tie.pairs += pairs;
-    tie.positives += positives;
-    if (ties_.size() > 2 * length_) ties_.erase(std::prev(ties_.end()));
+  void add(double value, double pairs, double positives) { add(key_of(value), pairs, positives); }
+  void add(const BestTies& other) {
+    for (const auto& [key, tie] : other.ties_) add(key, tie.pairs, tie.positives);
   }
 
   [[nodiscard]] Hits expected_hits() const {
@@ -60,6 +57,16 @@ class ListTask::BestTies {
     double pairs = 0;
     double positives = 0;
   };
+
+  void add(Key key, double pairs, double positives) {
+    // With halves, up to twice as many values as places are needed.
+    const bool full = ties_.size() == 2 * length_;
+    if (pairs == 0 || (full && key < ties_.rbegin()->first)) return;
+    Tie& tie = ties_[key];
+    tie.pairs += pairs;
+    tie.positives += positives;
+    if (ties_.size() > 2 * length_) ties_.erase(std::prev(ties_.end()));
+  }
 
   std::uint64_t length_;
   std::map<Key, Tie, std::greater<>> ties_;
@@ -148,15 +155,25 @@ void ListTask::judge_scores(const Scorer& scorer, double unlisted, RunResult& re
     shared.resize(training.nodes());
     for (const Node node : overall_.nodes) shared[node] = true;
   }
-  const std::unique_ptr<Worker> worker = scorer.worker(context);
+  Workers workers(scorer, context);
+  const auto each_row = [&](std::span<const Node> sources, const auto& visit) {
+    parallel_for(context, sources.size(), sources_a_chunk, [&](Chunk chunk) {
+      std::size_t index = chunk.begin;
+      workers[chunk].rows(sources.subspan(chunk.begin, chunk.end - chunk.begin),
+                          [&](Node, const Row& row) { visit(index++, row); });
+    });
+  };
+  std::vector parts((overall_.nodes.size() / sources_a_chunk) + 1, BestTies(length_));
+  each_row(overall_.nodes, [&](std::size_t index, const Row& row) {
+    add_row(overall_.nodes[index], row, shared, parts[index / sources_a_chunk]);
+  });
   BestTies overall(length_);
-  worker->rows(overall_.nodes,
-               [&](Node source, const Row& row) { add_row(source, row, shared, overall); });
-  std::vector<Hits> each;
-  worker->rows(each_.nodes, [&](Node source, const Row& row) {
+  for (const BestTies& part : parts) overall.add(part);
+  std::vector<Hits> each(each_.nodes.size());
+  each_row(each_.nodes, [&](std::size_t index, const Row& row) {
     BestTies best(protocol_.k);
-    add_row(source, row, {}, best);
-    each.push_back(best.expected_hits());
+    add_row(each_.nodes[index], row, {}, best);
+    each[index] = best.expected_hits();
   });
   add_metrics(overall.expected_hits().count, each, result);
 }
@@ -188,12 +205,12 @@ void ListTask::add_metrics(double overall_hits, std::span<const Hits> each,
                            RunResult& result) const {
   std::vector<double> gains;
   std::vector<double> recalls;
+  std::vector<double> ideal{0};  // The gain of so many hits in the first places.
   for (std::size_t index = 0; index < each.size(); ++index) {
     const Node positives = split_.held_out.degree(each_.nodes[index]);
-    double ideal = 0;
-    for (Node rank = 0; rank < std::min(positives, protocol_.k); ++rank)
-      ideal += rank_discount(rank);
-    gains.push_back(each[index].gain / ideal);
+    const Node places = std::min(positives, protocol_.k);
+    while (ideal.size() <= places) ideal.push_back(ideal.back() + rank_discount(ideal.size() - 1));
+    gains.push_back(each[index].gain / ideal[places]);
     recalls.push_back(each[index].count / positives);
   }
   const Metric precision{fmt::format("precision@{}", protocol_.top),

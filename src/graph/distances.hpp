@@ -13,6 +13,6 @@ struct MeanDistance {
 
 /// Counts hops along the arcs, ignoring weights. Samples the sources if searching from all of them
 /// would be slow, unless the context is exhaustive.
-MeanDistance mean_distance(const Adjacency& rows, const Context& context);
+MeanDistance mean_distance(const Graph& graph, const Context& context);
 
 }  // namespace nodekin

@@ -36,25 +36,31 @@ Adjacency pairs_to_csr(std::span<const Pair> pairs, const Graph& graph, const Co
 }
 
 Adjacency subtract(const Adjacency& rows, const Adjacency& removed, const Context& context) {
-  const bool weighted = !rows.weights.empty();
+  const auto each_kept = [&](Node node, const auto& visit) {
+    const std::span<const Node> gone = removed.neighbours(node);
+    auto next = gone.begin();
+    for (Offset entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry) {
+      while (next != gone.end() && *next < rows.targets[entry]) ++next;
+      if (next == gone.end() || *next != rows.targets[entry]) visit(entry);
+    }
+  };
   Adjacency rest;
   rest.offsets.assign(rows.offsets.size(), 0);
-  rest.targets.resize(rows.targets.size());
-  rest.weights.resize(rows.weights.size());
-  Buffer<std::uint8_t> stays(rows.nodes(), 1);
-  parallel_each(serial(context), rows.nodes(), split_row_grain, [&](Node node) {
-    for (const Node target : removed.neighbours(node)) stays[target] = 0;
-    Offset place = rest.offsets[node];
-    for (Offset entry = rows.offsets[node], end = rows.offsets[node + 1]; entry < end; ++entry) {
-      rest.targets[place] = rows.targets[entry];
-      if (weighted) rest.weights[place] = rows.weights[entry];
-      place += stays[rows.targets[entry]];
-    }
-    rest.offsets[node + 1] = place;
-    for (const Node target : removed.neighbours(node)) stays[target] = 1;
+  parallel_each(context, rows.nodes(), split_row_grain, [&](Node node) {
+    Offset count = 0;
+    each_kept(node, [&](Offset) { ++count; });
+    rest.offsets[node + 1] = count;
   });
+  std::partial_sum(rest.offsets.begin(), rest.offsets.end(), rest.offsets.begin());
   rest.targets.resize(rest.offsets.back());
-  if (weighted) rest.weights.resize(rest.offsets.back());
+  if (!rows.weights.empty()) rest.weights.resize(rest.offsets.back());
+  parallel_each(context, rows.nodes(), split_row_grain, [&](Node node) {
+    Offset place = rest.offsets[node];
+    each_kept(node, [&](Offset entry) {
+      if (!rows.weights.empty()) rest.weights[place] = rows.weights[entry];
+      rest.targets[place++] = rows.targets[entry];
+    });
+  });
   return rest;
 }
 
@@ -132,18 +138,21 @@ Split make_split(Graph training, Adjacency held_out, const Context& context) {
 }  // namespace
 
 std::vector<Pair> edge_list(const Adjacency& rows, bool directed, const Context& context) {
-  // Every entry is written and only some are counted, which avoids a branch but needs a spare
-  // place.
-  std::vector<Pair> edges((rows.targets.size() / (directed ? 1 : 2)) + 1);
-  std::size_t count = 0;
-  parallel_each(serial(context), rows.nodes(), split_row_grain, [&](Node node) {
-    const Node lowest = directed ? 0 : node;
-    for (const Node target : rows.neighbours(node)) {
-      edges[count] = {node, target};
-      count += static_cast<std::size_t>(target >= lowest);
+  const auto listed = [&](Node node) {
+    const std::span<const Node> row = rows.neighbours(node);
+    return directed ? row : std::span(std::ranges::lower_bound(row, node), row.end());
+  };
+  std::vector<Offset> starts((rows.nodes() / split_row_grain) + 2);
+  parallel_each(context, rows.nodes(), split_row_grain,
+                [&](Node node) { starts[(node / split_row_grain) + 1] += listed(node).size(); });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Pair> edges(starts.back());
+  parallel_for(context, rows.nodes(), split_row_grain, [&](Chunk chunk) {
+    Offset place = starts[chunk.begin / split_row_grain];
+    for (auto node = static_cast<Node>(chunk.begin); node < chunk.end; ++node) {
+      for (const Node target : listed(node)) edges[place++] = {node, target};
     }
   });
-  edges.pop_back();
   return edges;
 }
 

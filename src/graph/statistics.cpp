@@ -4,7 +4,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
+#include <utility>
 
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
@@ -22,24 +24,35 @@ struct Components {
   std::uint64_t largest = 0;
 };
 
-// Connected components by BFS, in O(n + m) time.
+// Connected components by a union-find that the threads share. A root is only ever linked to a
+// lower node, so no cycle can form, and the last root of a component is its lowest node.
 Components find_components(const Adjacency& rows, const Context& context) {
-  Components components;
-  std::vector<bool> seen(rows.nodes());
-  std::vector<Node> queue;
-  for (Node root = 0; root < rows.nodes(); ++root) {
-    if (seen[root]) continue;
-    seen[root] = true;
-    queue.assign(1, root);
-    for (std::size_t next = 0; next < queue.size(); ++next) {
-      check_stop(context);
-      for (const Node neighbour : rows.neighbours(queue[next])) {
-        if (!seen[neighbour]) queue.push_back(neighbour);
-        seen[neighbour] = true;
+  Buffer<Node> parents(rows.nodes());
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto parent = [&](Node node) { return std::atomic_ref(parents[node]); };
+  const auto root = [&](Node node) {
+    for (Node above = parent(node); above != node;) {
+      const Node next = parent(above);
+      if (next != above) parent(node).store(next, std::memory_order_relaxed);
+      node = std::exchange(above, next);
+    }
+    return node;
+  };
+  parallel_each(context, rows.nodes(), 1024, [&](Node node) {
+    for (const Node neighbour : rows.neighbours(node)) {
+      if (neighbour > node) break;
+      for (bool joined = false; !joined;) {
+        auto [low, high] = std::ranges::minmax({root(node), root(neighbour)});
+        joined = low == high || parent(high).compare_exchange_strong(high, low);
       }
     }
-    ++components.count;
-    components.largest = std::max<std::uint64_t>(components.largest, queue.size());
+  });
+  Components components;
+  Buffer<Node> sizes(rows.nodes(), 0);
+  for (Node node = 0; node < rows.nodes(); ++node) {
+    parents[node] = parents[parents[node]];
+    components.count += parents[node] == node ? 1 : 0;
+    components.largest = std::max<std::uint64_t>(components.largest, ++sizes[parents[node]]);
   }
   return components;
 }
@@ -85,7 +98,7 @@ std::vector<Statistic> statistics(const Graph& graph, const Context& context) {
   }
   const Clustering clustering = mean_clustering(rows, context);
   const Components components = find_components(rows, context);
-  const MeanDistance distance = mean_distance(graph.out(), context);
+  const MeanDistance distance = mean_distance(graph, context);
   if (distance.sampled) {
     note(context, {Code::approximate,
                    fmt::format("the mean distance is estimated from {}; {} takes all",

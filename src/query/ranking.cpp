@@ -21,6 +21,7 @@ namespace nodekin {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr std::size_t rows_a_chunk = 1U << 16U;
 
 Buffer<Node> chosen_sources(const Graph& graph, const Selection& selection) {
   Buffer<Node> sources;
@@ -181,7 +182,9 @@ RankedPart Ranker::part(std::size_t begin, std::size_t end, const Context& conte
     part.shortfall = search_each(scorer, passes_, eligible_.filter, count_, ranking, context);
   }
   if (largest_divergence_) {
-    std::ranges::transform(ranking.values, ranking.values.begin(), divergence_of);
+    parallel_each(context, ranking.values.size(), rows_a_chunk, [&](std::size_t row) {
+      ranking.values[row] = divergence_of(ranking.values[row]);
+    });
   }
   return part;
 }
@@ -256,26 +259,25 @@ Ranking Prepared::match(const Prepared& other, const Selection& selection,
               selection, context);
 }
 
-Table to_table(Ranking ranking) {
+Table to_table(Ranking ranking, const Context& context) {
   const std::size_t rows = ranking.targets.size();
   Buffer<Node> sources(rows);
   Buffer<std::uint32_t> ranks(rows);
-  for (std::size_t index = 0; index < ranking.sources.size(); ++index) {
+  parallel_each(context, ranking.sources.size(), 4096, [&](std::size_t index) {
     const Offset first = ranking.offsets[index];
     for (Offset row = first; row < ranking.offsets[index + 1]; ++row) {
       sources[row] = ranking.sources[index];
       ranks[row] = static_cast<std::uint32_t>(row + 1 - (ranking.overall ? 0 : first));
     }
-  }
+  });
   Table table;
   table.columns.push_back({"source", NodeColumn{ranking.graph, std::move(sources)}});
   table.columns.push_back({"target", NodeColumn{ranking.target_graph, std::move(ranking.targets)}});
   table.columns.push_back({"rank", std::move(ranks)});
   if (const std::optional<double> largest = ranking.largest_divergence) {
     Buffer<double> scores(rows);
-    std::ranges::transform(ranking.values, scores.begin(), [jmax = *largest](double divergence) {
-      return score_of(divergence, jmax);
-    });
+    parallel_each(context, rows, rows_a_chunk,
+                  [&](std::size_t row) { scores[row] = score_of(ranking.values[row], *largest); });
     table.columns.push_back({"score", std::move(scores)});
   }
   table.columns.push_back(

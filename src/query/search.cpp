@@ -1,5 +1,6 @@
-// Sources are searched in the order that the scorer prefers, each into a fixed-size slot of its
-// own, and the slots are then compacted in node order. So memory is linear in the results.
+// Sources are searched in the order that the scorer prefers, each into a slot of its own, and the
+// results are then put together in node order. Time and memory are linear in the results found,
+// however many were asked for.
 #include "query/search.hpp"
 
 #include <algorithm>
@@ -14,8 +15,8 @@
 namespace nodekin {
 namespace {
 
-// Slots are filled this many at a time, which bounds the waste when few sources fill theirs.
-constexpr std::size_t slots_per_round = std::size_t{1} << 25U;
+// The most results that a slot holds, unless every slot is sure to be filled.
+constexpr std::size_t widest_slot = 32;
 // The memory of one result, here and later in its table.
 constexpr double bytes_per_result = 28;
 
@@ -63,6 +64,72 @@ void require_result_memory(double results, const Context& context) {
                  "ask for fewer, or for some of the nodes at a time");
 }
 
+// Each source's results while a search runs. A list that is too long for its slot is kept apart.
+class Slots {
+ public:
+  Slots(Ranking& ranking, std::size_t count, std::size_t width)
+      : ranking_(ranking), width_(width), long_lists_(width < count ? ranking.sources.size() : 0) {
+    // Until `gather`, an offset holds twice its source's count, plus 1 for a tie.
+    ranking.offsets.assign(ranking.sources.size() + 1, 0);
+    ranking.targets.resize(ranking.sources.size() * width);
+    ranking.values.resize(ranking.targets.size());
+  }
+
+  void store(Node source, std::span<const Collector::Entry> best, bool tied) {
+    const std::span<const Node> sources = ranking_.sources;
+    const bool gapless = sources.back() - sources[0] == sources.size() - 1;
+    const std::size_t index =
+        gapless ? source - sources[0] : std::ranges::lower_bound(sources, source) - sources.begin();
+    ranking_.offsets[index + 1] = (2 * best.size()) + (tied ? 1 : 0);
+    if (best.size() > width_) {
+      long_lists_[index].assign(best.begin(), best.end());
+      return;
+    }
+    for (std::size_t position = index * width_; const Collector::Entry& entry : best) {
+      ranking_.targets[position] = entry.target;
+      ranking_.values[position++] = entry.value;
+    }
+  }
+
+  // Leaves the ranking complete.
+  Shortfall gather(const Context& context) {
+    Shortfall shortfall;
+    bool all_full = true;
+    for (Offset total = 0; Offset& offset : std::span(ranking_.offsets).subspan(1)) {
+      const Offset found = offset / 2;
+      shortfall.tied += offset % 2;
+      shortfall.empty += found == 0 ? 1 : 0;
+      all_full = all_full && found == width_;
+      offset = total += found;
+    }
+    if (!all_full) {
+      pack(ranking_.targets, &Collector::Entry::target, context);
+      pack(ranking_.values, &Collector::Entry::value, context);
+    }
+    return shortfall;
+  }
+
+ private:
+  template <class Cell>
+  void pack(Buffer<Cell>& cells, Cell Collector::Entry::* member, const Context& context) const {
+    const std::span<const Offset> offsets = ranking_.offsets;
+    Buffer<Cell> packed(offsets.back());
+    parallel_each(context, ranking_.sources.size(), 4096, [&](std::size_t index) {
+      Cell* const start = packed.data() + offsets[index];
+      if (const Offset found = offsets[index + 1] - offsets[index]; found > width_) {
+        std::ranges::transform(long_lists_[index], start, member);
+      } else {
+        std::copy_n(cells.data() + (index * width_), found, start);
+      }
+    });
+    cells = std::move(packed);
+  }
+
+  Ranking& ranking_;
+  std::size_t width_;
+  std::vector<std::vector<Collector::Entry>> long_lists_;
+};
+
 }  // namespace
 
 void plan_pass(const Scorer& scorer, Pass& pass, const Context& context) {
@@ -73,65 +140,33 @@ void plan_pass(const Scorer& scorer, Pass& pass, const Context& context) {
 
 Shortfall search_each(const Scorer& scorer, std::span<const Pass> passes, const Filter& filter,
                       std::size_t count, Ranking& ranking, const Context& context) {
-  const std::span<const Node> sources = ranking.sources;
+  const std::size_t sources = ranking.sources.size();
   // Without a floor every slot will be filled, so the memory can be checked at once.
-  if (std::isinf(filter.floor)) {
-    require_result_memory(static_cast<double>(sources.size()) * static_cast<double>(count),
-                          context);
+  const bool fills = std::isinf(filter.floor);
+  if (fills) {
+    require_result_memory(static_cast<double>(sources) * static_cast<double>(count), context);
   }
-  ranking.offsets.assign(sources.size() + 1, 0);
-  const bool gapless = !sources.empty() && sources.back() - sources[0] == sources.size() - 1;
   const std::size_t limit = max_results(1, context);
-  const std::size_t per_round =
-      std::max<std::size_t>(std::min(slots_per_round, limit) / count, thread_count(context));
-  const std::size_t rounds = (sources.size() + per_round - 1) / per_round;
-  Shortfall shortfall;
-  for (std::size_t round = 0; round < rounds; ++round) {
-    const std::size_t begin = round * per_round;
-    const std::size_t end = std::min(sources.size(), begin + per_round);
-    const std::size_t used = ranking.targets.size();
-    ranking.targets.resize(used + ((end - begin) * count));
-    ranking.values.resize(ranking.targets.size());
-    const auto slot = [&](std::size_t index) { return used + ((index - begin) * count); };
-
-    // Until the slots are compacted, an offset holds twice its source's count, plus 1 for a tie.
-    const auto store = [&](Node source, std::span<const Collector::Entry> best, bool tied) {
-      const std::size_t index = gapless
-                                    ? source - sources[0]
-                                    : std::ranges::lower_bound(sources, source) - sources.begin();
-      for (std::size_t position = slot(index); const Collector::Entry& entry : best) {
-        ranking.targets[position] = entry.target;
-        ranking.values[position++] = entry.value;
-      }
-      ranking.offsets[index + 1] = (2 * best.size()) + (tied ? 1 : 0);
-    };
-    for (std::size_t pass = 0; pass < passes.size(); ++pass) {
-      run_pass(
-          scorer, passes[pass], filter, sources.subspan(begin, end - begin),
-          [&](const Filter& masked) { return std::make_unique<Collector>(masked, count, store); },
-          part_of(context, (round * passes.size()) + pass, rounds * passes.size()));
-    }
-
-    for (std::size_t index = begin; index < end; ++index) {
-      const std::size_t found = ranking.offsets[index + 1] / 2;
-      const Offset start = ranking.offsets[index];
-      shortfall.tied += ranking.offsets[index + 1] % 2;
-      shortfall.empty += found == 0 ? 1 : 0;
-      ranking.offsets[index + 1] = start + found;
-      if (start == slot(index)) continue;
-      std::copy_n(ranking.targets.data() + slot(index), found, ranking.targets.data() + start);
-      std::copy_n(ranking.values.data() + slot(index), found, ranking.values.data() + start);
-    }
-    ranking.targets.resize(ranking.offsets[end]);
-    ranking.values.resize(ranking.offsets[end]);
+  const std::size_t width = fills ? count : std::min({count, widest_slot, limit / (sources + 1)});
+  Slots slots(ranking, count, width);
+  std::atomic<std::size_t> searched = 0;
+  std::atomic<std::size_t> found = 0;
+  const auto store = [&](Node source, std::span<const Collector::Entry> best, bool tied) {
+    slots.store(source, best, tied);
+    if (width == count) return;
     // Refuse only once the results so far exceed the limit, but report the likely total.
-    if (ranking.targets.size() > limit) {
-      require_result_memory(static_cast<double>(ranking.targets.size()) *
-                                static_cast<double>(sources.size()) / static_cast<double>(end),
-                            context);
+    const double share = static_cast<double>(++searched) / static_cast<double>(sources);
+    if (const std::size_t so_far = found += best.size(); so_far > limit) {
+      require_result_memory(static_cast<double>(so_far) / share, context);
     }
+  };
+  for (std::size_t pass = 0; pass < passes.size(); ++pass) {
+    run_pass(
+        scorer, passes[pass], filter, ranking.sources,
+        [&](const Filter& masked) { return std::make_unique<Collector>(masked, count, store); },
+        part_of(context, pass, passes.size()));
   }
-  return shortfall;
+  return slots.gather(context);
 }
 
 void search_overall(const Scorer& scorer, std::span<const Pass> passes, const Filter& filter,

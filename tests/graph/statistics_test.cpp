@@ -93,7 +93,7 @@ double naive_mean_distance(const Graph& graph) {
 
 TEST(MeanDistance, MatchesAllPairs) {
   for (const auto& [name, graph] : graphs()) {
-    const MeanDistance found = mean_distance(graph.out(), {});
+    const MeanDistance found = mean_distance(graph, {});
     EXPECT_FALSE(found.sampled) << name;
     if (graph.edges() == 0) {
       EXPECT_TRUE(std::isnan(found.steps)) << name;

@@ -1,6 +1,5 @@
 """What a run asks of its workers, and the one worker of `--scheduler local`."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, Protocol
@@ -34,7 +33,7 @@ class LocalWorker:
     """This process. It involves no Dask, so it opens no port and copies no graph."""
 
     def size(self) -> tuple[int, int]:
-        return 1, os.cpu_count() or 1
+        return 1, _core.default_threads()
 
     def simd_level(self) -> str:
         return _core.simd_levels()[0]

@@ -68,6 +68,8 @@ struct Output::State {
   int descriptor = -1;
   fs::path target;     // Empty when writing directly.
   fs::path temporary;  // Empty while the new file has no name.
+  off_t written = 0;
+  off_t syncing = 0;  // The bytes before this are on their way to the disk.
 
   State() = default;
   State(const State&) = delete;
@@ -102,6 +104,20 @@ struct Output::State {
     const fs::path hidden = hidden_name_beside(target);
     descriptor = check(open(hidden.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
     temporary = hidden;
+  }
+
+  // Lets the disk work while later rows are made, so that the sync in `commit` has little to wait
+  // for. It is only a hint, and that sync reports any failure.
+  void start_syncing(off_t added) {
+    constexpr off_t step = off_t{8} << 20U;
+    written += added;
+    if (target.empty() || written - syncing < step) return;
+#ifdef SYNC_FILE_RANGE_WRITE
+    // Whole steps only, since a write to a page that is being synced may have to wait.
+    const off_t end = written / step * step;
+    sync_file_range(descriptor, syncing, end - syncing, SYNC_FILE_RANGE_WRITE);
+    syncing = end;
+#endif
   }
 
   // Copies the owner, group and permissions where allowed. If the group cannot be kept, its
@@ -160,6 +176,7 @@ void Output::write(std::string_view bytes, const Context& context) {
         ::write(state_->descriptor, bytes.data(), std::min(bytes.size(), piece));
     if (written < 0 && (errno == EINTR || errno == EAGAIN)) continue;
     bytes.remove_prefix(state_->check(written));
+    state_->start_syncing(written);
   }
 }
 

@@ -1,4 +1,6 @@
 // The tree is built a level at a time, so that the cells of a level are split in parallel.
+// The points are very uneven, so one cell holds most of them for many levels. The threads share such
+// a cell by chunks.
 #include "kernels/distance/kd_tree.hpp"
 
 #include <algorithm>
@@ -40,32 +42,74 @@ void centre(KdTree& tree, std::span<const WeightedPoint> points, const Context& 
   tree.min_mean_distance = std::accumulate(sums.begin(), sums.end(), 0.0) / total.weight / 2;
 }
 
+void measure_cell(const KdTree& tree, KdTree::Cell& cell, const Context& context) {
+  const auto points = std::span(tree.points).subspan(cell.begin, cell.end - cell.begin);
+  const KdTree::Cell start{.box = {points[0].position, points[0].position}};
+  const auto include = [](KdTree::Cell& whole, const Box& box, double weight) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      whole.box.low[axis] = std::min(whole.box.low[axis], box.low[axis]);
+      whole.box.high[axis] = std::max(whole.box.high[axis], box.high[axis]);
+    }
+    whole.weight += weight;
+  };
+  std::vector parts((points.size() / points_per_chunk) + 1, start);
+  parallel_for(context, points.size(), points_per_chunk, [&](Chunk chunk) {
+    KdTree::Cell part = start;
+    for (const auto& [position, weight] : points.subspan(chunk.begin, chunk.end - chunk.begin)) {
+      include(part, {position, position}, weight);
+    }
+    parts[chunk.begin / points_per_chunk] = part;
+  });
+  cell.box = start.box;
+  cell.weight = 0;
+  for (const KdTree::Cell& part : parts) include(cell, part.box, part.weight);
+}
+
+// Moves the cell's points that lie below `middle` on this axis to its front, and returns where the
+// others start.
+std::size_t partition_cell(KdTree& tree, const KdTree::Cell& cell, std::size_t axis, double middle,
+                           const Context& context) {
+  const auto swap = [&](std::size_t first, std::size_t second) {
+    std::swap(tree.points[first], tree.points[second]);
+    std::swap(tree.order[first], tree.order[second]);
+  };
+  std::vector<std::size_t> splits(((cell.end - cell.begin - 1) / points_per_chunk) + 1);
+  parallel_for(context, cell.end - cell.begin, points_per_chunk, [&](Chunk chunk) {
+    std::size_t split = cell.begin + chunk.begin;
+    for (std::size_t index = split; index < cell.begin + chunk.end; ++index) {
+      const bool low = tree.points[index].position[axis] < middle;
+      swap(index, split);
+      split += low ? 1 : 0;
+    }
+    splits[chunk.begin / points_per_chunk] = split;
+  });
+  // The first chunks' high points change places with the last chunks' low ones.
+  std::size_t left = 0;
+  for (std::size_t right = splits.size() - 1; left < right;) {
+    const std::size_t high = cell.begin + ((left + 1) * points_per_chunk) - splits[left];
+    const std::size_t low = splits[right] - (cell.begin + (right * points_per_chunk));
+    for (std::size_t count = std::min(high, low); count > 0; --count) {
+      swap(splits[left]++, --splits[right]);
+    }
+    if (high <= low) {
+      ++left;
+    } else {
+      --right;
+    }
+  }
+  return splits[left];
+}
+
 // Computes the cell's box and weight, partitions its points, and returns where the second child
 // starts. For a leaf, that is the cell's end.
-std::size_t split_cell(KdTree& tree, KdTree::Cell& cell) {
-  Box box{tree.points[cell.begin].position, tree.points[cell.begin].position};
-  double weight = 0;
-  for (const WeightedPoint& point :
-       std::span(tree.points).subspan(cell.begin, cell.end - cell.begin)) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      box.low[axis] = std::min(box.low[axis], point.position[axis]);
-      box.high[axis] = std::max(box.high[axis], point.position[axis]);
-    }
-    weight += point.weight;
-  }
-  cell.box = box;
-  cell.weight = weight;
+std::size_t split_cell(KdTree& tree, KdTree::Cell& cell, const Context& context) {
+  measure_cell(tree, cell, context);
   if (cell.end - cell.begin <= leaf_size || tree.order.size() <= max_direct_points) return cell.end;
+  const Box& box = cell.box;
   const std::size_t axis = std::ranges::max(
       {0, 1, 2}, {}, [&](std::size_t one) { return box.high[one] - box.low[one]; });
   const double middle = std::midpoint(box.low[axis], box.high[axis]);
-  std::size_t split = cell.begin;
-  for (std::size_t index = cell.begin; index < cell.end; ++index) {
-    const bool low = tree.points[index].position[axis] < middle;
-    std::swap(tree.points[index], tree.points[split]);
-    std::swap(tree.order[index], tree.order[split]);
-    split += low ? 1 : 0;
-  }
+  const std::size_t split = partition_cell(tree, cell, axis, middle, context);
   return split == cell.begin ? std::midpoint(cell.begin, cell.end) : split;
 }
 
@@ -82,9 +126,16 @@ KdTree build_kd_tree(std::span<const WeightedPoint> points, const Context& conte
     const std::size_t first = tree.levels.back();
     tree.levels.push_back(cells.size());
     std::vector<std::size_t> splits(cells.size() - first);
-    parallel_each(
-        context, splits.size(), splits.size() * points_per_chunk / points.size(),
-        [&](std::size_t index) { splits[index] = split_cell(tree, cells[first + index]); });
+    // The threads share either a cell or the cells, never both.
+    const auto split_if = [&](bool large, std::size_t index, const Context& inner) {
+      KdTree::Cell& cell = cells[first + index];
+      if (large == (cell.end - cell.begin > points.size() / thread_count(context))) {
+        splits[index] = split_cell(tree, cell, inner);
+      }
+    };
+    for (std::size_t index = 0; index < splits.size(); ++index) split_if(true, index, context);
+    parallel_each(context, splits.size(), splits.size() * points_per_chunk / points.size(),
+                  [&, inner = serial(context)](std::size_t index) { split_if(false, index, inner); });
     for (std::size_t index = first; const std::size_t split : splits) {
       if (split != cells[index].end) {
         cells[index].children = cells.size();

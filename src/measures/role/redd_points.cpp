@@ -70,15 +70,15 @@ void compute_points(ReddPoints& redd, std::span<const Member> members, double de
 
 // Signatures do not depend on the scale of the points. A power of two changes no digit, and keeps
 // the squares of the distances in range.
-void rescale(ReddPoints& redd) {
+void rescale(ReddPoints& redd, const Context& context) {
   double largest = 0;
   for (const distance::WeightedPoint& point : redd.points)
     largest = std::max(largest, std::ranges::max(point.position));
   check_finite(largest);
   redd.unit = std::ldexp(1.0, std::ilogb(largest));
-  for (distance::WeightedPoint& point : redd.points) {
-    for (double& coordinate : point.position) coordinate /= redd.unit;
-  }
+  parallel_each(context, redd.points.size(), nodes_per_chunk, [&](std::size_t point) {
+    for (double& coordinate : redd.points[point].position) coordinate /= redd.unit;
+  });
 }
 
 void choose_landmarks(ReddPoints& redd, std::span<const Member> members, std::size_t count) {
@@ -121,7 +121,7 @@ ReddPoints redd_points(const Adjacency& rows, std::size_t landmarks, const Conte
   if (members.empty()) return redd;
   compute_points(redd, members, static_cast<double>(rows.targets.size()));
   choose_landmarks(redd, members, std::min(landmarks, members.size()));
-  rescale(redd);
+  rescale(redd, context);
   redd.rest = distance::distance_sums(redd.points, context);
   return redd;
 }
