@@ -130,7 +130,7 @@ bench:
 	$(call python_tools,bench)
 	$(CONFIGURE) -B build -DNODEKIN_BENCH=ON $(WITH_PYTHON)
 	cmake --build build --target nodekin_program _core \
-	  $(patsubst bench/%.cpp,bench_%,$(wildcard bench/*.cpp))
+	  bench_simulated $(patsubst bench/%.cpp,bench_%,$(wildcard bench/*.cpp))
 	$(VENV)/python -m bench $(SUITES)
 
 # Ten minutes a parser; make fuzz FUZZ="-s 60 gml" runs less.

@@ -29,15 +29,27 @@ CASES = [
     ("class_bound", "email-Enron", "similar measure=resg"),
     ("list_bound", "hubs-100k", "similar measure=resg"),
     ("padded_trees", "email-Enron", "similar measure=resg"),
+    ("planned_search", "power-100k", "similar measure=aa"),
+    ("epoch_marks", "power-100k", "predict measure=jaccard top=100"),
+    ("shared_lists", "hubs-100k", "similar measure=aa"),
+    ("max_score", "eatRS", "predict measure=jaccard top=100"),
+    ("lower_degree_end", "power-100k", "predict measure=jaccard top=100"),
+    ("list_prefetch", "uniform-100k", "predict measure=aa top=100"),
+    ("dense_rows", "email-Enron", "similar measure=aa"),
+    ("dense_accumulator", "dense-5k", "similar measure=waa nodes"),
+    ("bit_counts", "dense-5k", "predict measure=cn k=10"),
+    ("bit_bounds", "dense-5k", "predict measure=aa k=10"),
+    ("dominant_hub", "star-40k", "similar measure=ch2 nodes"),
+    ("candidate_mask", "hubs-100k", "similar measure=waa among"),
 ]
 SOURCES = 3200
 PAIRS = 180_000
 
 
 def with_file(option: str) -> str:
-    """`nodes` stands for some sources, and `pairs=N` for N random targets of each of some."""
+    """`nodes` and `among` stand for some nodes, and `pairs=N` for N random targets of each of some."""
     name, _, each = option.partition("=")
-    if name not in ("nodes", "pairs"):
+    if name not in ("nodes", "among", "pairs"):
         return option
     ids = np.arange(1, SOURCES + 1)
     if name == "pairs":

@@ -37,28 +37,40 @@ class Command:
     call: Callable[[str], object]
     every_source: bool = True
 
+    def measures(self, names: list[str], *, with_default: bool) -> list[str]:
+        """An empty name stands for a default that is not one measure."""
+        own = self.name.startswith(("info", "expand", "outliers")) and with_default
+        return [""] * own + ([] if self.name == "info" else names)
+
 
 def commands(graph: nodekin.Graph, path: Path) -> list[Command]:
     folder = Path(scratch().name)
     draw = random(24)
-    rows = draw.choice(graph.nodes, 64, replace=False).tolist()
+    rows = draw.choice(graph.nodes, min(64, len(graph)), replace=False).tolist()
     pairs = np.column_stack([draw.choice(rows, 10_000), draw.choice(graph.nodes, 10_000)])
     labels = {node: index % 4 for index, node in enumerate(graph.nodes[::5])}
     pd.DataFrame({"node": rows}).to_csv(folder / "rows.csv", index=False)
     pd.DataFrame(pairs, columns=["source", "target"]).to_csv(folder / "pairs.csv", index=False)
     pd.Series(labels, name="label").to_csv(folder / "labels.csv", index_label="node")
-    node = rows[0]
+    # The first nodes are all on one side of a two-mode graph.
+    members = sorted(rows)[:10]
+    sets = dict.fromkeys(members, "a")
+    pd.DataFrame({"node": members}).to_csv(folder / "set.csv", index=False)
+    pd.Series(sets, name="set").to_csv(folder / "sets.csv", index_label="node")
+    node = members[0]
     other = graph.similar("cn", node=node, k=1)["target"].tolist()[0]
 
     def command(
         line: str, call: Callable[..., object], *words: object, **options: object
     ) -> Command:
         start = [*line.split(), None] if line.startswith("evaluate") else [line.split()[0], None]
-        few = bool({"node", "nodes", "pairs", "source"} & options.keys())
+        few = bool({"node", "nodes", "pairs", "source", "sets"} & options.keys())
         key = "measures" if line.startswith(("evaluate", "score")) else "measure"
-        return Command(
-            line, [*start, *words], lambda name: call(**{key: name}, **options, threads=1), not few
-        )
+
+        def ask(name: str) -> object:
+            return call(**({key: name} if name else {}), **options, threads=1)
+
+        return Command(line, [*start, *words], ask, not few)
 
     return [
         command("similar -k 10", graph.similar),
@@ -83,6 +95,13 @@ def commands(graph: nodekin.Graph, path: Path) -> list[Command]:
             labels=labels,
         ),
         command("evaluate noise", graph.evaluate_noise, "--runs", 1, runs=1),
+        command("evaluate sets", graph.evaluate_sets, "--sets", folder / "sets.csv", sets=sets),
+        command("expand", graph.expand, "--nodes", folder / "set.csv", nodes=members),
+        command("outliers", graph.outliers),
+        command("outliers --edges", graph.outliers, "--edges", edges=True),
+        command("roles", graph.roles),
+        command("align", graph.align, path, other=graph),
+        command("info", graph.info),
     ]
 
 

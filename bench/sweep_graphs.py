@@ -2,7 +2,9 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from bench import shapes
 from bench.shapes import Ids, random
 
 
@@ -64,4 +66,43 @@ GRAPHS = {
     "coauthors-1k": (coauthors, None),
     "ratings-10k": (ratings, "two_mode"),
     "citations-100k": (citations, "directed"),
+}
+
+
+def path(nodes: int) -> pd.DataFrame:
+    return edges(np.arange(nodes - 1), np.arange(1, nodes), weighted=False)
+
+
+def grid(nodes: int) -> pd.DataFrame:
+    upper = sparse.triu(shapes.grid(round(nodes**0.5)))
+    return edges(upper.row, upper.col, weighted=False)
+
+
+def star(nodes: int) -> pd.DataFrame:
+    return edges(np.zeros(nodes, dtype=np.int64), np.arange(1, nodes + 1), weighted=True)
+
+
+def ratings_with_hubs(users: int) -> pd.DataFrame:
+    """Five ratings each, of a hundredth as many items. Most users rate the first item."""
+    items = max(10, users // 100)
+    popularity = 1 / np.arange(1, items + 1)
+    targets = users + random(25).choice(items, 5 * users, p=popularity / popularity.sum())
+    table = edges(np.repeat(np.arange(users), 5), targets, weighted=False)
+    return table.assign(weight=random(26).integers(1, 6, len(table)))
+
+
+def near_clique(links: int) -> pd.DataFrame:
+    """Nine in ten of all pairs."""
+    sources, targets = np.triu_indices(round((2 * links / 0.9) ** 0.5), 1)
+    return edges(sources, targets, weighted=False).head(links)
+
+
+# Each shape's maker, whether it is two-mode, and what ten times the size does to its job. A
+# near-clique's job is its triangles.
+HARD_SHAPES = {
+    "path": (path, False, 10),
+    "grid": (grid, False, 10),
+    "star": (star, False, 10),
+    "ratings-with-hubs": (ratings_with_hubs, True, 10),
+    "near-clique": (near_clique, False, 32),
 }

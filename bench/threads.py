@@ -1,4 +1,4 @@
-"""What a second thread gains, beside what it gains a loop that only computes."""
+"""What a second thread gains, beside a loop that only computes; and what sixteen would gain."""
 
 from bench import harness
 
@@ -8,6 +8,31 @@ WORK = [
     ("similar", "redd", "power-1m"),
     ("predict", "katz", "power-10k"),
 ]
+# With GRAPH in the graph's place.
+SIMULATED = [
+    ("info GRAPH", "power-1m"),
+    ("similar GRAPH -m redd", "power-1m"),
+    ("evaluate links GRAPH --runs 1 -m aa", "power-100k"),
+    ("predict GRAPH -m aa -k 10", "power-1m"),
+    ("similar GRAPH -m resg", "power-100k"),
+    ("predict GRAPH -m ppr -k 10", "power-10k"),
+    ("similar GRAPH", "power-1m"),
+    ("similar GRAPH -m lre", "power-1m"),
+]
+PHASES = ["read", "prepare", "query", "write"]
+
+
+def simulated(command: str, name: str) -> list[object]:
+    """See simulated/threads.cpp."""
+    words = [harness.graph(name) if word == "GRAPH" else word for word in command.split()]
+    line = [harness.bench_program("simulated"), *words, "--timings", "--quiet", "--threads"]
+    two, sixteen = (harness.measure([*line, threads], 1) for threads in (2, 16))
+    harness.check(two.output.read_bytes() == sixteen.output.read_bytes(), command)
+    for measured in (two, sixteen):
+        measured.output.unlink()
+    gain = sum(two.timings.values()) / sum(sixteen.timings.values())
+    phases = [sixteen.timings[phase] for phase in PHASES]
+    return [f"`{command}`, {name}", *phases, f"{gain:.1f}x", harness.verdict("6x", met=gain >= 6)]
 
 
 def run() -> None:
@@ -26,3 +51,6 @@ def run() -> None:
         rows.append([f"`{measure}`, {name}", one.compute, two.compute, f"{gain:.2f}x", target])
     header = ["Work", "One thread (s)", "Two (s)", "Gain", "Target"]
     harness.print_table("Threads", header, rows)
+    rows = [simulated(command, name) for command, name in SIMULATED if harness.available(name)]
+    header = ["Command", *(f"{phase} (s)" for phase in PHASES), "Gain over two", "Target"]
+    harness.print_table("Sixteen cores, simulated", header, rows)

@@ -18,6 +18,8 @@ using std::chrono::nanoseconds;
 
 // The processor time that other workers would have spent meanwhile.
 nanoseconds overlapped{0};
+// The most threads that any loop has asked for.
+std::ptrdiff_t cores = 1;
 
 nanoseconds simulated_time() {
   timespec time{};
@@ -39,12 +41,17 @@ void simulated_loop(const nodekin::Context& context, std::size_t count, std::siz
                     const std::function<void(nodekin::Chunk)>& body, std::string_view /*task*/) {
   grain = std::max<std::size_t>(grain, 1);
   std::vector<nanoseconds> busy(thread_count(context));
+  cores = std::max(cores, std::ssize(busy));
   const nanoseconds start = simulated_time();
+  const nanoseconds overlapped_before = overlapped;
   for (std::size_t begin = 0; begin < count; begin += grain) {
     const auto worker = std::ranges::min_element(busy);
     const nanoseconds before = simulated_time();
     body({begin, std::min(count, begin + grain), static_cast<unsigned>(worker - busy.begin())});
     *worker += simulated_time() - before;
   }
-  overlapped += simulated_time() - start - std::ranges::max(busy);
+  // Loops inside the chunks have each counted on every thread, but must share them.
+  const nanoseconds elapsed = simulated_time() - start;
+  const nanoseconds work = elapsed + overlapped - overlapped_before;
+  overlapped += elapsed - std::max(std::ranges::max(busy), work / cores);
 }

@@ -7,10 +7,12 @@
 #include <limits>
 #include <vector>
 
+#include "core/random.hpp"
 #include "graph/distances.hpp"
 #include "graph/triangles.hpp"
 #include "nodekin/generate.hpp"
 #include "support/graphs.hpp"
+#include "support/results.hpp"
 
 namespace nodekin {
 namespace {
@@ -99,8 +101,28 @@ TEST(MeanDistance, MatchesAllPairs) {
       EXPECT_TRUE(std::isnan(found.steps)) << name;
     } else {
       EXPECT_EQ(found.steps, naive_mean_distance(graph)) << name;
+      // With so many threads nearly every level is pulled.
+      EXPECT_EQ(found.steps, mean_distance(graph, {.threads = 64}).steps) << name;
     }
   }
+}
+
+// Rings of 3 to 300 nodes, shuffled, so that every thread joins pieces of each.
+TEST(Statistics, CountComponentsThatSpanTheThreads) {
+  std::vector<Node> names = test::all_nodes((300 * 301 / 2) - 3);
+  Random(1).shuffle(names);
+  std::vector<test::Edge> edges;
+  for (Node size = 3, first = 0; size <= 300; first += size++) {
+    for (Node step = 0; step < size; ++step) {
+      edges.push_back({names[first + step], names[first + ((step + 1) % size)]});
+    }
+  }
+  const auto found = statistics(test::make_graph(names.size(), edges), {.threads = 7});
+  const auto value = [&](const char* name) {
+    return std::get<std::uint64_t>(std::ranges::find(found, name, &Statistic::name)->value);
+  };
+  EXPECT_EQ(value("components"), 298);
+  EXPECT_EQ(value("largest_component"), 300);
 }
 
 TEST(Statistics, DoNotDependOnThreads) {

@@ -9,6 +9,7 @@
 #include "nodekin/generate.hpp"
 #include "nodekin/query.hpp"
 #include "overlap/reference.hpp"
+#include "support/counted.hpp"
 #include "support/graphs.hpp"
 #include "support/work.hpp"
 
@@ -248,6 +249,54 @@ TEST(OverlapSearch, AThresholdOverAllSourcesSkipsMostWedges) {
     EXPECT_LT(counted_predict(prepared, {.count = 20, .overall = true}).work, wedges / 10)
         << measure;
   }
+}
+
+// The entries that a search reads with a strategy, as a share of those without it. The strategy
+// must run, and must change no bit.
+double share_of_work(Strategy strategy, const Graph& graph, const char* measure,
+                     const Selection& selection) {
+  SCOPED_TRACE(strategy_names.at(static_cast<std::size_t>(strategy)));
+  const Counted with;
+  const Counted without(strategy);
+  const auto ask = [&](const Counted& run) {
+    return counted_predict(Prepared(graph, parse_measure(measure)), selection, run.context());
+  };
+  const CountedRanking fast = ask(with);
+  const CountedRanking slow = ask(without);
+  EXPECT_EQ(fast.results, slow.results);
+  EXPECT_GT(with.work(strategy), 0);
+  EXPECT_EQ(without.work(strategy), 0);
+  return static_cast<double>(fast.work) / static_cast<double>(slow.work);
+}
+
+TEST(OverlapStrategies, HubsAreNotReadForEachSource) {
+  const Graph hubs = hub_graph(3000, 3, 0.3, false, unit);
+  EXPECT_LT(share_of_work(Strategy::planned_search, hubs, "aa", {}), 0.1);
+  EXPECT_LT(share_of_work(Strategy::shared_lists, hubs, "aa", {}), 0.1);
+  const Graph hub = hub_graph(3000, 1, 0.4, false, log_normal);
+  EXPECT_LT(share_of_work(Strategy::dominant_hub, hub, "waa", {}), 0.1);
+  const Graph weighted = hub_graph(3000, 3, 0.3, false, log_normal);
+  EXPECT_LT(share_of_work(Strategy::candidate_mask, weighted, "waa", {.candidates = every(100, 3000)}), 0.1);
+}
+
+TEST(OverlapStrategies, TheBestPairsOverallSkipListsAndTheirStarts) {
+  const Graph graph = to_graph(generate(PowerLaw{.nodes = 9000, .edges_per_node = 6, .spread = 0}));
+  const Selection best{.count = 20, .overall = true};
+  EXPECT_LT(share_of_work(Strategy::max_score, graph, "aa", best), 0.8);
+  EXPECT_LT(share_of_work(Strategy::lower_degree_end, graph, "jaccard", best), 0.5);
+}
+
+// These read the same entries, only faster.
+TEST(OverlapStrategies, EachAccumulatorRunsWhereItSuits) {
+  const Graph sparse = random_graph(1, 3000, 12'000, false, Weights::unit);
+  EXPECT_LT(share_of_work(Strategy::epoch_marks, sparse, "aa", {}), 1.5);
+  EXPECT_EQ(share_of_work(Strategy::list_prefetch, sparse, "aa", {}), 1);
+  const Graph middling = random_graph(2, 4000, 100'000, false, Weights::unit);
+  EXPECT_LE(share_of_work(Strategy::dense_rows, middling, "aa", {}), 1.05);
+  const Graph dense = random_graph(2, 600, 30'000, false, Weights::unit);
+  EXPECT_LE(share_of_work(Strategy::bit_counts, dense, "cn", {}), 1.05);
+  EXPECT_LE(share_of_work(Strategy::bit_bounds, dense, "aa", {}), 1.05);
+  EXPECT_LE(share_of_work(Strategy::dense_accumulator, dense, "ch2", {}), 1.05);
 }
 
 }  // namespace

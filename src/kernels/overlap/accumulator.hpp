@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <span>
 
+#include "kernels/strategies.hpp"
 #include "nodekin/graph.hpp"
 
 namespace nodekin::overlap {
@@ -22,14 +23,15 @@ struct SparseRow {
 
 class SparseAccumulator {
  public:
-  explicit SparseAccumulator(Node nodes) : sums_(nodes, 0), targets_(std::size_t{nodes} + 1) {}
+  SparseAccumulator(Node nodes, const Context& context) : context_(context), sums_(nodes, 0), targets_(std::size_t{nodes} + 1) {}
 
   /// Starts a row of this many terms, in dense mode if that is cheaper.
-  void begin(Offset terms) { dense_ = terms > sums_.size() / 2; }
+  void begin(Offset terms) {
+ dense_ = terms > sums_.size() / 2 && allows(context_, Strategy::dense_accumulator);
+ if (dense_) count_work(context_, Strategy::dense_accumulator, 1);
+}
   /// Starts a row in dense mode. The caller must then take or drop every target that it reached.
   void begin_dense() { dense_ = true; }
-
-  [[nodiscard]] bool dense() const { return dense_; }
 
   /// Adds `term(i)` to the sum of `targets[i]`.
   template <class Term>
@@ -56,8 +58,6 @@ class SparseAccumulator {
   SparseRow take(double floor = 0);
   /// In dense mode: takes and clears the sums of these targets only.
   SparseRow take(std::span<const Node> some, double floor);
-  /// In dense mode: every node's sum.
-  [[nodiscard]] std::span<const double> all() const { return sums_; }
   /// In dense mode: clears the sums of some targets, or of all.
   void drop(std::span<const Node> some) {
     for (const Node target : some) sums_[target] = 0;
@@ -65,6 +65,7 @@ class SparseAccumulator {
   void drop_all() { std::fill(sums_.begin(), sums_.end(), 0.0); }
 
  private:
+  const Context& context_;
   Buffer<double> sums_;
   Buffer<Node> targets_;
   Buffer<double> values_;

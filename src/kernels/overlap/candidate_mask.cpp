@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "kernels/strategies.hpp"
 
 namespace nodekin::overlap {
 namespace {
@@ -31,8 +32,9 @@ class MaskedScorer final : public Scorer {
   [[nodiscard]] std::size_t batch_size() const override { return unmasked_.batch_size(); }
 
   void plan_search(std::span<Node> sources, const Context& context) const override {
-    if (!masked_ && wedges_saved(sources, context) > wedges_.posting_lists.targets.size())
+    if (!masked_ && allows(context, Strategy::candidate_mask) && wedges_saved(sources, context) > wedges_.posting_lists.targets.size()) {
       apply_mask(context);
+}
     chosen().plan_search(sources, context);
   }
 
@@ -65,6 +67,7 @@ class MaskedScorer final : public Scorer {
       }
       lists_.offsets.push_back(lists_.targets.size());
     });
+    count_work(context, Strategy::candidate_mask, all.targets.size() - lists_.targets.size());
     masked_ = remake_({wedges_.source_rows, wedges_.source_columns, wedges_.target_rows, lists_,
                        wedges_.neighbour_rows, candidates_});
   }

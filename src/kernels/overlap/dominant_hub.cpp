@@ -48,6 +48,7 @@ void DominantHubScorer::plan_search(std::span<Node> sources, const Context& cont
 }
 
 void DominantHubWorker::search(std::span<const Node> sources, Collector& collector) {
+  if (!allows(context_, Strategy::dominant_hub)) return scan(sources, collector);
   for (const Node& source : sources) {
     check_stop(context_);
     const std::optional<Offset> entry = hub_entry(wedges_, source);
@@ -57,6 +58,7 @@ void DominantHubWorker::search(std::span<const Node> sources, Collector& collect
       scan({&source, 1}, collector);
       continue;
     }
+    count_work(context_, Strategy::dominant_hub, 1);
     const HubEdge hub_edge{source, rows.targets[*entry], rows.weight(*entry)};
     collector.begin(source);
     if (sorted_hub_ != hub_edge.hub) {

@@ -53,7 +53,7 @@ class DominantHubWorker : public Worker {
   [[nodiscard]] const Wedges& wedges() const { return wedges_; }
   [[nodiscard]] const Context& context() const { return context_; }
   SparseAccumulator& accumulator() {
-    return accumulator_ ? *accumulator_ : accumulator_.emplace(wedges_.nodes());
+    return accumulator_ ? *accumulator_ : accumulator_.emplace(wedges_.nodes(), context_);
   }
   Intersector& intersector() {
     return intersector_ ? *intersector_ : intersector_.emplace(wedges_);

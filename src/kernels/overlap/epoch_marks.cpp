@@ -51,15 +51,6 @@ Offset EpochMarks::scan(std::span<const PostingList> lists) {
   });
 }
 
-Offset EpochMarks::scan_down_to(std::span<const PostingList> lists, const Node* degrees,
-                                Node least) {
-  return mark_targets(lists, [=](std::span<const Node> targets, const auto& visit) {
-    auto next = targets.rbegin();
-    for (; next != targets.rend() && degrees[*next] >= least; ++next) visit(*next);
-    return next - targets.rbegin();
-  });
-}
-
 Offset EpochMarks::scan_after(std::span<const PostingList> lists, Node source) {
   return mark_targets(lists, [source](std::span<const Node> targets, const auto& visit) {
     auto next = targets.rbegin();

@@ -47,8 +47,6 @@ class EpochMarks {
 
   /// Marks every target of `lists`. Each kind of scan returns the number of entries that it read.
   Offset scan(std::span<const PostingList> lists);
-  /// For lists sorted by rising degree: marks only the targets of degree `least` or more.
-  Offset scan_down_to(std::span<const PostingList> lists, const Node* degrees, Node least);
   /// Marks only the targets that come after `source`, which every list must hold.
   Offset scan_after(std::span<const PostingList> lists, Node source);
   /// How often the last scan reached a target that it had marked already, or a shared one.

@@ -3,7 +3,6 @@
 #include "kernels/overlap/overlap.hpp"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <functional>
 #include <utility>
@@ -20,9 +19,6 @@
 namespace nodekin::overlap {
 namespace {
 
-// Up to this many neighbours, a branch-free rank sort is faster than std::sort.
-constexpr std::size_t max_counted = 96;
-
 // Null unless the graph is dense.
 const BitMatrix* bits_of(const Wedges& wedges, const Lazy<BitMatrix>& bits,
                          const Context& context) {
@@ -33,45 +29,33 @@ const BitMatrix* bits_of(const Wedges& wedges, const Lazy<BitMatrix>& bits,
 class OverlapWorker final : public Worker {
  public:
   OverlapWorker(const Formula& formula, const std::atomic<const SearchPlan*>& plan,
-                const Lazy<BitMatrix>& bits, const Lazy<Buffer<Node>>& sorted,
-                const Context& context)
+                const Lazy<BitMatrix>& bits, const Context& context)
       : formula_(formula),
         wedges_(formula.wedges),
         plan_(plan),
         bits_(bits),
-        sorted_(sorted),
         context_(context) {}
 
-  // On a dense graph a long row is passed on as a dense array, zeros included. A ratio's row stays
+  // Counts from the bit matrix are passed on as a dense array, zeros included. A ratio's row stays
   // sparse, because each of its entries needs a division.
   void rows(std::span<const Node> sources, const RowSink& sink) override {
-    // With fewer sources, building the bit matrix or sorting every row would cost more than it
-    // saves.
-    const bool in_bulk = sources.size() >= BitMatrix::max_sparsity && BitMatrix::suits(wedges_);
-    const BitMatrix* bits =
-        in_bulk && formula_.is_count() ? bits_of(wedges_, bits_, context_) : nullptr;
-    const Buffer<Node>* sorted = nullptr;
-    if (in_bulk && !formula_.is_count()) {
-      sorted = &sorted_.get([&] { return neighbours_by_degree(wedges_, context_); });
-    }
+    // With fewer sources, building the bit matrix would cost more than it saves.
+    const bool by_bits = sources.size() >= BitMatrix::max_sparsity && formula_.is_count() &&
+                         allows(context_, Strategy::bit_counts);
+    const BitMatrix* bits = by_bits ? bits_of(wedges_, bits_, context_) : nullptr;
+    if (bits != nullptr) count_work(context_, Strategy::bit_counts, sources.size());
     for (const Node source : sources) {
       check_stop(context_);
-      const auto give_sparse = [&](SparseRow sums) {
-        formula_.score_each(source, sums);
-        sink(source, {false, sums.values, sums.targets});
-      };
       const std::span<const Node> neighbours = wedges_.source_rows.neighbours(source);
-      if (bits != nullptr && formula_.ratio) {
-        give_sparse(counter_.count(*bits, neighbours, formula_.largest_term));
-      } else if (bits != nullptr) {
+      if (bits != nullptr && !formula_.ratio) {
         sink(source, {true, counter_.count_all(*bits, neighbours, formula_.largest_term)});
-      } else if (SparseAccumulator& sums = accumulate(source, sorted);
-                 in_bulk && sums.dense() && !formula_.ratio) {
-        sink(source, {true, sums.all()});
-        sums.drop_all();
-      } else {
-        give_sparse(sums.take());
+        continue;
       }
+      const SparseRow sums = bits != nullptr
+                                 ? counter_.count(*bits, neighbours, formula_.largest_term)
+                                 : accumulate(source);
+      formula_.score_each(source, sums);
+      sink(source, {false, sums.values, sums.targets});
     }
   }
 
@@ -95,61 +79,36 @@ class OverlapWorker final : public Worker {
       scan(sources, collector);
       return;
     }
-    if (!search_) search_.emplace(formula_, *plan, *this);
-    search_->run(sources, collector, context_);
+    if (!search_) search_.emplace(formula_, *plan, *this, context_);
+    search_->run(sources, collector);
   }
 
  private:
   // Sorts `neighbours_` by falling degree, the order in which their terms are added.
   void sort_neighbours() {
-    const auto degree = [&](Node neighbour) { return wedges_.neighbour_rows.degree(neighbour); };
-    if (neighbours_.size() > max_counted) {
-      std::ranges::sort(neighbours_, std::greater(), degree);
-      return;
-    }
-    // Rank sort: an element's position is the number of larger ones. It has no branch to
-    // mispredict.
-    const std::size_t size = neighbours_.size();
-    std::array<Node, max_counted> degrees{};
-    std::array<Node, max_counted> sorted;
-    std::array<std::uint8_t, max_counted> taken{};
-    std::ranges::transform(neighbours_, degrees.begin(), degree);
-    const std::span padded(degrees.data(), (size + 7) / 8 * 8);
-    for (std::size_t index = 0; index < size; ++index) {
-      Node before = 0;
-      for (const Node other : padded) before += static_cast<Node>(other > degrees[index]);
-      sorted[before + taken[before]++] = neighbours_[index];
-    }
-    std::copy_n(sorted.begin(), size, neighbours_.begin());
+    std::ranges::sort(neighbours_, std::greater(),
+                      [&](Node neighbour) { return wedges_.neighbour_rows.degree(neighbour); });
   }
 
-  // Accumulates the row of `source`. `sorted` is the result of `neighbours_by_degree`, or null.
-  SparseAccumulator& accumulate(Node source, const Buffer<Node>* sorted) {
-    if (!accumulator_) accumulator_.emplace(wedges_.nodes());
+  SparseRow accumulate(Node source) {
+    if (!accumulator_) accumulator_.emplace(wedges_.nodes(), context_);
     const std::span<const Node> neighbours = wedges_.source_rows.neighbours(source);
     for (const Node neighbour : neighbours)
       __builtin_prefetch(wedges_.posting_lists.neighbours(neighbour).data());
-    if (sorted != nullptr) {
-      const std::span rising(sorted->data() + wedges_.source_rows.offsets[source],
-                             neighbours.size());
-      neighbours_.assign(rising.rbegin(), rising.rend());
-    } else {
-      neighbours_.assign(neighbours.begin(), neighbours.end());
-      if (!formula_.is_count()) sort_neighbours();
-    }
+    neighbours_.assign(neighbours.begin(), neighbours.end());
+    if (!formula_.is_count()) sort_neighbours();
     accumulator_->begin(wedges_.count(source));
     for (const Node neighbour : neighbours_) {
       accumulator_->add(wedges_.posting_lists.neighbours(neighbour),
                         [term = formula_.term(neighbour)](std::size_t) { return term; });
     }
-    return *accumulator_;
+    return accumulator_->take();
   }
 
   const Formula& formula_;
   const Wedges& wedges_;
   const std::atomic<const SearchPlan*>& plan_;
   const Lazy<BitMatrix>& bits_;
-  const Lazy<Buffer<Node>>& sorted_;
   const Context& context_;
   BitCounter counter_;
   std::optional<SparseAccumulator> accumulator_;
@@ -163,7 +122,7 @@ class OverlapScorer final : public Scorer {
   explicit OverlapScorer(Formula formula) : formula_(std::move(formula)) {}
 
   [[nodiscard]] std::unique_ptr<Worker> worker(const Context& context) const override {
-    return std::make_unique<OverlapWorker>(formula_, ready_, bits_, sorted_, context);
+    return std::make_unique<OverlapWorker>(formula_, ready_, bits_, context);
   }
   [[nodiscard]] bool symmetric() const override { return formula_.wedges.symmetric(); }
   [[nodiscard]] std::size_t batch_size() const override { return 256; }
@@ -177,7 +136,7 @@ class OverlapScorer final : public Scorer {
   }
 
   void plan_search(std::span<Node> sources, const Context& context) const override {
-    if (!worth_planning(sources)) return;
+    if (!allows(context, Strategy::planned_search) || !worth_planning(sources)) return;
     const SearchPlan& plan = plan_.get([&] {
       return SearchPlan(formula_.wedges, bits_of(formula_.wedges, bits_, context), context);
     });
@@ -196,7 +155,6 @@ class OverlapScorer final : public Scorer {
 
   Formula formula_;
   Lazy<BitMatrix> bits_;
-  Lazy<Buffer<Node>> sorted_;
   Lazy<SearchPlan> plan_;
   mutable std::atomic<const SearchPlan*> ready_ = nullptr;
 };

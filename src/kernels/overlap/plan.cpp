@@ -1,9 +1,8 @@
 #include "kernels/overlap/plan.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
-#include <utility>
+#include <optional>
 #include <vector>
 
 #include "core/parallel.hpp"
@@ -18,35 +17,6 @@ constexpr double cost_of_several = 8;
 // Sharing several lists must save each source this many wedges to be worth its bookkeeping.
 constexpr Offset min_saving = 16;
 
-// Appends entries to rows that are scattered in memory. Each append takes two dependent cache
-// misses, so appends are buffered and prefetched, which lets their misses overlap.
-class Appender {
- public:
-  Appender(Offset* next, Node* entries) : next_(next), entries_(entries) {}
-
-  void append(Node row, Node entry) {
-    __builtin_prefetch(next_ + row);
-    batch_[size_++] = {row, entry};
-    if (size_ == batch_.size()) flush();
-  }
-
-  void flush() {
-    for (auto& [position, entry] : std::span(batch_).first(size_)) {
-      position = next_[position]++;
-      __builtin_prefetch(entries_ + position);
-    }
-    for (const auto& [position, entry] : std::span(batch_).first(size_)) entries_[position] = entry;
-    size_ = 0;
-  }
-
- private:
-  Offset* next_;
-  Node* entries_;
-  // A row, which `flush` turns into an offset, and the entry.
-  std::array<std::pair<Offset, Node>, 128> batch_;
-  std::size_t size_ = 0;
-};
-
 // The entries of `rows`, with each row sorted as in `order`. Transposing the columns in that order
 // sorts every row at once, in linear time.
 Buffer<Node> sort_rows(const Adjacency& rows, const Adjacency& columns, std::span<const Node> order,
@@ -57,7 +27,6 @@ Buffer<Node> sort_rows(const Adjacency& rows, const Adjacency& columns, std::spa
   const Node parts = std::min(thread_count(context), 8U);
   parallel_for(context, rows.nodes(), (rows.nodes() / parts) + 1, [&](Chunk part) {
     constexpr std::size_t ahead = 6;
-    Appender appender(next.data(), sorted.data());
     for (std::size_t index = 0; index < order.size(); ++index) {
       check_stop(context);
       if (index + (2 * ahead) < order.size()) {
@@ -69,9 +38,8 @@ Buffer<Node> sort_rows(const Adjacency& rows, const Adjacency& columns, std::spa
       const Node node = order[index];
       const std::span<const Node> column = columns.neighbours(node);
       auto row = part.begin == 0 ? column.begin() : std::ranges::lower_bound(column, part.begin);
-      for (; row != column.end() && *row < part.end; ++row) appender.append(*row, node);
+      for (; row != column.end() && *row < part.end; ++row) sorted[next[*row]++] = node;
     }
-    appender.flush();
   });
   return sorted;
 }
@@ -119,11 +87,6 @@ void partition_group(const Group& group, std::span<const Node> keys, Buffer<Node
 
 }  // namespace
 
-Buffer<Node> neighbours_by_degree(const Wedges& wedges, const Context& context) {
-  return sort_rows(wedges.source_rows, wedges.source_columns,
-                   by_rising_degree(wedges.neighbour_rows), context);
-}
-
 SearchPlan::SearchPlan(const Wedges& wedges, const BitMatrix* bits, const Context& context)
     : wedges_(wedges),
       bits_(bits),
@@ -142,48 +105,62 @@ SearchPlan::SearchPlan(const Wedges& wedges, const BitMatrix* bits, const Contex
   group(context);
 }
 
+// One thread's scratch for splitting groups.
+class SearchPlan::Splitter {
+ public:
+  explicit Splitter(SearchPlan& plan)
+      : plan_(plan), none_(plan.wedges_.nodes()), positions_(std::size_t{none_} + 1, 0) {}
+
+  // Splits the group by each source's next neighbour, and adds the parts that go on to `pending`.
+  void split(const Group& group, std::vector<Group>& pending, const Context& context) {
+    copy_.assign(group.sources.begin(), group.sources.end());
+    keys_.resize(copy_.size());
+    parallel_each(context, copy_.size(), 8192, [&](std::size_t index) {
+      const std::span<const Node> row = plan_.neighbours(copy_[index]);
+      keys_[index] = group.depth < row.size() ? row[row.size() - 1 - group.depth] : none_;
+    });
+    distinct_.clear();
+    for (const Node key : keys_) {
+      if (positions_[key]++ == 0) distinct_.push_back(key);
+    }
+
+    partition_group(group, distinct_, positions_, plan_.wedges_.posting_lists, pending);
+    Node stopped = 0;
+    for (std::size_t index = 0; index < copy_.size(); ++index) {
+      Node& position = positions_[keys_[index]];
+      group.sources[position == none_ ? stopped++ : position++] = copy_[index];
+    }
+    for (const Node key : distinct_) positions_[key] = 0;
+    for (const Node source : group.sources.first(stopped)) plan_.shared_[source] = group.best_depth;
+  }
+
+ private:
+  SearchPlan& plan_;
+  Node none_;
+  Buffer<Node> positions_;
+  Buffer<Node> keys_;
+  Buffer<Node> copy_;
+  std::vector<Node> distinct_;
+};
+
 // Splits the sources by their neighbour of highest degree, each part by the next such neighbour,
 // and so on while a part is large enough to gain. The splits are stable, so degrees rise within a
 // group.
 void SearchPlan::group(const Context& context) {
-  // The best pairs overall are mostly between nodes of high degree, so the top 1/64 of the sources
-  // come first, as a group of their own, and raise the threshold early. Nodes of one degree stay
-  // together, since ties are settled soonest in node order.
-  const auto degree = [&](Node node) { return wedges_.source_rows.degree(node); };
-  const Node least = degree(order_[order_.size() - 1 - (order_.size() / 64)]);
-  const std::size_t large = order_.end() - std::ranges::upper_bound(order_, least, {}, degree);
-  std::ranges::rotate(order_, order_.end() - static_cast<std::ptrdiff_t>(large));
-  std::vector<Group> pending = {{std::span(order_).first(large)},
-                                {std::span(order_).subspan(large)}};
-
-  const Node none = wedges_.nodes();
-  Buffer<Node> positions(std::size_t{none} + 1, 0);
-  Buffer<Node> keys(order_.size());
-  Buffer<Node> copy;
-  std::vector<Node> distinct;
-  while (!pending.empty()) {
-    check_stop(context);
-    const Group group = pending.back();
-    pending.pop_back();
-    distinct.clear();
-    copy.assign(group.sources.begin(), group.sources.end());
-    for (std::size_t index = 0; index < copy.size(); ++index) {
-      const std::span<const Node> row = neighbours(copy[index]);
-      keys[index] = group.depth < row.size() ? row[row.size() - 1 - group.depth] : none;
+  std::vector<std::optional<Splitter>> splitters(thread_count(context));
+  std::vector<Group> parts;
+  splitters[0].emplace(*this).split({order_}, parts, context);
+  const Context inner = serial(context);
+  parallel_for(context, parts.size(), 16, [&](Chunk chunk) {
+    std::optional<Splitter>& splitter = splitters[chunk.worker];
+    if (!splitter) splitter.emplace(*this);
+    std::vector<Group> pending(parts.data() + chunk.begin, parts.data() + chunk.end);
+    while (!pending.empty()) {
+      const Group group = pending.back();
+      pending.pop_back();
+      splitter->split(group, pending, inner);
     }
-    for (const Node key : std::span(keys).first(copy.size())) {
-      if (positions[key]++ == 0) distinct.push_back(key);
-    }
-
-    partition_group(group, distinct, positions, wedges_.posting_lists, pending);
-    Node stopped = 0;
-    for (std::size_t index = 0; index < copy.size(); ++index) {
-      Node& position = positions[keys[index]];
-      group.sources[position == none ? stopped++ : position++] = copy[index];
-    }
-    for (const Node key : distinct) positions[key] = 0;
-    for (const Node source : group.sources.first(stopped)) shared_[source] = group.best_depth;
-  }
+  });
 }
 
 void SearchPlan::order_sources(std::span<Node> sources) const {

@@ -14,9 +14,6 @@
 
 namespace nodekin::overlap {
 
-/// The entries of `Wedges::source_rows`, with each row by rising degree, and then in node order.
-Buffer<Node> neighbours_by_degree(const Wedges& wedges, const Context& context);
-
 class SearchPlan {
  public:
   /// `bits` may be null.
@@ -40,6 +37,8 @@ class SearchPlan {
   void order_sources(std::span<Node> sources) const;
 
  private:
+  class Splitter;
+
   void group(const Context& context);
 
   Wedges wedges_;

@@ -15,24 +15,29 @@ constexpr unsigned cooldown_sources = 16;
 
 }  // namespace
 
-TopKSearch::TopKSearch(const Formula& formula, const SearchPlan& plan, Worker& worker)
+TopKSearch::TopKSearch(const Formula& formula, const SearchPlan& plan, Worker& worker, const Context& context)
     : formula_(formula),
       wedges_(formula.wedges),
       plan_(plan),
       worker_(worker),
+      context_(context),
       entries_(plan.lists()),
-      accumulator_(wedges_.nodes()),
+      accumulator_(wedges_.nodes(), context),
       epoch_marks_(wedges_.nodes()),
       shared_(formula, epoch_marks_.marks()),
       dense_rows_(formula, plan, accumulator_) {}
 
-void TopKSearch::run(std::span<const Node> sources, Collector& collector, const Context& context) {
+void TopKSearch::run(std::span<const Node> sources, Collector& collector) {
   // If each pair is taken from its end of lower degree, a source of low degree can skip most of its
   // lists, and one of high degree most of its targets.
-  const bool upwards = collector.take_from_lower_degree(wedges_.source_rows);
+  const bool upwards = allows(context_, Strategy::lower_degree_end) && collector.take_from_lower_degree(wedges_.source_rows);
+  const bool prefetches = allows(context_, Strategy::list_prefetch);
+  count_work(context_, Strategy::planned_search, sources.size());
+  count_work(context_, Strategy::lower_degree_end, upwards ? sources.size() : 0);
+  count_work(context_, Strategy::list_prefetch, prefetches ? sources.size() : 0);
   for (std::size_t index = 0; index < sources.size(); ++index) {
-    check_stop(context);
-    prefetch(sources.subspan(index));
+    check_stop(context_);
+    if (prefetches) prefetch(sources.subspan(index), upwards);
     collector.begin(sources[index]);
     search(sources[index], upwards, collector);
     collector.count_work(std::exchange(work_, 0));
@@ -43,7 +48,7 @@ void TopKSearch::run(std::span<const Node> sources, Collector& collector, const 
 // A software pipeline: a posting list is four dependent loads away from its source, so each load is
 // prefetched one source before the next needs it. GCC drops calls to a function that only
 // prefetches, unless it inlines them first.
-[[gnu::always_inline]] inline void TopKSearch::prefetch(std::span<const Node> upcoming) const {
+[[gnu::always_inline]] inline void TopKSearch::prefetch(std::span<const Node> upcoming, bool upwards) const {
   if (upcoming.size() < 5) return;
   __builtin_prefetch(&wedges_.source_rows.offsets[upcoming[4]]);
   __builtin_prefetch(&plan_.shared(upcoming[4]));
@@ -62,7 +67,7 @@ void TopKSearch::run(std::span<const Node> sources, Collector& collector, const 
       const Node* const first = entries_ + wedges_.posting_lists.offsets[neighbour];
       const Node* const end = entries_ + wedges_.posting_lists.offsets[neighbour + 1];
       __builtin_prefetch(std::max(first + 1, end) - 1);
-      if (min_common_ > 1) {  // Only the end of the list will be read.
+      if (upwards) {  // Only the end of the list will be read.
         __builtin_prefetch(end - std::min<Offset>(17, end - first));
         continue;
       }
@@ -78,36 +83,39 @@ void TopKSearch::search(Node source, bool upwards, Collector& collector) {
   const Node common = min_common_ = formula_.min_common(degree, collector.threshold());
   if (common > degree) return;
   const Cutoff cutoff{(formula_.ratio ? common : collector.threshold()) / rounding_slack,
-                      upwards ? degree : common, upwards ? std::optional(source) : std::nullopt};
+                      upwards ? std::optional(source) : std::nullopt};
   // The singles of a list all tie and rank in node order, unless a ratio reads their degrees.
-  const bool by_degree = cutoff.trims_lists() || formula_.ratio;
+  const bool by_degree = cutoff.after || formula_.ratio;
   const double most =
       collect_lists(neighbours, by_degree ? plan_.lists() : wedges_.posting_lists.targets.data());
   if (lists_.empty() || most < cutoff.sum) return;
 
   cooldown_ -= cooldown_ > 0 ? 1 : 0;
   const std::span<const PostingList> lists = lists_;
-  std::size_t shared = plan_.shared(source);
-  const std::size_t skipped = non_essential_lists(cutoff.sum);
+  std::size_t shared = allows(context_, Strategy::shared_lists) ? plan_.shared(source) : 0;
+  const std::size_t skipped = allows(context_, Strategy::max_score) ? non_essential_lists(cutoff.sum) : 0;
   // Shared lists are scanned in full. If pruning or a dense row is possible instead, share only if
   // that leaves at most a quarter of the work.
-  const bool has_alternative = cutoff.trims_lists() || !suits_epoch_marks(lists.subspan(shared));
+  const bool has_alternative = cutoff.after || !suits_epoch_marks(lists.subspan(shared));
   if (shared > 0 && has_alternative &&
       (4 * total_length(lists.subspan(shared)) > total_length(lists.subspan(skipped)) ||
        total_length(lists.subspan(shared)) + lists.size() - shared > EpochMarks::capacity)) {
     shared = 0;
   }
   if (shared == 0 && suits_bits(lists)) {
+    count_work(context_, bit_strategy(), 1);
     work_ += total_length(lists);
     dense_rows_.offer_by_bits(source, lists, collector);
     return;
   }
   if (shared == 0 && skipped > 0 && search_max_score(source, skipped, cutoff, collector)) return;
   if (shared > 0 || suits_epoch_marks(lists)) {
+    count_work(context_, shared > 0 ? Strategy::shared_lists : Strategy::epoch_marks, 1);
     search_sharing(source, shared, cutoff, collector);
-  } else if (cutoff.trims_lists()) {
+  } else if (cutoff.after || !allows(context_, Strategy::dense_rows)) {
     formula_.offer(source, accumulate(lists, cutoff), collector);
   } else {
+    count_work(context_, Strategy::dense_rows, 1);
     work_ += total_length(lists);
     dense_rows_.offer_by_accumulator(source, lists, collector);
   }
@@ -161,6 +169,7 @@ bool TopKSearch::search_max_score(Node source, std::size_t skipped, Cutoff cutof
     cost += std::min<Offset>(formula_.degrees[target], 8 * lists_.size());
   }
   if (cost > 4 * total_length(lists_)) return false;
+  count_work(context_, Strategy::max_score, skipped);
   work_ += cost;
   contender_values_.resize(contenders_.size());
   worker_.pairs(contenders_, contender_values_);
@@ -191,30 +200,24 @@ void TopKSearch::search_sharing(Node source, std::size_t shared, const Cutoff& c
 
 bool TopKSearch::suits_bits(std::span<const PostingList> lists) const {
   // Reading the sums back costs as much as adding 64 more rows of bits.
-  return plan_.bits() != nullptr &&
+  return plan_.bits() != nullptr && allows(context_, bit_strategy()) &&
          BitMatrix::max_sparsity * total_length(lists) > (lists.size() + 64) * wedges_.nodes();
 }
 
 bool TopKSearch::suits_epoch_marks(std::span<const PostingList> lists) const {
-  return cooldown_ == 0 && lists.size() <= EpochMarks::capacity &&
+  return allows(context_, Strategy::epoch_marks) && cooldown_ == 0 && lists.size() <= EpochMarks::capacity &&
          total_length(lists) <= std::min<Offset>(EpochMarks::capacity, wedges_.nodes() / 2);
 }
 
 std::span<const Node> TopKSearch::trimmed(const PostingList& list, const Cutoff& cutoff) const {
-  if (!cutoff.trims_lists()) return list.targets;
-  const std::pair least(cutoff.degree, cutoff.after ? *cutoff.after + 1 : 0);
+  if (!cutoff.after) return list.targets;
+  const std::pair least(formula_.degrees[*cutoff.after], *cutoff.after + 1);
   const auto rank = [&](Node target) { return std::pair(formula_.degrees[target], target); };
   return {std::ranges::lower_bound(list.targets, least, {}, rank), list.targets.end()};
 }
 
 SparseRow TopKSearch::accumulate_repeats(std::span<const PostingList> lists, const Cutoff& cutoff) {
-  if (cutoff.after) {
-    work_ += epoch_marks_.scan_after(lists, *cutoff.after);
-  } else if (cutoff.trims_lists()) {
-    work_ += epoch_marks_.scan_down_to(lists, formula_.degrees.data(), cutoff.degree);
-  } else {
-    work_ += epoch_marks_.scan(lists);
-  }
+  work_ += cutoff.after ? epoch_marks_.scan_after(lists, *cutoff.after) : epoch_marks_.scan(lists);
   // Sources that follow each other tend to be alike, such as the members of a clique.
   if (epoch_marks_.repeats() > 256 && 2 * epoch_marks_.repeats() > total_length(lists))
     cooldown_ = cooldown_sources;
@@ -222,7 +225,7 @@ SparseRow TopKSearch::accumulate_repeats(std::span<const PostingList> lists, con
 }
 
 SparseRow TopKSearch::accumulate(std::span<const PostingList> lists, const Cutoff& cutoff) {
-  accumulator_.begin(total_length(lists) / (cutoff.trims_lists() ? 8 : 1));
+  accumulator_.begin(total_length(lists) / (cutoff.after ? 8 : 1));
   for (const PostingList& list : lists) {
     if (&list != &lists.back()) __builtin_prefetch((&list + 1)->targets.data());
     const std::span<const Node> targets = trimmed(list, cutoff);

@@ -10,7 +10,7 @@
 // 2. The posting lists that a source shares with its group are scanned once for the group.
 //
 // 3. A threshold that is known beforehand, as in a ranking over all sources, gives the sum that a
-// result needs, which rules out targets of low degree. As in MaxScore (Turtle and Flood, 1995), the
+// result needs. As in MaxScore (Turtle and Flood, 1995), the
 // longest lists are not scanned if their terms together cannot supply that sum; the few targets
 // that come close without them are scored pair by pair. If each pair is taken from its end of lower
 // degree, a list is read only from its highest degree down to the source.
@@ -31,29 +31,28 @@ namespace nodekin::overlap {
 class TopKSearch {
  public:
   /// `worker` scores pairs.
-  TopKSearch(const Formula& formula, const SearchPlan& plan, Worker& worker);
+  TopKSearch(const Formula& formula, const SearchPlan& plan, Worker& worker, const Context& context);
 
-  void run(std::span<const Node> sources, Collector& collector, const Context& context);
+  void run(std::span<const Node> sources, Collector& collector);
 
  private:
-  /// The least sum and the least degree that a result of the current source must have.
+  /// What a result of the current source must have.
   struct Cutoff {
-    double sum;
-    Node degree;
+    double sum;  ///< The least.
     /// Set to the source if each pair is taken from its end of lower degree. In a posting list
     /// sorted by degree, all possible targets then come after it.
     std::optional<Node> after;
-
-    /// Whether results can lie only in a suffix of each posting list sorted by degree.
-    [[nodiscard]] bool trims_lists() const { return degree > 1 || after; }
   };
 
-  void prefetch(std::span<const Node> upcoming) const;
+  void prefetch(std::span<const Node> upcoming, bool upwards) const;
   void search(Node source, bool upwards, Collector& collector);
   double collect_lists(std::span<const Node> neighbours, const Node* entries);
   [[nodiscard]] std::size_t non_essential_lists(double needed) const;
   bool search_max_score(Node source, std::size_t skipped, Cutoff cutoff, Collector& collector);
   void search_sharing(Node source, std::size_t shared, const Cutoff& cutoff, Collector& collector);
+  [[nodiscard]] Strategy bit_strategy() const {
+    return formula_.is_count() ? Strategy::bit_counts : Strategy::bit_bounds;
+  }
   [[nodiscard]] bool suits_bits(std::span<const PostingList> lists) const;
   [[nodiscard]] bool suits_epoch_marks(std::span<const PostingList> lists) const;
   [[nodiscard]] std::span<const Node> trimmed(const PostingList& list, const Cutoff& cutoff) const;
@@ -66,6 +65,7 @@ class TopKSearch {
   const Wedges& wedges_;
   const SearchPlan& plan_;
   Worker& worker_;
+  const Context& context_;
   const Node* entries_;             // The posting lists in use: sorted by degree, or in node order.
   std::vector<PostingList> lists_;  // The current source's, longest first.
   Node min_common_ = 1;             // The previous source's fewest common neighbours for a result.
