@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <condition_variable>
 #include <cstdio>
 #include <cstdlib>
 
@@ -31,8 +32,7 @@ std::string bar(std::string_view task, double share, double elapsed) {
   if (share > 0) {
     line += fmt::format(", {} left", time_in_words(std::max(1.0, elapsed * (1 - share) / share)));
   }
-  // A line that wraps could not be erased.
-  return line.substr(0, terminal_width() - 1);
+  return line;
 }
 
 }  // namespace
@@ -57,6 +57,7 @@ void Console::say(std::string_view text) {
 
 void Console::progress(std::string_view task, double share) {
   const std::scoped_lock lock(mutex_);
+  share_ = share;
   if (share >= 1) {
     erase();
     task_.clear();
@@ -64,10 +65,41 @@ void Console::progress(std::string_view task, double share) {
     task_ = task;
     started_ = Clock::now();
   } else if (seconds_since(started_) >= 1 && seconds_since(drawn_) >= 0.1) {
-    put(fmt::format("{}{}", erase_line, bar(task, share, seconds_since(started_))));
-    drawn_ = Clock::now();
-    showing_ = true;
+    draw(bar(task, share, seconds_since(started_)));
   }
+}
+
+void Console::start_ticking() {
+  ticker_ = std::jthread([this](const std::stop_token& stop) { tick(stop); });
+}
+
+void Console::stop_ticking() {
+  const std::scoped_lock lock(mutex_);
+  if (ticker_.request_stop()) erase();
+}
+
+void Console::tick(const std::stop_token& stop) {
+  const Clock::time_point start = Clock::now();
+  std::mutex unused;
+  std::unique_lock waiting(unused);
+  std::condition_variable_any sleep;
+  while (true) {
+    sleep.wait_for(waiting, stop, std::chrono::seconds(1), [] { return false; });
+    const std::scoped_lock lock(mutex_);
+    if (stop.stop_requested()) return;
+    if (seconds_since(start) < 2 || seconds_since(drawn_) < 0.9) continue;
+    draw(task_.empty() || share_ == 0
+             ? fmt::format("{}, {} so far", task_.empty() ? "working" : printable(task_),
+                           time_in_words(seconds_since(start)))
+             : bar(task_, share_, seconds_since(started_)));
+  }
+}
+
+void Console::draw(std::string_view line) {
+  // A line that wraps could not be erased.
+  put(fmt::format("{}{}", erase_line, line.substr(0, terminal_width() - 1)));
+  drawn_ = Clock::now();
+  showing_ = true;
 }
 
 void Console::erase() {

@@ -4,6 +4,7 @@
 #include <oneapi/tbb/global_control.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <exception>
 #include <new>
@@ -30,6 +31,7 @@ Context context_for(const Request& request, Console& console, const std::atomic<
     context.on_progress = [&console](std::string_view task, double share) {
       console.progress(task, share);
     };
+    context.on_output = [&console] { console.stop_ticking(); };
   }
   return context;
 }
@@ -46,6 +48,9 @@ void perform(std::span<char* const> words, Console& console, const std::atomic<b
                                     thread_count(context));
   const std::vector<Request> requests = request_for_each_graph(line, context);
   hand_over_if_needed(requests, words);
+  const bool is_typed =
+      isatty(STDIN_FILENO) != 0 && std::ranges::count(input_paths(requests), "-") != 0;
+  if (context.on_progress && !is_typed) console.start_ticking();
   const Timings seconds = execute(requests, context);
   if (!line.request->get<bool>("timings")) return;
   console.say(fmt::format(

@@ -14,7 +14,7 @@ class Strategies;
 class Codec;
 
 struct Context {
-  /// 0 means every core. No result depends on it.
+  /// 0 means every core, within a container's CPU quota. No result depends on it.
   unsigned threads = 0;
   /// Work that cannot fit in this many bytes is refused. 0 means what the machine or its cgroup
   /// allows.
@@ -34,9 +34,12 @@ struct Context {
   Strategies* strategies = nullptr;
   /// Without one, Parquet, Arrow and workbooks are refused. See codec.hpp.
   const Codec* codec = nullptr;
+  /// Called before each write to a terminal or a pipe, so that a program can keep its own drawing
+  /// out of the result. Any thread may call it.
+  std::function<void()> on_output;
 };
 
-/// The context's threads, or the number of cores if it leaves that open.
+/// The context's threads, or the cores that the process may use if it leaves that open.
 unsigned thread_count(const Context& context);
 
 }  // namespace nodekin

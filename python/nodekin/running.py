@@ -136,11 +136,14 @@ class Run:
             tqdm.write(_core.printable(note.in_keywords), file=sys.stderr)
         self._shown = len(notes)
         task, share = self.call.progress()
+        layout = "{l_bar}{bar}| {remaining} left"
+        if not task or share >= 1:
+            task, share, layout = "working", 0.0, "{desc}, {elapsed} so far"
         if self._bar is not None and self._bar.desc != task:
             self._bar.close()
             self._bar = None
         if self._bar is not None:
-            self._bar.update(share - self._bar.n)
-        elif task and share < 1:
-            layout = "{l_bar}{bar}| {remaining} left"
+            self._bar.n = share
+            self._bar.refresh()
+        else:
             self._bar = tqdm(desc=task, total=1, initial=share, leave=False, bar_format=layout)

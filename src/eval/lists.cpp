@@ -117,7 +117,8 @@ void ListTask::judge_predictions(const Prepared& prepared, RunResult& result,
   }
   const Ranking lists = prepared.predict({.count = protocol_.k, .sources = each_.nodes}, context);
   std::vector<Hits> each(each_.nodes.size());
-  for (std::size_t index = 0; index < each.size(); ++index) each[index] = hits_in(lists, index);
+  parallel_each(context, each.size(), sources_a_chunk,
+                [&](std::size_t index) { each[index] = hits_in(lists, index); });
   add_metrics(overall_hits, each, result);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <array>
 #include <optional>
 
@@ -23,9 +24,18 @@ void for_each_index(std::size_t count, const Context& context, const Body& body)
 }
 
 void check_names(const Names& names, const Input& input) {
+  const auto is_fit = [](std::string_view name) {
+    return name.size() <= limits::name && is_utf8(name);
+  };
+  std::atomic<bool> all_fit = true;
+  parallel_each(input.context, names.size(), per_chunk, [&](std::size_t node) {
+    if (!is_fit(names[node])) all_fit = false;
+  });
+  if (all_fit) return;
+  // In order, so that the error is the same at any thread count.
   for_each_index(names.size(), input.context, [&](std::size_t node) {
     const std::string_view name = names[node];
-    if (name.size() <= limits::name && is_utf8(name)) return;
+    if (is_fit(name)) return;
     // Searching for the start alone keeps this quick for a name of any length.
     const std::size_t found = input.text.find(name.substr(0, 256));
     const std::string_view place = found == std::string_view::npos ? "" : input.text.substr(found);

@@ -71,6 +71,27 @@ void for_each_end(Records& records, const Context& context, const Visit& visit) 
   }
 }
 
+// The parts one after another. `starts` gets the place of each part's first name.
+Names concatenate(std::vector<Names> parts, std::vector<Node>& starts, const Context& context) {
+  starts.assign(1, 0);
+  if (parts.size() == 1) return std::move(parts[0]);
+  std::vector<std::uint64_t> first_bytes{0};
+  for (const Names& part : parts) {
+    starts.push_back(static_cast<Node>(starts.back() + part.size()));
+    first_bytes.push_back(first_bytes.back() + part.bytes.size());
+  }
+  Names all;
+  all.bytes.resize(first_bytes.back());
+  all.offsets.resize(std::size_t{starts.back()} + 1);
+  parallel_each(context, parts.size(), 1, [&](std::size_t index) {
+    const Names part = std::move(parts[index]);
+    std::ranges::copy(part.bytes, all.bytes.data() + first_bytes[index]);
+    std::ranges::transform(std::span(part.offsets).subspan(1), all.offsets.data() + starts[index] + 1,
+                           [&](std::uint64_t end) { return first_bytes[index] + end; });
+  });
+  return all;
+}
+
 struct Keyed {
   std::uint64_t key;
   Node node;
@@ -122,18 +143,22 @@ Buffer<Node> sort_names(Names& names, const Context& context) {
     });
   }
 
-  Names sorted;
-  sorted.bytes.reserve(names.bytes.size());
-  sorted.offsets.reserve(names.offsets.size());
+  std::vector<Names> sorted((count / names_per_chunk) + 1);
   Buffer<Node> places(count);
-  parallel_each(serial(context), count, names_per_chunk, [&](Node place) {
-    // Each name is two cache misses away: its offset, then its text.
-    __builtin_prefetch(&names.offsets[order[std::min(place + 16, count - 1)].node]);
-    __builtin_prefetch(names[order[std::min(place + 8, count - 1)].node].data());
-    places[order[place].node] = place;
-    sorted.push_back(names[order[place].node]);
+  parallel_for(context, count, names_per_chunk, [&](Chunk chunk) {
+    Names part;
+    for (auto place = static_cast<Node>(chunk.begin); place < chunk.end; ++place) {
+      // Each name is two cache misses away: its offset, then its text.
+      __builtin_prefetch(&names.offsets[order[std::min(place + 16, count - 1)].node]);
+      __builtin_prefetch(names[order[std::min(place + 8, count - 1)].node].data());
+      places[order[place].node] = place;
+      part.push_back(names[order[place].node]);
+    }
+    sorted[chunk.begin / names_per_chunk] = std::move(part);
   });
-  names = std::move(sorted);
+  names = {};
+  std::vector<Node> starts;
+  names = concatenate(std::move(sorted), starts, context);
   return places;
 }
 
@@ -209,25 +234,29 @@ Names Numbering::finish(Records& records, const Context& context) {
     });
   }
 
-  Names names;
+  // The names come in parts: the numbers by chunks, and then each shard's.
+  const std::size_t chunks = (numbers_end_ + names_per_chunk - 1) / names_per_chunk;
+  std::vector<Names> parts(chunks + shards_.size());
   Buffer<Node> by_number(numbers_end_);
-  parallel_each(serial(context), numbers_end_, names_per_chunk, [&](std::uint64_t number) {
-    by_number[number] = static_cast<Node>(names.size());
-    if (((used[number / 64] >> (number % 64)) & 1U) == 0) return;
-    const fmt::format_int digits(number);
-    names.push_back({digits.data(), digits.size()});
-  });
-  const std::size_t numbers = names.size();
-  std::vector<Node> shard_starts(shards_.size());
-  parallel_each(serial(context), shards_.size(), 1, [&](std::size_t shard) {
-    shard_starts[shard] = static_cast<Node>(names.size());
-    Names taken = std::exchange(shards_[shard].names, {}).take_names();
-    if (names.empty()) {
-      names = std::move(taken);
-    } else {
-      for (Node node = 0; node < taken.size(); ++node) names.push_back(taken[node]);
+  parallel_for(context, numbers_end_, names_per_chunk, [&](Chunk chunk) {
+    Names part;
+    for (std::uint64_t number = chunk.begin; number < chunk.end; ++number) {
+      by_number[number] = static_cast<Node>(part.size());
+      if (((used[number / 64] >> (number % 64)) & 1U) == 0) continue;
+      const fmt::format_int digits(number);
+      part.push_back({digits.data(), digits.size()});
     }
+    parts[chunk.begin / names_per_chunk] = std::move(part);
   });
+  parallel_each(context, shards_.size(), 1, [&](std::size_t shard) {
+    parts[chunks + shard] = std::exchange(shards_[shard].names, {}).take_names();
+  });
+  std::vector<Node> starts;
+  Names names = concatenate(std::move(parts), starts, context);
+  parallel_each(context, numbers_end_, names_per_chunk,
+                [&](std::uint64_t number) { by_number[number] += starts[number / names_per_chunk]; });
+  const std::size_t numbers = starts[chunks];
+  const Node* const shard_starts = &starts[chunks];
 
   if (names.size() > numbers) {
     const Buffer<Node> places = sort_names(names, context);

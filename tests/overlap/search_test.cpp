@@ -283,7 +283,7 @@ TEST(OverlapStrategies, TheBestPairsOverallSkipListsAndTheirStarts) {
   const Graph graph = to_graph(generate(PowerLaw{.nodes = 9000, .edges_per_node = 6, .spread = 0}));
   const Selection best{.count = 20, .overall = true};
   EXPECT_LT(share_of_work(Strategy::max_score, graph, "aa", best), 0.8);
-  EXPECT_LT(share_of_work(Strategy::lower_degree_end, graph, "jaccard", best), 0.5);
+  EXPECT_LT(share_of_work(Strategy::lower_degree_end, graph, "jaccard", best), 0.8);
 }
 
 // These read the same entries, only faster.

@@ -68,6 +68,7 @@ struct Output::State {
   int descriptor = -1;
   fs::path target;     // Empty when writing directly.
   fs::path temporary;  // Empty while the new file has no name.
+  bool is_file = true;
   off_t written = 0;
   off_t syncing = 0;  // The bytes before this are on their way to the disk.
 
@@ -136,6 +137,7 @@ Output::Output(const std::string& path, std::span<const std::string> inputs)
   if (path.empty() || path == "-") {
     state.descriptor = state.check(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
     state.check(fstat(state.descriptor, &old));
+    state.is_file = S_ISREG(old.st_mode);
     refuse_inputs(old, inputs);
     return;
   }
@@ -149,7 +151,8 @@ Output::Output(const std::string& path, std::span<const std::string> inputs)
   }
   refuse_inputs(old, inputs);
   if (!S_ISREG(old.st_mode) || names_a_descriptor(target)) {
-    const int append = S_ISREG(old.st_mode) ? O_APPEND : 0;
+    state.is_file = S_ISREG(old.st_mode);
+    const int append = state.is_file ? O_APPEND : 0;
     state.descriptor = state.check(open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY | append));
     return;
   }
@@ -167,6 +170,7 @@ bool Output::is_terminal() const { return isatty(state_->descriptor) == 1; }
 void Output::write(std::string_view bytes, const Context& context) {
   constexpr std::size_t piece = std::size_t{4} << 20U;
   constexpr int poll_timeout_ms = 100;
+  if (!state_->is_file && context.on_output) context.on_output();
   while (!bytes.empty()) {
     check_stop(context);
     // A blocked write() restarts after a signal and would miss Ctrl-C, so wait in poll() instead.
