@@ -20,12 +20,15 @@ from bench.sweep import Command, commands
 from bench.sweep_graphs import HARD_SHAPES
 
 SIZES = (2_000, 20_000)
-LIMIT_SECONDS = 3
+LIMIT_SECONDS = 2
 # Each source of a measure that passes over the graph costs as much as the graph, and a dense measure
 # is cubic. So these are asked only about a few nodes, and at a twentieth of the size.
 DENSE_SHARE = 20
 # Starting the program takes about this long, and less cannot be timed.
 START_SECONDS = 0.02
+# These commands do as much as fits a budget of time, so they take one measure of each kernel.
+BUDGETED = ("outliers", "evaluate noise", "evaluate labels")
+ONE_A_KERNEL = ["aa", "wjaccard", "mi", "lrw", "ppr", "lo", "profile", "resg"]
 
 
 def processor_seconds(words: list[object]) -> float | None:
@@ -58,6 +61,8 @@ def cases(shape: str, size: int, measures: pd.DataFrame) -> Iterator[dict[str, o
         words = [path if word is None else word for word in command.words]
         words += ["--two-mode"] if two_mode else []
         usable = measures[(measures["cost"] != "pass") | (not command.every_source)]
+        if command.name.startswith(BUDGETED):
+            usable = usable[usable["name"].isin(ONE_A_KERNEL)]
         for measure in command.measures(list(usable["name"]), with_default=not dense):
             seconds = processor_seconds([*words, *(["-m", measure] if measure else [])])
             if seconds is None:
@@ -73,7 +78,10 @@ def print_long_lists() -> None:
     path = DATA / "path.tsv"
     HARD_SHAPES["path"][0](200_000).to_csv(path, sep="\t", index=False)
     rows = [
-        [measure, *(processor_seconds(["similar", path, "-m", measure, "-k", k]) for k in (10, 10**5))]
+        [
+            measure,
+            *(processor_seconds(["similar", path, "-m", measure, "-k", k]) for k in (10, 10**5)),
+        ]
         for measure in ("cn", "wjaccard", "ch2", "lp", "lrw")
     ]
     print_table("A path of 200,000 nodes, in seconds", ["measure", "-k 10", "-k 100000"], rows)

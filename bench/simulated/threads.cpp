@@ -1,10 +1,10 @@
 // Linked into the program, this makes `--timings` report what `--threads N` would take on N idle
 // cores, on a machine that has fewer.
 //
-// The linker sends every call of `parallel_for` and of the clock here. A loop's chunks run one after
-// another, each as the worker that has had the least processor time so far, and the clock advances
-// by the busiest worker's time. So serial code, uneven chunks and each worker's set-up all count.
-// Memory bandwidth, locks and waiting for the disk do not.
+// The linker sends every call of `parallel_for` and of the clock here. A loop's chunks run one
+// after another, each as the worker that has had the least processor time so far, and the clock
+// advances by the busiest worker's time. So serial code, uneven chunks and each worker's set-up all
+// count. Memory bandwidth, locks and waiting for the disk do not.
 #include <algorithm>
 #include <chrono>
 #include <ctime>

@@ -68,8 +68,7 @@ Buffer<T> copy_of(nb::handle array) {
 }  // namespace
 
 Call::Call(unsigned threads, std::uint64_t seed, std::uint64_t memory, bool exhaustive)
-    : context{threads, memory, seed, exhaustive},
-      codec(package_codec(*this)) {
+    : context{threads, memory, seed, exhaustive}, codec(package_codec(*this)) {
   context.codec = codec.get();
   context.stop = &stop;
   context.on_progress = [this](std::string_view task, double share) {

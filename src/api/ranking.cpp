@@ -88,7 +88,8 @@ void complete_ranking(Request& request, const Graph& graph, const Context& conte
 Result run_ranking(const Task& task) {
   const auto ask = predicts(task.request) ? &Prepared::predict : &Prepared::similar;
   Ranking ranking = (task.prepare().at(0).*ask)(selection_of(task.request), task.context);
-  return timed(task.timings.write, [&] { return Result{to_table(std::move(ranking), task.context)}; });
+  return timed(task.timings.write,
+               [&] { return Result{to_table(std::move(ranking), task.context)}; });
 }
 
 double estimate_ranking(const Task& task) {
@@ -125,7 +126,8 @@ class RankingJob : public Job {
 
   Part part(std::size_t begin, std::size_t end, const Context& context) override {
     RankedPart ranked = ranker_.part(begin, end, context);
-    return {to_table(std::move(ranked.ranking), context), ranked.shortfall.empty, ranked.shortfall.tied};
+    return {to_table(std::move(ranked.ranking), context), ranked.shortfall.empty,
+            ranked.shortfall.tied};
   }
 
  private:
@@ -211,7 +213,8 @@ Result run_match(const Task& task) {
   note_different_kinds(task, other.graph());
   Ranking ranking = task.prepare().at(0).match(task.prepare_on(other).at(0),
                                                selection_of(task.request), task.context);
-  return timed(task.timings.write, [&] { return Result{to_table(std::move(ranking), task.context)}; });
+  return timed(task.timings.write,
+               [&] { return Result{to_table(std::move(ranking), task.context)}; });
 }
 
 }  // namespace

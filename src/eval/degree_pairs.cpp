@@ -113,7 +113,8 @@ class DegreeRanker {
     own.others.clear();
     const auto take = [&](Node target) {
       own.others.push_back(score({source, target}));
-      own.taken[buckets.find(own.others.back())] += {1, weights_.from(source) * weights_.to(target)};
+      own.taken[buckets.find(own.others.back())] +=
+          {1, weights_.from(source) * weights_.to(target)};
     };
     std::ranges::for_each(split_.whole.out().neighbours(source), take);
     if (!split_.whole.two_mode()) take(source);

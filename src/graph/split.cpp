@@ -36,29 +36,34 @@ Adjacency pairs_to_csr(std::span<const Pair> pairs, const Graph& graph, const Co
 }
 
 Adjacency subtract(const Adjacency& rows, const Adjacency& removed, const Context& context) {
-  const auto each_kept = [&](Node node, const auto& visit) {
-    const std::span<const Node> gone = removed.neighbours(node);
-    auto next = gone.begin();
-    for (Offset entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry) {
-      while (next != gone.end() && *next < rows.targets[entry]) ++next;
-      if (next == gone.end() || *next != rows.targets[entry]) visit(entry);
+  // Calls `visit(begin, end)` for each run of the row's entries that stay.
+  const auto each_run = [&](Node node, const auto& visit) {
+    const Node* const targets = rows.targets.data();
+    Offset begin = rows.offsets[node];
+    const Offset end = rows.offsets[node + 1];
+    for (Offset entry = begin; const Node gone : removed.neighbours(node)) {
+      while (entry < end && targets[entry] < gone) ++entry;
+      if (entry == end || targets[entry] != gone) continue;
+      visit(std::exchange(begin, entry + 1), entry);
     }
+    visit(begin, end);
   };
   Adjacency rest;
   rest.offsets.assign(rows.offsets.size(), 0);
   parallel_each(context, rows.nodes(), split_row_grain, [&](Node node) {
-    Offset count = 0;
-    each_kept(node, [&](Offset) { ++count; });
-    rest.offsets[node + 1] = count;
+    each_run(node, [&](Offset begin, Offset end) { rest.offsets[node + 1] += end - begin; });
   });
   std::partial_sum(rest.offsets.begin(), rest.offsets.end(), rest.offsets.begin());
   rest.targets.resize(rest.offsets.back());
-  if (!rows.weights.empty()) rest.weights.resize(rest.offsets.back());
+  const bool weighted = !rows.weights.empty();
+  if (weighted) rest.weights.resize(rest.offsets.back());
   parallel_each(context, rows.nodes(), split_row_grain, [&](Node node) {
     Offset place = rest.offsets[node];
-    each_kept(node, [&](Offset entry) {
-      if (!rows.weights.empty()) rest.weights[place] = rows.weights[entry];
-      rest.targets[place++] = rows.targets[entry];
+    each_run(node, [&](Offset begin, Offset end) {
+      for (Offset entry = begin; entry < end; ++entry, ++place) {
+        rest.targets[place] = rows.targets[entry];
+        if (weighted) rest.weights[place] = rows.weights[entry];
+      }
     });
   });
   return rest;

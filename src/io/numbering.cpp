@@ -86,7 +86,8 @@ Names concatenate(std::vector<Names> parts, std::vector<Node>& starts, const Con
   parallel_each(context, parts.size(), 1, [&](std::size_t index) {
     const Names part = std::move(parts[index]);
     std::ranges::copy(part.bytes, all.bytes.data() + first_bytes[index]);
-    std::ranges::transform(std::span(part.offsets).subspan(1), all.offsets.data() + starts[index] + 1,
+    std::ranges::transform(std::span(part.offsets).subspan(1),
+                           all.offsets.data() + starts[index] + 1,
                            [&](std::uint64_t end) { return first_bytes[index] + end; });
   });
   return all;
@@ -253,8 +254,9 @@ Names Numbering::finish(Records& records, const Context& context) {
   });
   std::vector<Node> starts;
   Names names = concatenate(std::move(parts), starts, context);
-  parallel_each(context, numbers_end_, names_per_chunk,
-                [&](std::uint64_t number) { by_number[number] += starts[number / names_per_chunk]; });
+  parallel_each(context, numbers_end_, names_per_chunk, [&](std::uint64_t number) {
+    by_number[number] += starts[number / names_per_chunk];
+  });
   const std::size_t numbers = starts[chunks];
   const Node* const shard_starts = &starts[chunks];
 

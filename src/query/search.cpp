@@ -95,7 +95,7 @@ class Slots {
   Shortfall gather(const Context& context) {
     Shortfall shortfall;
     bool all_full = true;
-    for (Offset total = 0; Offset& offset : std::span(ranking_.offsets).subspan(1)) {
+    for (Offset total = 0; Offset & offset : std::span(ranking_.offsets).subspan(1)) {
       const Offset found = offset / 2;
       shortfall.tied += offset % 2;
       shortfall.empty += found == 0 ? 1 : 0;

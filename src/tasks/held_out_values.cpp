@@ -51,8 +51,7 @@ Buffer<double> held_out_values(const Graph& graph, const Measure& measure,
   std::iota(order.begin(), order.end(), 0);
   Random(context.seed, edge_fold_stream).shuffle(order);
   Buffer<double> values(edges.size());
-  for (std::size_t fold = 0; fold < folds; ++fold) {
-    Context inner = part_of(context, fold, folds);
+  const auto score_fold = [&](std::size_t fold, Context inner) {
     inner.on_note = [&](const Diagnostic& said) {
       if (fold == 0 && said.code == Code::ignored_input) note(context, said);
     };
@@ -70,7 +69,16 @@ Buffer<double> held_out_values(const Graph& graph, const Measure& measure,
       values[order[fold + (index * folds)]] =
           alone ? std::numeric_limits<double>::quiet_NaN() : found[index];
     }
+  };
+  // Many folds mean a small graph, whose loops are too short for the threads to share. The first
+  // fold may give a note, so it stays on this thread.
+  const std::size_t one_by_one = folds > 100 && !context.exhaustive ? 1 : folds;
+  for (std::size_t fold = 0; fold < one_by_one; ++fold) {
+    score_fold(fold, part_of(context, fold, folds));
   }
+  parallel_each(
+      context, folds - one_by_one, 1,
+      [&](std::size_t later) { score_fold(one_by_one + later, serial(context)); }, "scoring edges");
   return values;
 }
 

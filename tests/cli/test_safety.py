@@ -203,6 +203,16 @@ def test_long_work_on_a_terminal_shows_the_time_left(nodekin, large):
         assert read_until().endswith("\r\x1b[Knodekin: interrupted\r\n")
 
 
+def test_a_wait_with_no_bar_shows_how_long_it_has_lasted(nodekin):
+    with on_terminal(nodekin, "info", "-") as (process, read_until):
+        assert "working" in read_until(b" so far")
+        process.stdin.write(b"a b\n")
+        process.stdin.close()
+        before, table = read_until().split("statistic")
+    assert before.rsplit("so far")[-1].startswith("\r\x1b[K")
+    assert "\x1b" not in table
+
+
 def test_no_bar_is_drawn_into_a_pipe(nodekin, large):
     with running(nodekin, "similar", large, *SLOW) as process:
         process.stderr.readline()

@@ -276,7 +276,9 @@ TEST(OverlapStrategies, HubsAreNotReadForEachSource) {
   const Graph hub = hub_graph(3000, 1, 0.4, false, log_normal);
   EXPECT_LT(share_of_work(Strategy::dominant_hub, hub, "waa", {}), 0.1);
   const Graph weighted = hub_graph(3000, 3, 0.3, false, log_normal);
-  EXPECT_LT(share_of_work(Strategy::candidate_mask, weighted, "waa", {.candidates = every(100, 3000)}), 0.1);
+  EXPECT_LT(
+      share_of_work(Strategy::candidate_mask, weighted, "waa", {.candidates = every(100, 3000)}),
+      0.1);
 }
 
 TEST(OverlapStrategies, TheBestPairsOverallSkipListsAndTheirStarts) {

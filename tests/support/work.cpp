@@ -27,7 +27,8 @@ CountedRanking counted_similar(const Prepared& prepared, const Selection& select
   return rank_and_count(prepared, similar_pairs(prepared), selection, one_thread);
 }
 
-CountedRanking counted_predict(const Prepared& prepared, const Selection& selection, const Context& context) {
+CountedRanking counted_predict(const Prepared& prepared, const Selection& selection,
+                               const Context& context) {
   return rank_and_count(prepared, missing_links(prepared, context), selection, context);
 }
 

@@ -15,6 +15,7 @@ struct CountedRanking {
 
 /// `Prepared::similar` and `Prepared::predict`, on one thread.
 CountedRanking counted_similar(const Prepared& prepared, const Selection& selection);
-CountedRanking counted_predict(const Prepared& prepared, const Selection& selection, const Context& context = one_thread);
+CountedRanking counted_predict(const Prepared& prepared, const Selection& selection,
+                               const Context& context = one_thread);
 
 }  // namespace nodekin::test

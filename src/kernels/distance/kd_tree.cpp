@@ -1,6 +1,6 @@
 // The tree is built a level at a time, so that the cells of a level are split in parallel.
-// The points are very uneven, so one cell holds most of them for many levels. The threads share such
-// a cell by chunks.
+// The points are very uneven, so one cell holds most of them for many levels. The threads share
+// such a cell by chunks.
 #include "kernels/distance/kd_tree.hpp"
 
 #include <algorithm>
@@ -134,8 +134,9 @@ KdTree build_kd_tree(std::span<const WeightedPoint> points, const Context& conte
       }
     };
     for (std::size_t index = 0; index < splits.size(); ++index) split_if(true, index, context);
-    parallel_each(context, splits.size(), splits.size() * points_per_chunk / points.size(),
-                  [&, inner = serial(context)](std::size_t index) { split_if(false, index, inner); });
+    parallel_each(
+        context, splits.size(), splits.size() * points_per_chunk / points.size(),
+        [&, inner = serial(context)](std::size_t index) { split_if(false, index, inner); });
     for (std::size_t index = first; const std::size_t split : splits) {
       if (split != cells[index].end) {
         cells[index].children = cells.size();

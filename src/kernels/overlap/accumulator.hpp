@@ -23,13 +23,14 @@ struct SparseRow {
 
 class SparseAccumulator {
  public:
-  SparseAccumulator(Node nodes, const Context& context) : context_(context), sums_(nodes, 0), targets_(std::size_t{nodes} + 1) {}
+  SparseAccumulator(Node nodes, const Context& context)
+      : context_(context), sums_(nodes, 0), targets_(std::size_t{nodes} + 1) {}
 
   /// Starts a row of this many terms, in dense mode if that is cheaper.
   void begin(Offset terms) {
- dense_ = terms > sums_.size() / 2 && allows(context_, Strategy::dense_accumulator);
- if (dense_) count_work(context_, Strategy::dense_accumulator, 1);
-}
+    dense_ = terms > sums_.size() / 2 && allows(context_, Strategy::dense_accumulator);
+    if (dense_) count_work(context_, Strategy::dense_accumulator, 1);
+  }
   /// Starts a row in dense mode. The caller must then take or drop every target that it reached.
   void begin_dense() { dense_ = true; }
 

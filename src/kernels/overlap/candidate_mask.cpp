@@ -32,9 +32,10 @@ class MaskedScorer final : public Scorer {
   [[nodiscard]] std::size_t batch_size() const override { return unmasked_.batch_size(); }
 
   void plan_search(std::span<Node> sources, const Context& context) const override {
-    if (!masked_ && allows(context, Strategy::candidate_mask) && wedges_saved(sources, context) > wedges_.posting_lists.targets.size()) {
+    if (!masked_ && allows(context, Strategy::candidate_mask) &&
+        wedges_saved(sources, context) > wedges_.posting_lists.targets.size()) {
       apply_mask(context);
-}
+    }
     chosen().plan_search(sources, context);
   }
 

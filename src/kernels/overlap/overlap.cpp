@@ -30,11 +30,7 @@ class OverlapWorker final : public Worker {
  public:
   OverlapWorker(const Formula& formula, const std::atomic<const SearchPlan*>& plan,
                 const Lazy<BitMatrix>& bits, const Context& context)
-      : formula_(formula),
-        wedges_(formula.wedges),
-        plan_(plan),
-        bits_(bits),
-        context_(context) {}
+      : formula_(formula), wedges_(formula.wedges), plan_(plan), bits_(bits), context_(context) {}
 
   // Counts from the bit matrix are passed on as a dense array, zeros included. A ratio's row stays
   // sparse, because each of its entries needs a division.

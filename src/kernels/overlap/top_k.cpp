@@ -15,7 +15,8 @@ constexpr unsigned cooldown_sources = 16;
 
 }  // namespace
 
-TopKSearch::TopKSearch(const Formula& formula, const SearchPlan& plan, Worker& worker, const Context& context)
+TopKSearch::TopKSearch(const Formula& formula, const SearchPlan& plan, Worker& worker,
+                       const Context& context)
     : formula_(formula),
       wedges_(formula.wedges),
       plan_(plan),
@@ -30,7 +31,8 @@ TopKSearch::TopKSearch(const Formula& formula, const SearchPlan& plan, Worker& w
 void TopKSearch::run(std::span<const Node> sources, Collector& collector) {
   // If each pair is taken from its end of lower degree, a source of low degree can skip most of its
   // lists, and one of high degree most of its targets.
-  const bool upwards = allows(context_, Strategy::lower_degree_end) && collector.take_from_lower_degree(wedges_.source_rows);
+  const bool upwards = allows(context_, Strategy::lower_degree_end) &&
+                       collector.take_from_lower_degree(wedges_.source_rows);
   const bool prefetches = allows(context_, Strategy::list_prefetch);
   count_work(context_, Strategy::planned_search, sources.size());
   count_work(context_, Strategy::lower_degree_end, upwards ? sources.size() : 0);
@@ -48,7 +50,8 @@ void TopKSearch::run(std::span<const Node> sources, Collector& collector) {
 // A software pipeline: a posting list is four dependent loads away from its source, so each load is
 // prefetched one source before the next needs it. GCC drops calls to a function that only
 // prefetches, unless it inlines them first.
-[[gnu::always_inline]] inline void TopKSearch::prefetch(std::span<const Node> upcoming, bool upwards) const {
+[[gnu::always_inline]] inline void TopKSearch::prefetch(std::span<const Node> upcoming,
+                                                        bool upwards) const {
   if (upcoming.size() < 5) return;
   __builtin_prefetch(&wedges_.source_rows.offsets[upcoming[4]]);
   __builtin_prefetch(&plan_.shared(upcoming[4]));
@@ -93,7 +96,8 @@ void TopKSearch::search(Node source, bool upwards, Collector& collector) {
   cooldown_ -= cooldown_ > 0 ? 1 : 0;
   const std::span<const PostingList> lists = lists_;
   std::size_t shared = allows(context_, Strategy::shared_lists) ? plan_.shared(source) : 0;
-  const std::size_t skipped = allows(context_, Strategy::max_score) ? non_essential_lists(cutoff.sum) : 0;
+  const std::size_t skipped =
+      allows(context_, Strategy::max_score) ? non_essential_lists(cutoff.sum) : 0;
   // Shared lists are scanned in full. If pruning or a dense row is possible instead, share only if
   // that leaves at most a quarter of the work.
   const bool has_alternative = cutoff.after || !suits_epoch_marks(lists.subspan(shared));
@@ -205,7 +209,8 @@ bool TopKSearch::suits_bits(std::span<const PostingList> lists) const {
 }
 
 bool TopKSearch::suits_epoch_marks(std::span<const PostingList> lists) const {
-  return allows(context_, Strategy::epoch_marks) && cooldown_ == 0 && lists.size() <= EpochMarks::capacity &&
+  return allows(context_, Strategy::epoch_marks) && cooldown_ == 0 &&
+         lists.size() <= EpochMarks::capacity &&
          total_length(lists) <= std::min<Offset>(EpochMarks::capacity, wedges_.nodes() / 2);
 }
 

@@ -31,7 +31,8 @@ namespace nodekin::overlap {
 class TopKSearch {
  public:
   /// `worker` scores pairs.
-  TopKSearch(const Formula& formula, const SearchPlan& plan, Worker& worker, const Context& context);
+  TopKSearch(const Formula& formula, const SearchPlan& plan, Worker& worker,
+             const Context& context);
 
   void run(std::span<const Node> sources, Collector& collector);
 
