@@ -21,8 +21,8 @@ from bench.sweep_graphs import HARD_SHAPES
 
 SIZES = (2_000, 20_000)
 LIMIT_SECONDS = 2
-# Each source of a measure that passes over the graph costs as much as the graph, and a dense measure
-# is cubic. So these are asked only about a few nodes, and at a twentieth of the size.
+# A dense measure is cubic, so it gets a twentieth of the size. One that passes over the graph for
+# each source is asked only about a few.
 DENSE_SHARE = 20
 # Starting the program takes about this long, and less cannot be timed.
 START_SECONDS = 0.02

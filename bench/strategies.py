@@ -47,7 +47,7 @@ PAIRS = 180_000
 
 
 def with_file(option: str) -> str:
-    """`nodes` and `among` stand for some nodes, and `pairs=N` for N random targets of each of some."""
+    """`nodes` and `among` stand for some nodes, and `pairs=N` for N random targets of each."""
     name, _, each = option.partition("=")
     if name not in ("nodes", "among", "pairs"):
         return option

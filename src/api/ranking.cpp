@@ -139,7 +139,7 @@ class RankingJob : public Job {
 // about as much by parts as the overlap would gain.
 std::size_t parts_to_write(const Task& task, std::size_t sources, const Destination& destination) {
   const TableFormat format = destination.table_format();
-  if (is_overall(task.request) || task.measure().info().family == Family::role ||
+  if (is_overall(task.request) || measures_of(task.request).at(0).info().family == Family::role ||
       is_for_people(format) || is_binary(format) || destination.wants_graphml()) {
     return 1;
   }
@@ -161,8 +161,8 @@ void stream_ranking(const Task& task, Destination& destination) {
   }
   RankingJob job(task);
   const Part totals = write_in_parts(task, job, sources, parts, destination);
-  note_outcome(task.measure(), selection_of(task.request), 0, {totals.empty, totals.tied},
-               task.context);
+  note_outcome(measures_of(task.request).at(0), selection_of(task.request), 0,
+               {totals.empty, totals.tied}, task.context);
 }
 
 Partition ranking_partition() {
