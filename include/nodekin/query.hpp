@@ -35,9 +35,11 @@ struct Ranking {
   Buffer<Node> targets;
   Buffer<double> values;                     ///< Divergences for a role measure; otherwise scores.
   std::optional<double> largest_divergence;  ///< Present for a role measure.
+  /// For `auto`: the chance that each result is a link, or NaN if the graph is too small to tell.
+  std::optional<Buffer<double>> probabilities;
 };
 
-/// The columns `source`, `target`, `rank`, `score` and, for a role measure, `divergence`.
+/// The columns `source`, `target`, `rank`, `score`, and any `divergence` or `probability`.
 Table to_table(Ranking ranking, const Context& context = {});
 
 class Scorer;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "api/annotate.hpp"
-#include "api/options.hpp"
+#include "api/models.hpp"
 #include "core/parallel.hpp"
 
 namespace nodekin {
@@ -14,7 +14,8 @@ namespace {
 
 // Threads that want the same measure wait here for the one that prepares it.
 struct CachedMeasure {
-  std::tuple<std::string, std::uint64_t, bool> key;  // The label, the seed and `exhaustive`.
+  // The label, the seed, `exhaustive`, and the settings, which may hold more than the label says.
+  std::tuple<std::string, std::uint64_t, bool, decltype(Settings::values)> key;
   std::timed_mutex mutex;
   std::optional<Prepared> prepared;
   std::vector<Diagnostic> notes;
@@ -87,7 +88,7 @@ std::vector<Prepared> Engine::prepare(std::span<const Measure> measures,
     const std::scoped_lock lock(state_->mutex);
     auto& cache = state_->cache;
     for (const Measure& measure : measures) {
-      const std::tuple key(measure.label, context.seed, context.exhaustive);
+      const std::tuple key(measure.label, context.seed, context.exhaustive, measure.settings.values);
       const auto found = std::ranges::find(cache, key, &CachedMeasure::key);
       if (found == cache.end()) {
         cache.emplace_front(new CachedMeasure{key});
@@ -155,6 +156,7 @@ double Engine::estimate(const Request& request, const Context& context) const {
 Plan Engine::plan(const Request& request, const Context& context) const {
   const auto step = supported(request, request.definition().partition.plan, "has no parts");
   Plan plan{resolve(request, context)};
+  api::fit_once(plan.request, graph(), {}, context);
   step({*this, plan.request, context}, plan);
   return plan;
 }
@@ -194,10 +196,14 @@ Result finish(const Request& planned, Part merged, const Context& context) {
   });
 }
 
-std::vector<Measure> Task::measures() const { return api::measures_of(request); }
+std::vector<Measure> Task::measures() const { return api::measures_with_model(request); }
 
 std::vector<Prepared> Task::prepare_on(const Engine& other) const {
-  return timed(timings.prepare, [&] { return other.prepare(measures(), context); });
+  return timed(timings.prepare, [&] {
+    Request fitted = request;
+    if (request.given("save-model")) api::fit_once(fitted, other.graph(), inputs, context);
+    return other.prepare(api::measures_with_model(fitted), context);
+  });
 }
 
 void append_rows(Table& table, Table more) {

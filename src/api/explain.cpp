@@ -2,7 +2,7 @@
 #include "query/explain.hpp"
 
 #include "api/annotate.hpp"
-#include "api/options.hpp"
+#include "api/models.hpp"
 #include "api/sides.hpp"
 
 namespace nodekin::api {
@@ -32,12 +32,14 @@ CommandDefinition explain_command() {
        {measure_option("Default: that of similar; auto explains predict"),
         end_option("source", "A"), end_option("target", "B"), target_side_option()},
        {"source", "target", "measure"}}};
+  add_model_options(definition.options);
   definition.complete = [](Request& request, const Graph& graph, const Context& context) {
     // A pair across the sides of a two-mode graph is one that only `predict` lists.
     const std::vector<std::uint8_t>& sides = graph.node_set().sides;
     const Pair pair = pair_of(request);
     const bool across = graph.two_mode() && sides[pair.source] != sides[pair.target];
-    default_to(request, (across ? default_for_predict : default_for_similar)(graph), context);
+    const bool links = across || request.given("model") || request.given("save-model");
+    default_to(request, (links ? default_for_predict : default_for_similar)(graph), context);
   };
   definition.run = [](const Task& task) {
     auto [table, items] = explain_pair(task.prepare().at(0), pair_of(task.request), task.context);

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "api/annotate.hpp"
-#include "api/options.hpp"
+#include "api/models.hpp"
 #include "api/write_in_parts.hpp"
 #include "core/parallel.hpp"
 #include "measures/definition.hpp"
@@ -226,11 +226,13 @@ CommandDefinition similar_command() {
 }
 
 CommandDefinition predict_command() {
-  return ranking_command(
+  CommandDefinition definition = ranking_command(
       {"predict", "List the likeliest missing links",
        "predict friends.tsv -m aa --top 20 -o links.csv"},
       Targets::across,
       fmt::format("The best pairs overall (default, unless sources are chosen: {})", default_top));
+  add_model_options(definition.options);
+  return definition;
 }
 
 CommandDefinition match_command() {

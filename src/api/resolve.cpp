@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "api/annotate.hpp"
-#include "api/options.hpp"
+#include "api/models.hpp"
 #include "api/sides.hpp"
 #include "core/parallel.hpp"
 #include "io/node_files/partners.hpp"
@@ -76,6 +76,7 @@ Request Engine::resolve(Request request, const Context& context) const {
   api::settle_sides(request, graph(), context);
   api::settle_shown(request, graph());
   if (definition.complete) definition.complete(request, graph(), context);
+  api::load_model(request, graph(), context);
   return request;
 }
 

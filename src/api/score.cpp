@@ -2,7 +2,7 @@
 #include <span>
 #include <utility>
 
-#include "api/options.hpp"
+#include "api/models.hpp"
 #include "api/sides.hpp"
 #include "query/work.hpp"
 
@@ -56,6 +56,7 @@ CommandDefinition score_command() {
         target_side_option(),
         skip_unknown_option()},
        {"pairs", "measure"}}};
+  add_model_options(definition.options);
   definition.run = [](const Task& task) {
     return Result{score_table(task.prepare(), pairs_of(task.request), task.context)};
   };

@@ -104,25 +104,6 @@ void remove_spanning_forest(std::vector<Pair>& edges, Node nodes, const Context&
   edges.erase(edges.begin(), spare);
 }
 
-// The time of each edge's first record.
-Buffer<double> first_times(const Graph& graph, const Context& context) {
-  constexpr double never = std::numeric_limits<double>::infinity();
-  const Records events = events_on_edges(graph, graph);
-  const Adjacency& rows = graph.out();
-  Buffer<double> times(rows.targets.size(), never);
-  parallel_each(serial(context), events.times.size(), split_edge_grain, [&](std::size_t event) {
-    Pair pair{events.sources[event], events.targets[event]};
-    if (!graph.directed() && pair.source > pair.target) std::swap(pair.source, pair.target);
-    const auto row = rows.neighbours(pair.source);
-    const auto found = std::ranges::lower_bound(row, pair.target);
-    if (found == row.end() || *found != pair.target) return;
-    double& time = times[rows.offsets[pair.source] + (found - row.begin())];
-    time = std::min(time, events.times[event]);
-  });
-  std::erase(times, never);
-  return times;
-}
-
 Records records_before(const Records& events, double time) {
   Records past{.direction = events.direction};
   for (std::size_t event = 0; event < events.times.size(); ++event) {
@@ -208,6 +189,36 @@ Graph without_edges(const Graph& graph, std::span<const Pair> pairs, const Conte
   return training_graph(graph, pairs_to_csr(pairs, graph, context), context);
 }
 
+Buffer<double> first_times(const Graph& graph, const Context& context) {
+  constexpr double never = std::numeric_limits<double>::infinity();
+  const Records events = events_on_edges(graph, graph);
+  const Adjacency& rows = graph.out();
+  Buffer<double> times(rows.targets.size(), never);
+  parallel_each(serial(context), events.times.size(), split_edge_grain, [&](std::size_t event) {
+    Pair pair{events.sources[event], events.targets[event]};
+    if (!graph.directed() && pair.source > pair.target) std::swap(pair.source, pair.target);
+    const auto row = rows.neighbours(pair.source);
+    const auto found = std::ranges::lower_bound(row, pair.target);
+    if (found == row.end() || *found != pair.target) return;
+    double& time = times[rows.offsets[pair.source] + (found - row.begin())];
+    time = std::min(time, events.times[event]);
+  });
+  std::erase(times, never);
+  return times;
+}
+
+Graph graph_before(const Graph& graph, double time, const Context& context) {
+  return build_graph(graph.node_set(), records_before(graph.build_report().events, time),
+                     graph.build_report().options, silent(context));
+}
+
+Split split_at_time(const Graph& graph, double time, const Context& context) {
+  Graph training = graph_before(graph, time, context);
+  Adjacency held_out = subtract(graph.out(), training.out(), context);
+  held_out.weights.clear();
+  return make_split(std::move(training), std::move(held_out), context);
+}
+
 Split temporal_split(const Graph& graph, Offset count, const Context& context) {
   Buffer<double> times = first_times(graph, context);
   if (times.empty()) {
@@ -217,16 +228,12 @@ Split temporal_split(const Graph& graph, Offset count, const Context& context) {
   const auto cutoff =
       times.end() - static_cast<std::ptrdiff_t>(std::clamp<Offset>(count, 1, times.size()));
   std::ranges::nth_element(times, cutoff);
-  Graph training =
-      build_graph(graph.node_set(), records_before(graph.build_report().events, *cutoff),
-                  graph.build_report().options, silent(context));
-  if (training.edges() == 0) {
+  Split split = split_at_time(graph, *cutoff, context);
+  if (split.training.edges() == 0) {
     throw Error("no edge is older than those to hold out; check " + option("time") + ", or lower " +
                 option("holdout"));
   }
-  Adjacency held_out = subtract(graph.out(), training.out(), context);
-  held_out.weights.clear();
-  return make_split(std::move(training), std::move(held_out), context);
+  return split;
 }
 
 }  // namespace nodekin

@@ -45,4 +45,11 @@ Graph without_edges(const Graph& graph, std::span<const Pair> pairs, const Conte
 /// training graph is built from the records before that time.
 Split temporal_split(const Graph& graph, Offset count, const Context& context);
 
+/// The time of each edge's first record, in no order. Empty if the graph has no times.
+Buffer<double> first_times(const Graph& graph, const Context& context);
+/// The graph of the records before this time, with every node.
+Graph graph_before(const Graph& graph, double time, const Context& context);
+/// Holds out the edges that `graph` has gained since this time.
+Split split_at_time(const Graph& graph, double time, const Context& context);
+
 }  // namespace nodekin

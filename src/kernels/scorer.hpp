@@ -77,6 +77,17 @@ class Scorer {
   /// Called before searching: builds what a search needs, and may put the sources in the order
   /// that is fastest.
   virtual void plan_search(std::span<Node> /*sources*/, const Context& /*context*/) const {}
+  /// Called before an overall ranking of `count` pairs. A scorer whose lists are not exact may drop
+  /// the sources that are unlikely to have one of them, and then returns true.
+  virtual bool shortlist(Buffer<Node>& /*sources*/, std::uint64_t /*count*/,
+                         const Context& /*context*/) const {
+    return false;
+  }
+  /// For a measure that predicts links: the chance that a pair of this value is one, or NaN if it
+  /// cannot tell.
+  [[nodiscard]] virtual std::optional<double> probability(double /*value*/) const {
+    return std::nullopt;
+  }
   /// For a role measure, the largest divergence of any pair, Jmax.
   [[nodiscard]] virtual std::optional<double> largest_divergence(const Context& /*context*/) const {
     return std::nullopt;

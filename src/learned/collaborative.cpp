@@ -8,7 +8,8 @@
 #include "core/parallel.hpp"
 #include "kernels/dense/backend.hpp"
 #include "kernels/dense/vectors.hpp"
-#include "learned/walk_counts.hpp"
+#include "learned/families.hpp"
+#include "learned/weights.hpp"
 
 namespace nodekin::learned {
 namespace {
@@ -142,6 +143,37 @@ CollaborativeFeatures CollaborativeFeatures::of(const Adjacency& out, const Adja
   return {{regress(shared, degree, in, context), std::move(cubed), std::move(gaussian),
            std::move(votes)},
           std::move(cosines)};
+}
+
+void add_kernel_regressions(FeatureSet& set, const Context& context) {
+  const auto unless_weights = [&](const Adjacency& arcs) -> const Adjacency& {
+    return set.plan.design.weights ? arcs : pattern_of(set, arcs);
+  };
+  const Adjacency& successors = unless_weights(set.graph.out());
+  const Adjacency& predecessors = unless_weights(set.in);
+  const auto& out = set.keep(CollaborativeFeatures::of(successors, predecessors, context));
+  const auto& in = set.graph.directed()
+                       ? set.keep(CollaborativeFeatures::of(predecessors, successors, context))
+                       : out;
+  // A matrix's entries at [target][source], and another's at [source][target].
+  const auto add = [&](Group group, const char* name, const Matrix& first, const Matrix& second) {
+    set.add({{group, name}, {group, name}}, [&](const Batch& batch, Describer&) {
+      for (std::size_t index = 0; const Node target : batch.targets) {
+        const bool empty = first.size() == 0;
+        batch[0][index] = empty ? 0 : static_cast<float>(first[target][batch.source]);
+        batch[1][index++] = empty ? 0 : static_cast<float>(second[batch.source][target]);
+      }
+    });
+    set.pair_up();
+  };
+  constexpr std::array names{"linear regression on similar nodes", "cosine regression on similar nodes",
+                             "Gaussian regression on similar nodes", "vote of all similar nodes"};
+  for (std::size_t kind = 0; kind < CollaborativeFeatures::kinds; ++kind) {
+    add(Group::collaborative, names.at(kind), out.links.at(kind), in.links.at(kind));
+  }
+  if (set.plan.design.weights && !set.graph.two_mode()) {
+    add(Group::weights, "weighted cosine", out.cosines, in.cosines);
+  }
 }
 
 }  // namespace nodekin::learned

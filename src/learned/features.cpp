@@ -1,243 +1,264 @@
 #include "learned/features.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "core/parallel.hpp"
-#include "graph/split.hpp"
-#include "graph/triangles.hpp"
+#include "learned/families.hpp"
 
 namespace nodekin::learned {
 namespace {
 
-Graph without_hubs(const Graph& graph, std::span<const Node> hubs, const Context& context) {
-  if (hubs.empty()) return graph;
-  std::vector<Pair> edges;
-  for (const Node hub : hubs) {
-    for (const Node other : graph.out().neighbours(hub)) edges.push_back({hub, other});
-    if (!graph.directed()) continue;
-    for (const Node other : graph.in(context).neighbours(hub)) edges.push_back({other, hub});
+// A counting sort.
+std::vector<Node> nodes_by_degree(const Adjacency& rows) {
+  std::vector<Node> starts(Offset{rows.nodes()} + 1);
+  for (Node node = 0; node < rows.nodes(); ++node) ++starts[rows.nodes() - rows.degree(node)];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Node> nodes(rows.nodes());
+  for (Node node = 0; node < rows.nodes(); ++node) {
+    nodes[--starts[rows.nodes() - rows.degree(node)]] = node;
   }
-  return without_edges(graph, edges, context);
+  return nodes;
 }
 
-// log(1 + value), with a shortcut for 0, since most pairs have no walk of most kinds.
-double soft_log(double value) { return value == 0 ? 0 : std::log(1 + value); }
-
-// asinh(10 · value), at half the library's cost: only the absolute error matters here.
-double squash(double value) {
-  const double size = 10 * std::abs(value);
-  return std::copysign(std::log(size + std::sqrt(1 + (size * size))), value);
+// The first end of an undirected pair has the lower key: it is on the left side, or has fewer edges,
+// or has neighbours with fewer.
+Buffer<std::uint64_t> end_order_of(const Graph& graph, const Adjacency& rows,
+                                   const Context& context) {
+  Buffer<std::uint64_t> keys(graph.nodes());
+  parallel_each(context, graph.nodes(), 4096, [&](Node node) {
+    if (graph.two_mode()) {
+      keys[node] = graph.node_set().sides[node];
+      return;
+    }
+    std::uint64_t around = 0;
+    for (const Node neighbour : rows.neighbours(node)) around += rows.degree(neighbour);
+    keys[node] = (std::uint64_t{rows.degree(node)} << 32U) + std::min<std::uint64_t>(around, ~Node{0});
+  });
+  return keys;
 }
 
-double flag(bool condition) { return condition ? 1 : 0; }
-
-// The names of a feature for the first end of a pair and for the second.
-struct Labels {
-  std::string_view first;
-  std::string_view second;
-};
-
-// Hands features to `sink`, with the two ends in an order that does not depend on how an undirected
-// pair is written.
-template <class Sink>
-class Writer {
- public:
-  Writer(Sink sink, std::strong_ordering order) : sink_(sink), order_(order) {}
-
-  void add(FeatureGroup group, std::string_view name, double value) {
-    sink_(Feature{group, name}, value);
+// The terms come in the order of the columns either way, so the sum does not depend on the method,
+// nor on which of the two rows is the source's.
+float sparse_dot(const Adjacency& left, Node source, const float* scattered, const Adjacency& right,
+                 Node target) {
+  const std::span<const Node> row = right.neighbours(target);
+  const Offset first = right.offsets[target];
+  float sum = 0;
+  if (row.size() <= 16 * std::size_t{left.degree(source)}) {
+    for (std::size_t index = 0; index < row.size(); ++index) {
+      // Most columns are not the source's, and the bits of a zero are quicker to test.
+      const float value = scattered[row[index]];
+      if (std::bit_cast<std::uint32_t>(value) != 0) sum += value * static_cast<float>(right.weight(first + index));
+    }
+    return sum;
   }
-  void add_ends(FeatureGroup group, Labels names, double source, double target) {
-    if (std::is_eq(order_)) source = target = (source + target) / 2;
-    if (std::is_gt(order_)) std::swap(source, target);
-    add(group, names.first, source);
-    add(group, names.second, target);
+  auto found = row.begin();
+  for (const Node column : left.neighbours(source)) {
+    found = std::lower_bound(found, row.end(), column);
+    if (found == row.end()) break;
+    if (*found != column) continue;
+    sum += scattered[column] * static_cast<float>(right.weight(first + (found - row.begin())));
   }
-
- private:
-  Sink sink_;
-  std::strong_ordering order_;
-};
+  return sum;
+}
 
 }  // namespace
 
-Features::Features(Graph graph, const LearningPlan& plan, const Context& context)
-    : graph_(std::move(graph)),
-      in_(graph_.in(context)),
-      steps_(without_hubs(graph_, plan.hubs, context), context),
-      non_edges_(plan.non_edges),
-      node_features_(graph_.nodes()) {
-  const Adjacency& rows = graph_.undirected(context);
-  const Buffer<std::uint64_t> triangles = count_triangles(*steps_.rows, context);
-  Buffer<double> log_degrees(graph_.nodes());
-  for (Node node = 0; node < graph_.nodes(); ++node)
-    log_degrees[node] = soft_log(rows.degree(node));
-  parallel_each(context, graph_.nodes(), 1024, [&](Node node) {
-    const double walked = steps_.rows->degree(node);
-    node_features_[node] = {.degree = rows.degree(node),
-                            .walked_degree = steps_.rows->degree(node),
-                            .log_degree = log_degrees[node],
-                            .neighbour_degree = Arcs{&rows, {}}.dot(node, log_degrees) /
-                                                std::max(1U, rows.degree(node)),
-                            .clustering = 2 * static_cast<double>(triangles[node]) /
-                                          std::max(1.0, walked * (walked - 1)),
-                            .weight = soft_log(steps_.strengths[node]) - soft_log(walked),
-                            .log_out = soft_log(graph_.out().degree(node)),
-                            .log_in = soft_log(in_.degree(node))};
+std::vector<double> group_totals(std::span<const Feature> features, std::span<const double> values) {
+  std::vector<double> totals(group_names.size());
+  for (std::size_t feature = 0; feature < features.size(); ++feature) {
+    totals[static_cast<std::size_t>(features[feature].group)] += values[feature];
+  }
+  return totals;
+}
+
+Measure with_defaults(const Definition& definition) {
+  Measure measure{&definition, {}, definition.info.name};
+  for (const Parameter& parameter : definition.info.parameters) {
+    measure.settings.values[parameter.name] = parameter.default_value;
+  }
+  return measure;
+}
+
+FeatureSet::FeatureSet(Graph edges, const Plan& shared, const Context& context)
+    : graph(std::move(edges)),
+      plan(shared),
+      rows(graph.undirected(context)),
+      in(graph.in(context)),
+      by_degree(nodes_by_degree(rows)),
+      columns_(graph.nodes()),
+      end_order_(end_order_of(graph, rows, context)) {
+  const Design& design = plan.design;
+  const Steps steps = add_short_walks(*this, context);
+  add_degrees(*this, context);
+  if (design.directed) add_direction(*this, context);
+  if (design.weights) add_weights(*this, context);
+  if (design.signs) add_signs(*this, context);
+  if (design.times) add_time(*this, steps, context);
+  if (design.rank != 0) add_low_rank(*this, context);
+  if (design.pagerank_entries != 0) add_pagerank(*this, context);
+  if (design.similar_nodes[0] || design.similar_nodes[1]) add_similar_nodes(*this, context);
+  if (design.kernel_regressions) add_kernel_regressions(*this, context);
+  if (!design.attributes.empty()) add_attributes(*this, context);
+  add_node_table(context);
+  steps_.emplace(rows, std::exchange(weightings_, {}), channels_, plan.hub_cap, plan.keys, context);
+}
+
+void FeatureSet::add(std::vector<Feature> features, Describe describe) {
+  families_.push_back({features_.size(), std::move(describe)});
+  std::ranges::move(features, std::back_inserter(features_));
+}
+
+void FeatureSet::pair_up() {
+  const std::size_t first = features_.size() - 2;
+  paired_.push_back(first);
+  features_[first].name += ", first end";
+  features_[first + 1].name += ", second end";
+}
+
+void FeatureSet::add_node_feature(Group group, const std::string& name,
+                                  const std::function<double(Node)>& value,
+                                  const std::function<double(Node)>& as_target) {
+  node_features_.push_back({{group, name, Scale::linear}, {value, as_target}});
+}
+
+// A node's features are stored together, since a target is far away in memory.
+void FeatureSet::add_node_table(const Context& context) {
+  std::vector<std::function<double(Node)>> values;
+  std::vector<std::array<std::size_t, 2>> places;
+  for (const auto& [feature, roles] : node_features_) {
+    places.push_back({values.size(), values.size() + (roles[1] ? 1 : 0)});
+    values.push_back(roles[0]);
+    if (roles[1]) values.push_back(roles[1]);
+  }
+  const std::size_t width = values.size();
+  Buffer<float> filled(graph.nodes() * width);
+  parallel_each(context, graph.nodes(), 1024, [&](Node node) {
+    for (std::size_t place = 0; place < width; ++place) {
+      filled[(node * width) + place] = static_cast<float>(values[place](node));
+    }
   });
-  if (!plan.collaborative) return;
-  collaborative_.push_back(CollaborativeFeatures::of(graph_.out(), in_, context));
-  if (graph_.directed())
-    collaborative_.push_back(CollaborativeFeatures::of(in_, graph_.out(), context));
-}
-
-template <class Sink>
-void Features::describe_to(Pair pair, const PairWalks& walks, Sink sink) const {
-  auto order = node_features_[pair.source].degree <=> node_features_[pair.target].degree;
-  if (const auto& sides = graph_.node_set().sides; !sides.empty()) {
-    order = sides[pair.source] <=> sides[pair.target];
-  }
-  Writer writer(sink, graph_.directed() ? std::strong_ordering::less : order);
-  describe_walks(pair, walks, writer);
-  describe_ends(pair, writer);
-  if (graph_.directed()) describe_direction(pair, walks, writer);
-  if (!collaborative_.empty()) describe_collaborative(pair, writer);
-}
-
-std::vector<Feature> Features::list() const {
-  std::vector<Feature> features;
-  if (graph_.nodes() == 0) return features;
-  describe_to({0, 0}, {}, [&](Feature feature, double) { features.push_back(feature); });
-  return features;
-}
-
-void Features::describe(Pair pair, const PairWalks& walks, std::span<double> values) const {
-  describe_to(pair, walks,
-              [next = values.data()](Feature, double value) mutable { *next++ = value; });
-}
-
-// Each sum of walks is divided by a typical one, so that log(1 + x) turns from linear to
-// logarithmic at a comparable point on any graph.
-void Features::describe_walks(Pair pair, const PairWalks& walks, auto& writer) const {
-  const double degrees =
-      std::max(1.0, static_cast<double>(node_features_[pair.source].walked_degree) *
-                        node_features_[pair.target].walked_degree);
-  const double root = std::sqrt(degrees);
-  const double entries = std::max(1.0, static_cast<double>(steps_.steps.size()));
-  // Converts a sum of normalised steps to the probability of drawing that pair, relative to a
-  // uniform draw.
-  const double share = (graph_.directed() ? 1 : 2) / entries * non_edges_;
-  const double two = walks.two.normalised * root * share;
-  const double three = walks.three.normalised * root * share;
-  const auto typical = [&](double step) { return step * step * step * steps_.mean_degree; };
-
-  writer.add(FeatureGroup::walks, "random walks of up to three steps",
-             soft_log((flag(walks.adjacent) * share) + two + three));
-  if (!graph_.two_mode()) {
-    writer.add(FeatureGroup::walks, "any common neighbour", flag(walks.two.count > 0));
-    writer.add(FeatureGroup::walks, "common neighbours", soft_log(walks.two.count));
-    writer.add(FeatureGroup::walks, "cosine", walks.two.count / root);
-    writer.add(FeatureGroup::walks, "resource allocation",
-               soft_log(walks.two.normalised * root * steps_.mean_degree));
-  }
-  writer.add(FeatureGroup::walks, "random walks of three steps", soft_log(20 * three));
-  writer.add(FeatureGroup::walks, "walks of three steps", soft_log(walks.three.count / typical(1)));
-  writer.add(FeatureGroup::walks, "normalised walks of three steps",
-             soft_log(walks.three.normalised / typical(steps_.mean_normalised)));
-  writer.add(FeatureGroup::walks, "density between the neighbourhoods",
-             walks.three.count / degrees);
-  if (!graph_.weighted()) return;
-  const double step = steps_.mean_weighted;
-  if (!graph_.two_mode()) {
-    writer.add(FeatureGroup::weights, "weighted walks of two steps",
-               soft_log(walks.two.weighted / (step * step)));
-  }
-  writer.add(FeatureGroup::weights, "weighted walks of three steps",
-             soft_log(walks.three.weighted / typical(step)));
-}
-
-void Features::describe_ends(Pair pair, auto& writer) const {
-  const NodeFeatures& source = node_features_[pair.source];
-  const NodeFeatures& target = node_features_[pair.target];
-  writer.add_ends(FeatureGroup::degrees, {"degree of the first end", "degree of the second end"},
-                  source.log_degree, target.log_degree);
-  writer.add(FeatureGroup::degrees, "product of the degrees",
-             source.log_degree * target.log_degree);
-  writer.add(FeatureGroup::degrees, "an end without edges",
-             flag(source.degree == 0 || target.degree == 0));
-  writer.add_ends(FeatureGroup::degrees,
-                  {"degrees around the first end", "degrees around the second end"},
-                  source.neighbour_degree, target.neighbour_degree);
-  if (!graph_.two_mode()) {
-    writer.add_ends(FeatureGroup::clustering,
-                    {"clustering of the first end", "clustering of the second end"},
-                    source.clustering, target.clustering);
-    writer.add(FeatureGroup::clustering, "product of the clusterings",
-               source.clustering * target.clustering);
-  }
-  if (!graph_.weighted()) return;
-  writer.add_ends(FeatureGroup::weights,
-                  {"mean weight of the first end", "mean weight of the second end"}, source.weight,
-                  target.weight);
-}
-
-void Features::describe_direction(Pair pair, const PairWalks& walks, auto& writer) const {
-  static constexpr std::array two_steps{"walks →→", "walks →←", "walks ←→", "walks ←←"};
-  static constexpr std::array three_steps{"walks →→→", "walks →←→", "walks ←→→", "walks ←←→"};
-  const NodeFeatures& source = node_features_[pair.source];
-  const NodeFeatures& target = node_features_[pair.target];
-  const auto add = [&](std::string_view name, double value) {
-    writer.add(FeatureGroup::direction, name, value);
-  };
-  // The source's row is in cache, and the target's is not.
-  const double reverse = flag(in_.contains(pair.source, pair.target));
-  add("reverse arc", reverse);
-  add("reverse arc, by common neighbours", soft_log(reverse * walks.two.count));
-  add("reverse arc, by the source's out-degree", reverse * source.log_out);
-  add("reverse arc, by the source's in-degree", reverse * source.log_in);
-  add("reverse arc, by the target's out-degree", reverse * target.log_out);
-  add("reverse arc, by the target's in-degree", reverse * target.log_in);
-  add("source's out-degree", source.log_out);
-  add("source's in-degree", source.log_in);
-  add("target's out-degree", target.log_out);
-  add("target's in-degree", target.log_in);
-  add("product of out- and in-degree", source.log_out * target.log_in);
-  add("no arc from the source", flag(source.log_out == 0));
-  add("no arc to the target", flag(target.log_in == 0));
-  const double step = steps_.mean_normalised;
-  for (std::size_t way = 0; way < two_steps.size(); ++way) {
-    add(two_steps.at(way), soft_log(walks.two.directed.at(way) / (step * step)));
-    add(three_steps.at(way), soft_log(walks.three.directed.at(way) / (step * step * step)));
+  add({}, [&table = keep(std::move(filled)), places, width](const Batch& batch, Describer&) {
+    for (const Node target : batch.targets) __builtin_prefetch(&table[target * width]);
+    for (std::size_t feature = 0; feature < places.size(); ++feature) {
+      const std::size_t as_target = places[feature][1];
+      std::fill_n(batch[2 * feature], batch.targets.size(),
+                  table[(batch.source * width) + places[feature][0]]);
+      std::ranges::transform(batch.targets, batch[(2 * feature) + 1],
+                             [&](Node target) { return table[(target * width) + as_target]; });
+    }
+  });
+  for (const auto& [feature, roles] : std::exchange(node_features_, {})) {
+    features_.insert(features_.end(), 2, feature);
+    pair_up();
   }
 }
 
-void Features::describe_collaborative(Pair pair, auto& writer) const {
-  static constexpr std::array alike{
-      "linear regression on similar nodes", "cosine regression on similar nodes",
-      "Gaussian regression on similar nodes", "vote of similar nodes"};
-  static constexpr std::array<Labels, CollaborativeFeatures::kinds> apart{
-      {{"linear regression for the first end", "linear regression for the second end"},
-       {"cosine regression for the first end", "cosine regression for the second end"},
-       {"Gaussian regression for the first end", "Gaussian regression for the second end"},
-       {"vote for the first end", "vote for the second end"}}};
-  const auto [source, target] = pair;
-  const CollaborativeFeatures& out = collaborative_.front();
-  const CollaborativeFeatures& in = collaborative_.back();
-  for (std::size_t kind = 0; kind < CollaborativeFeatures::kinds; ++kind) {
-    const double of_source = out.links.at(kind)[target][source];
-    const double of_target = in.links.at(kind)[source][target];
-    if (graph_.directed() || graph_.two_mode()) {
-      writer.add_ends(FeatureGroup::collaborative, apart.at(kind), squash(of_source),
-                      squash(of_target));
-    } else {
-      writer.add(FeatureGroup::collaborative, alike.at(kind), squash((of_source + of_target) / 2));
+std::uint32_t FeatureSet::add_weighting(walk::Weighting weighting) {
+  weightings_.push_back(std::move(weighting));
+  return static_cast<std::uint32_t>(weightings_.size() - 1);
+}
+
+std::size_t FeatureSet::channel_index(walk::Channel channel) {
+  const std::size_t index = std::ranges::find(channels_, channel) - channels_.begin();
+  if (index == channels_.size()) channels_.push_back(channel);
+  return index;
+}
+
+void FeatureSet::add_walks(Feature feature, WalkFeature sum) {
+  add({std::move(feature)}, [sum, channel = channel_index(sum.channel)](const Batch& batch,
+                                                                        Describer& scratch) {
+    float* const values = batch[0];
+    const std::vector<float>& roots = scratch.degree_roots;
+    std::copy_n(scratch.walks.sums(channel, sum.steps), roots.size(), values);
+    for (int power = 0; power < sum.quarters; ++power) {
+      std::transform(values, values + roots.size(), roots.begin(), values, std::multiplies());
+    }
+    for (int power = 0; power > sum.quarters; --power) {
+      std::transform(values, values + roots.size(), roots.begin(), values, std::divides());
+    }
+  });
+}
+
+void FeatureSet::add_product(Feature feature, const Adjacency& left, const Adjacency& right) {
+  for (const Adjacency* matrix : {&left, &right}) {
+    if (matrix->targets.empty()) continue;
+    columns_ = std::max(columns_, std::size_t{std::ranges::max(matrix->targets)} + 1);
+  }
+  add({std::move(feature)}, [&left, &right](const Batch& batch, Describer& scratch) {
+    const Node source = batch.source;
+    float* const scattered = scratch.scattered_.data();
+    for (const Node target : batch.targets) {
+      __builtin_prefetch(right.targets.data() + right.offsets[target]);
+    }
+    for (Offset entry = left.offsets[source]; entry < left.offsets[source + 1]; ++entry) {
+      scattered[left.targets[entry]] = static_cast<float>(left.weight(entry));
+    }
+    std::ranges::transform(batch.targets, batch[0], [&](Node target) {
+      return sparse_dot(left, source, scattered, right, target);
+    });
+    for (const Node column : left.neighbours(source)) scattered[column] = 0;
+  });
+}
+
+void FeatureSet::add_measure(Feature feature, const Definition& measure, const Context& context) {
+  add({std::move(feature)}, [index = measures_.size()](const Batch& batch, Describer& scratch) {
+    scratch.pairs_.clear();
+    for (const Node target : batch.targets) scratch.pairs_.push_back({batch.source, target});
+    scratch.scores_.resize(batch.targets.size());
+    scratch.workers_[index]->pairs(scratch.pairs_, scratch.scores_);
+    std::ranges::copy(scratch.scores_, batch[0]);
+  });
+  measures_.push_back(measure.prepare(graph, with_defaults(measure).settings, context));
+}
+
+Describer::Describer(const FeatureSet& set, const Context& context)
+    : walks(*set.steps_), set_(set), scattered_(set.columns_, 0) {
+  for (const auto& measure : set.measures_) workers_.push_back(measure->worker(context));
+}
+
+void Describer::start_from(Node source) {
+  source_ = source;
+  walks.start_from(source);
+}
+
+void Describer::retrieve(Pool& pool, std::span<const Node> popular) {
+  pool.take_first(popular, pool.wanted());
+  for (const Retrieve& retriever : set_.retrievers_) retriever(source_, *this, pool);
+}
+
+Batch Describer::describe(std::span<const Node> targets) {
+  values_.resize((set_.features_.size() + 1) * targets.size());
+  const Batch batch{source_, targets, values_.data()};
+  if (targets.empty()) return batch;
+  std::fill_n(batch[set_.features_.size()], targets.size(), 1);
+  walks.finish_at(targets);
+  const auto degree = [&](Node node) { return static_cast<float>(std::max(set_.rows.degree(node), 1U)); };
+  degree_roots.resize(targets.size());
+  std::ranges::transform(targets, degree_roots.begin(), [&](Node target) {
+    return std::sqrt(std::sqrt(degree(source_) * degree(target)));
+  });
+  for (const auto& [first, fill] : set_.families_) fill({source_, targets, batch[first]}, *this);
+  if (!set_.graph.directed()) order_ends(batch);
+  return batch;
+}
+
+// Two ends that cannot be told apart both get the mean.
+void Describer::order_ends(const Batch& batch) const {
+  for (std::size_t index = 0; index < batch.targets.size(); ++index) {
+    const auto order = set_.end_order_[source_] <=> set_.end_order_[batch.targets[index]];
+    if (std::is_lt(order)) continue;
+    for (const std::size_t feature : set_.paired_) {
+      float& first = batch[feature][index];
+      float& second = batch[feature + 1][index];
+      if (std::is_eq(order)) first = second = (first + second) / 2;
+      std::swap(first, second);
     }
   }
-  if (out.cosines.size() == 0 || graph_.two_mode()) return;
-  writer.add(FeatureGroup::weights, "weighted cosine",
-             (out.cosines[source][target] + in.cosines[target][source]) / 2);
 }
 
 }  // namespace nodekin::learned

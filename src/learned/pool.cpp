@@ -1,154 +1,94 @@
 #include "learned/pool.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <functional>
-#include <iterator>
+#include <limits>
+#include <utility>
+
 
 namespace nodekin::learned {
 namespace {
 
-// The size of a pool, and the edges that its third step may follow, for each result wanted.
-constexpr std::size_t likeliest_per_result = 8;
+// The width of a beam, for each result wanted.
 constexpr std::size_t edges_per_result = 200;
-constexpr std::size_t edges_per_probe = 400;
+constexpr std::size_t rows_per_result = 8;
 
-// Keeps the `count` best of its offers in `kept`, in no order. Most offers fail one comparison.
-template <class Entry>
-class TopK {
- public:
-  TopK(std::vector<Entry>& kept, std::size_t count) : kept_(kept), count_(count) { kept_.clear(); }
+void sort_best_first(std::vector<SparseEntry>& entries) {
+  std::ranges::sort(entries, [](SparseEntry one, SparseEntry other) { return one.beats(other); });
+}
 
-  [[nodiscard]] bool wants(float value) const { return value > threshold_; }
-  void offer(float value, Node node) {
-    kept_.emplace_back(value, node);
-    if (kept_.size() == 2 * count_) trim();
+// Sets `best` to the `count` largest positive entries that `revise` accepts; it may lower a value.
+// Most entries fail one comparison with the worst that is kept.
+template <class Revise>
+void select_best(std::span<const SparseEntry> entries, std::size_t count,
+                 std::vector<SparseEntry>& best, const Revise& revise) {
+  best.clear();
+  float threshold = 0;
+  for (SparseEntry entry : entries) {
+    if (entry.value <= threshold || !revise(entry, threshold)) continue;
+    best.push_back(entry);
+    if (best.size() > 2 * count) threshold = keep_largest(best, count);
   }
-  void trim() {
-    if (kept_.size() <= count_) return;
-    const auto last = kept_.begin() + static_cast<std::ptrdiff_t>(count_);
-    std::ranges::nth_element(kept_, last, std::greater(), &Entry::first);
-    threshold_ = last->first;
-    kept_.resize(count_);
-  }
-
- private:
-  std::vector<Entry>& kept_;
-  std::size_t count_;
-  float threshold_ = 0;
-};
+  keep_largest(best, count);
+}
 
 }  // namespace
 
-CandidatePool::CandidatePool(const Adjacency& rows, std::span<const Node> by_degree,
-                             std::span<const float> prior)
-    : rows_(rows),
-      by_degree_(by_degree),
-      prior_(prior),
-      probabilities_(by_degree.size(), 0),
-      touched_(by_degree.size() + 1) {}
-
-std::span<const Node> CandidatePool::gather(Node source, const Collector& collector,
-                                            std::size_t wanted) {
-  pool_.clear();
-  take_largest(collector, wanted);
-  if (pool_.size() < wanted) return pool_;  // No other target is admitted.
-  walk(source, edges_per_result * wanted);
-  take_likeliest(collector, likeliest_per_result * wanted);
-  std::ranges::sort(pool_);
-  pool_.erase(std::ranges::unique(pool_).begin(), pool_.end());
-  return pool_;
+void Pool::begin(std::size_t wanted, std::function<bool(Node)> admits, bool ranked) {
+  for (const Node node : nodes_) ranks_[node] = absent;
+  nodes_.clear();
+  wanted_ = wanted;
+  admits_ = std::move(admits);
+  ranked_ = ranked;
 }
 
-std::span<const Node> CandidatePool::probe(Node source, const Collector& collector,
-                                           std::size_t largest) {
-  pool_.clear();
-  walk(source, edges_per_probe);
-  take_likeliest(collector, likeliest_per_result);
-  take_largest(collector, largest);
-  return pool_;
+void Pool::take(Node node, std::size_t rank) {
+  if (ranks_[node] == absent) nodes_.push_back(node);
+  ranks_[node] = std::min(ranks_[node], static_cast<Node>(rank));
 }
 
-std::span<const Node> CandidatePool::largest(const Collector& collector, std::size_t count) {
-  pool_.clear();
-  take_largest(collector, count);
-  return pool_;
-}
-
-// Adds `probability` to each neighbour of `from`.
-void CandidatePool::add(Node from, float probability) {
-  float* const probabilities = probabilities_.data();
-  Node* const touched = touched_.data();
-  std::size_t count = touched_count_;
-  for (const Node node : rows_.neighbours(from)) __builtin_prefetch(probabilities + node);
-  for (const Node node : rows_.neighbours(from)) {
-    touched[count] = node;
-    // Probabilities are positive, and comparing their bits with 0 is quicker.
-    count += static_cast<std::size_t>(std::bit_cast<std::uint32_t>(probabilities[node]) == 0);
-    probabilities[node] += probability;
+void Pool::take_first(std::span<const Node> ranking, std::size_t count) {
+  std::size_t taken = 0;
+  for (const Node node : ranking) {
+    if (taken == count) break;
+    if (admits_(node)) take(node, taken++);
   }
-  touched_count_ = count;
 }
 
-// Probabilities are multiplied by the source's degree, so that each neighbour starts with 1.
-void CandidatePool::walk(Node source, std::size_t edges) {
-  const auto degree = [&](Node node) { return static_cast<float>(rows_.degree(node)); };
-  const auto prefetch = [&](Node node) { __builtin_prefetch(rows_.neighbours(node).data()); };
-  const auto step = [&](std::size_t most) {
-    std::ranges::for_each(ranked_, prefetch, &Ranked::second);
-    std::ranges::sort(ranked_, std::greater());
-    std::size_t used = 0;
-    for (const auto& [each, node] : ranked_) {
-      add(node, each);
-      used += rows_.degree(node);
-      if (used >= most) break;
-    }
-  };
-  // A step goes in order of falling probability, so the likeliest nodes are touched first, and most
-  // others fail the first comparison of a `TopK`.
-  ranked_.clear();
-  for (const Node node : rows_.neighbours(source)) ranked_.emplace_back(1 / degree(node), node);
-  step(rows_.targets.size());
-  const std::size_t half_mean_degree = rows_.targets.size() / 2 / rows_.nodes();
-  TopK onward(ranked_, (edges / std::max<std::size_t>(4, half_mean_degree)) + 1);
-  for (const Node node : std::span(touched_).first(touched_count_)) {
-    // Reading a degree may miss the cache, and dividing by it can only lower the probability.
-    if (!onward.wants(probabilities_[node])) continue;
-    if (const float each = probabilities_[node] / degree(node); onward.wants(each)) {
-      onward.offer(each, node);
+void Pool::take_all(std::span<const Node> nodes) {
+  const auto admitted = static_cast<std::size_t>(ranked_ ? std::ranges::count_if(nodes, admits_) : 0);
+  for (const Node node : nodes) {
+    if (admits_(node)) take(node, admitted / 2);
+  }
+}
+
+void Pool::take_best(std::span<const SparseEntry> entries, std::size_t count,
+                     std::span<const float> discounts) {
+  select_best(entries, count, best_, [&](SparseEntry& entry, float threshold) {
+    if (!discounts.empty()) entry.value *= discounts[entry.index];
+    return entry.value > threshold && admits_(entry.index);
+  });
+  if (ranked_) sort_best_first(best_);
+  for (std::size_t rank = 0; rank < best_.size(); ++rank) take(best_[rank].index, rank);
+}
+
+void Pool::spread(std::vector<SparseEntry>& entries, const Adjacency& matrix) {
+  const std::size_t mean_degree = matrix.targets.size() / std::max<Node>(matrix.nodes(), 1);
+  // On a dense graph, a fixed number of edges would come from only a few rows.
+  Offset edges = wanted_ * std::max<std::size_t>(edges_per_result, 2 * mean_degree);
+  select_best(entries, wanted_ * rows_per_result, best_, [](SparseEntry, float) { return true; });
+  sort_best_first(best_);
+  for (const SparseEntry entry : best_) __builtin_prefetch(matrix.neighbours(entry.index).data());
+  for (const auto [value, row] : best_) {
+    // A row that is longer than the whole beam says little about any one of its nodes.
+    if (matrix.degree(row) > edges) continue;
+    edges -= matrix.degree(row);
+    for (const Node node : matrix.neighbours(row)) sums_.prefetch(node);
+    for (Offset entry = matrix.offsets[row]; entry < matrix.offsets[row + 1]; ++entry) {
+      sums_.add(matrix.targets[entry], std::max(value * static_cast<float>(matrix.weight(entry)),
+                                                std::numeric_limits<float>::min()));
     }
   }
-  onward.trim();
-  step(edges);
-  add(source, 1);
-}
-
-void CandidatePool::take_likeliest(const Collector& collector, std::size_t count) {
-  TopK likeliest(ranked_, count);
-  for (const Node node : std::span(touched_).first(std::exchange(touched_count_, 0))) {
-    const float probability = std::exchange(probabilities_[node], 0);
-    if (!likeliest.wants(probability)) continue;
-    const float value = probability * prior_[node];
-    if (likeliest.wants(value) && collector.admits(node)) likeliest.offer(value, node);
-  }
-  likeliest.trim();
-  std::ranges::transform(ranked_, std::back_inserter(pool_), &Ranked::second);
-}
-
-void CandidatePool::take_largest(const Collector& collector, std::size_t count) {
-  // With few candidates, each source would otherwise pass over the whole graph to find them.
-  const std::span<const std::uint8_t> candidates = collector.filter().candidates;
-  if (candidates.data() != candidates_.data() && !candidates.empty()) {
-    candidates_ = candidates;
-    candidates_by_degree_.clear();
-    std::ranges::copy_if(by_degree_, std::back_inserter(candidates_by_degree_),
-                         [&](Node node) { return candidates[node] != 0; });
-  }
-  const std::size_t full = pool_.size() + count;
-  for (const Node node : candidates.empty() ? by_degree_ : candidates_by_degree_) {
-    if (pool_.size() == full) break;
-    if (collector.admits(node)) pool_.push_back(node);
-  }
+  sums_.drain(entries);
 }
 
 }  // namespace nodekin::learned

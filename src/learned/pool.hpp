@@ -1,53 +1,52 @@
-// Candidate generation: the targets worth scoring for one source, when scoring all of them would
-// take too long.
-//
-// They are those where a short random walk most likely ends, and the nodes of highest degree. The
-// walk's first two steps are exact. The third is a beam search: it is taken only from the nodes
-// with the most probability for each edge, until a fixed number of edges is used up.
+// The pool of one source's candidates: the union of what each retriever ranks first.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <span>
-#include <utility>
 #include <vector>
 
-#include "kernels/collector.hpp"
+#include "kernels/sparse_rows.hpp"
 
 namespace nodekin::learned {
 
-class CandidatePool {
+class Pool {
  public:
-  /// The walks follow `rows`. `by_degree` has every node, from the highest in-degree down. A node's
-  /// probability is multiplied by its `prior`, which is at most 1.
-  CandidatePool(const Adjacency& rows, std::span<const Node> by_degree,
-                std::span<const float> prior);
+  explicit Pool(Node nodes) : sums_(nodes), ranks_(nodes, absent) {}
 
-  /// Distinct targets that `collector`, which has begun `source`, admits. There are at least
-  /// `wanted`, unless it admits fewer. The span lasts until the next call, as do those below.
-  std::span<const Node> gather(Node source, const Collector& collector, std::size_t wanted);
-  /// A much smaller pool: the likeliest few targets after a short third step, and the `largest`
-  /// targets of highest degree, which may repeat them.
-  std::span<const Node> probe(Node source, const Collector& collector, std::size_t largest);
-  /// The `count` targets of highest degree.
-  std::span<const Node> largest(const Collector& collector, std::size_t count);
+  /// Empties the pool, for a list of `wanted` results among the targets that `admits` accepts. The
+  /// retrievers' ranks are kept only if `ranked`.
+  void begin(std::size_t wanted, std::function<bool(Node)> admits, bool ranked);
+
+  [[nodiscard]] std::size_t wanted() const { return wanted_; }
+  /// Distinct, in no order.
+  [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
+  /// The best rank that any retriever gave, from 0; `absent` for a node outside the pool.
+  [[nodiscard]] Node rank(Node node) const { return ranks_[node]; }
+  static constexpr Node absent = ~Node{0};
+
+  /// Takes the first `count` admitted nodes of a ranking.
+  void take_first(std::span<const Node> ranking, std::size_t count);
+  /// Takes each of these nodes that is admitted, with the middle rank.
+  void take_all(std::span<const Node> nodes);
+  /// Takes the `count` admitted entries of largest value. If there are `discounts`, which are at most
+  /// 1, each value is first multiplied by its node's.
+  void take_best(std::span<const SparseEntry> entries, std::size_t count,
+                 std::span<const float> discounts = {});
+  /// Replaces a sparse vector by its product with a matrix. It is a beam search: only the largest
+  /// entries are followed, up to a number of edges that is proportional to the results wanted.
+  void spread(std::vector<SparseEntry>& entries, const Adjacency& matrix);
 
  private:
-  using Ranked = std::pair<float, Node>;
+  void take(Node node, std::size_t rank);
 
-  void add(Node from, float probability);
-  void walk(Node source, std::size_t edges);
-  void take_likeliest(const Collector& collector, std::size_t count);
-  void take_largest(const Collector& collector, std::size_t count);
-
-  const Adjacency& rows_;
-  std::span<const Node> by_degree_;
-  std::span<const float> prior_;
-  std::span<const std::uint8_t> candidates_;
-  std::vector<Node> candidates_by_degree_;
-  Buffer<float> probabilities_;
-  Buffer<Node> touched_;
-  std::size_t touched_count_ = 0;
-  std::vector<Ranked> ranked_;
-  std::vector<Node> pool_;
+  std::size_t wanted_ = 0;
+  std::function<bool(Node)> admits_;
+  bool ranked_ = false;
+  PositiveSums sums_;
+  Buffer<Node> ranks_;
+  std::vector<Node> nodes_;
+  std::vector<SparseEntry> best_;
 };
 
 }  // namespace nodekin::learned

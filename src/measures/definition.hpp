@@ -50,6 +50,18 @@ struct Definition {
   std::unique_ptr<SetWorker> (*set_worker)(const Scorer&, const Context&) = nullptr;
   /// Whether a negative weight has a meaning. Other measures that read weights refuse one.
   bool reads_signs = false;
+  /// If not, a pair that is already linked has no score.
+  bool scores_edges = true;
+  /// For a measure that learns from the graph: a model as text. `prepare` applies the one in
+  /// `model_setting`, and fits its own if there is none.
+  std::function<std::string(const Graph&, const Settings&, const Context&)> fit;
+  /// Throws Error if the text is no such model, or does not suit the graph.
+  std::function<void(std::string_view, const Graph&)> check_model;
 };
+
+/// Settings of a measure that learns, which come from the request and are not parameters: its model,
+/// and the attributes not to learn from, a line each.
+inline constexpr const char* model_setting = "model";
+inline constexpr const char* shown_setting = "shown";
 
 }  // namespace nodekin

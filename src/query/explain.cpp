@@ -73,6 +73,10 @@ std::vector<Line> rows_of(const Explanation& explanation) {
 std::string why_no_score(const Prepared& prepared, Pair pair, const Context& context) {
   if (pair.source == pair.target) return "a node is not compared with itself";
   const Graph& graph = prepared.graph();
+  if (!prepared.measure().definition->scores_edges) {
+    return graph.out().contains(pair.source, pair.target) ? "the two nodes are already linked"
+                                                          : "the two nodes are on the same side";
+  }
   for (const Node node : {pair.source, pair.target}) {
     if (graph.undirected(context).degree(node) == 0) {
       return fmt::format("{} has no edges", graph.names()[node]);

@@ -1,11 +1,15 @@
 // Pairs are grouped by source, so that a kernel's work on a source serves all of its pairs.
 #include "query/pairs.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <limits>
 #include <numeric>
 #include <utility>
 
+#include "core/wording.hpp"
+#include "measures/definition.hpp"
 #include "query/checks.hpp"
 #include "query/score.hpp"
 #include "query/workers.hpp"
@@ -61,6 +65,18 @@ std::vector<std::size_t> batch_bounds(std::span<const Pair> pairs, std::size_t s
   return bounds;
 }
 
+void note_linked_pairs(const Prepared& prepared, std::span<const Pair> pairs,
+                       const Context& context) {
+  const Adjacency& out = prepared.graph().out();
+  const auto linked =
+      std::ranges::count_if(pairs, [&](Pair pair) { return out.contains(pair.source, pair.target); });
+  if (linked == 0) return;
+  note(context, {Code::linked_pairs,
+                 fmt::format("{} gives no score to {} that the graph has; {} with {} judges those",
+                             prepared.measure().label, counted(linked, "link"), command("outliers"), option("edges")),
+                 {{"pairs", linked}}});
+}
+
 }  // namespace
 
 Buffer<double> pair_values(const Scorer& scorer, std::span<const Pair> pairs,
@@ -90,6 +106,7 @@ std::vector<Column> Prepared::score(std::span<const Pair> pairs, const Context& 
   if (measure_.info().cost == Cost::pass) {
     warn_if_long(*this, std::min<std::size_t>(pairs.size(), graph_.nodes()), context);
   }
+  if (!measure_.definition->scores_edges) note_linked_pairs(*this, pairs, context);
   Buffer<double> values = pair_values(*scorer_, pairs, context);
   std::vector<Column> columns;
   if (const std::optional<double> largest = scorer_->largest_divergence(context)) {

@@ -157,7 +157,15 @@ Ranker::Ranker(const Prepared& prepared, Eligible eligible, const Selection& sel
   const Graph& targets = *eligible_.target_graph;
   const std::vector<std::uint8_t> candidates = flags_of(targets, selection.candidates);
   passes_ = passes_of(graph_, sources_, candidates, eligible_);
-  for (Pass& pass : passes_) plan_pass(*eligible_.scorer, pass, context);
+  for (Pass& pass : passes_) {
+    if (overall_ && !context.exhaustive && !selection.candidates &&
+        eligible_.scorer->shortlist(pass.sources, selection.count, context)) {
+      note(context, {Code::approximate,
+                     fmt::format("{} looks for the best pairs around its {}", measure.label,
+                                 counted(pass.sources.size(), "most promising node"))});
+    }
+    plan_pass(*eligible_.scorer, pass, context);
+  }
   Filter& filter = eligible_.filter;
   bar_ = filter.floor = floor_of(selection, measure, largest_divergence_);
   filter.source_count = sources_.size();
@@ -186,15 +194,20 @@ RankedPart Ranker::part(std::size_t begin, std::size_t end, const Context& conte
       ranking.values[row] = divergence_of(ranking.values[row]);
     });
   }
+  if (scorer.probability(0)) {
+    std::ranges::transform(ranking.values, ranking.probabilities.emplace(ranking.values.size()).begin(),
+                           [&](double value) { return scorer.probability(value).value_or(0); });
+  }
   return part;
 }
 
 void keep_best(Table& rows, std::uint64_t count) {
   const Buffer<Node>& sources = std::get<NodeColumn>(rows.columns.at(0).cells).nodes;
   const Buffer<Node>& targets = std::get<NodeColumn>(rows.columns.at(1).cells).nodes;
-  // The last column decides the rank. A divergence is better when it is smaller.
-  const auto& values = std::get<Buffer<double>>(rows.columns.back().cells);
-  const double sign = rows.columns.back().name == "divergence" ? -1 : 1;
+  // A divergence, which is better when it is smaller, decides the rank, or else the score does.
+  const bool diverges = rows.columns.back().name == "divergence";
+  const auto& values = std::get<Buffer<double>>(rows.columns.at(diverges ? 4 : 3).cells);
+  const double sign = diverges ? -1 : 1;
   std::vector<std::size_t> order(values.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, &Collector::Entry::beats, [&](std::size_t row) {
@@ -282,6 +295,7 @@ Table to_table(Ranking ranking, const Context& context) {
   }
   table.columns.push_back(
       {ranking.largest_divergence ? "divergence" : "score", std::move(ranking.values)});
+  if (ranking.probabilities) table.columns.push_back({"probability", std::move(*ranking.probabilities)});
   return table;
 }
 
