@@ -88,7 +88,8 @@ std::vector<Prepared> Engine::prepare(std::span<const Measure> measures,
     const std::scoped_lock lock(state_->mutex);
     auto& cache = state_->cache;
     for (const Measure& measure : measures) {
-      const std::tuple key(measure.label, context.seed, context.exhaustive, measure.settings.values);
+      const std::tuple key(measure.label, context.seed, context.exhaustive,
+                           measure.settings.values);
       const auto found = std::ranges::find(cache, key, &CachedMeasure::key);
       if (found == cache.end()) {
         cache.emplace_front(new CachedMeasure{key});

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <optional>
 #include <utility>
 
@@ -16,6 +17,15 @@ namespace nodekin::api {
 namespace {
 
 bool learns(const Measure& measure) { return measure.definition->fit != nullptr; }
+
+// Neither file need exist yet.
+bool is_same_path(const std::string& first, const std::string& second) {
+  std::error_code ignored;
+  const auto whole = [&](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+  };
+  return !second.empty() && whole(first) == whole(second);
+}
 
 }  // namespace
 
@@ -66,7 +76,7 @@ void fit_once(Request& request, const Graph& graph, std::span<const std::string>
                  "fitting " + learner->label);
   std::optional<Output> file;
   if (const auto path = request.find<std::string>("save-model")) {
-    if (*path == "-" || *path == request.get<std::string>("output")) {
+    if (*path == "-" || is_same_path(*path, request.get<std::string>("output"))) {
       throw UsageError(option("save-model") + " needs a file of its own");
     }
     file.emplace(*path, inputs);
@@ -86,7 +96,8 @@ std::vector<Measure> measures_with_model(const Request& request) {
     if (request.given("model-text")) {
       measure.settings.values[model_setting] = request.get<std::string>("model-text");
     } else if (request.given("show")) {
-      measure.settings.values[shown_setting] = fmt::to_string(fmt::join(request.get<Texts>("show"), "\n"));
+      measure.settings.values[shown_setting] =
+          fmt::to_string(fmt::join(request.get<Texts>("show"), "\n"));
     }
   }
   return measures;

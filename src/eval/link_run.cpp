@@ -91,7 +91,8 @@ class RunJudge {
   // Edges that are hidden at random are not in the future, so a measure must not see the times.
   [[nodiscard]] Graph training_graph() const {
     const Graph& training = split_.judged.training;
-    if (protocol_.temporal || protocol_.test || training.build_report().events.times.empty()) return training;
+    if (protocol_.temporal || protocol_.test || training.build_report().events.times.empty())
+      return training;
     auto report = std::make_shared<BuildReport>(training.build_report());
     report->events = {};
     return training.with_edges(training.out(), std::move(report));

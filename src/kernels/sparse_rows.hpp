@@ -56,11 +56,12 @@ class PositiveSums {
   std::size_t count_ = 0;
 };
 
-/// Fills the entries of one row. `worker` is below the number of threads, and indexes scratch space.
+/// Fills the entries of one row. `worker` is below the number of threads, and indexes scratch
+/// space.
 using MakeRow = std::function<void(Node row, unsigned worker, std::vector<SparseEntry>& entries)>;
 
-/// A matrix whose rows have at most `most` entries. Where a row is cut, the largest value dropped is
-/// taken off the others, so that an entry fades out as it nears the cut. Ties at the cut all go.
+/// A matrix whose rows have at most `most` entries. Where a row is cut, the largest value dropped
+/// is taken off the others, so that an entry fades out as it nears the cut. Ties at the cut all go.
 Adjacency truncated_rows(Node rows, std::size_t most, const MakeRow& make, const Context& context);
 
 }  // namespace nodekin

@@ -11,7 +11,8 @@
 namespace nodekin::learned {
 namespace {
 
-// The sum of the vectors of each node's neighbours, cut to its largest terms and scaled to length 1.
+// The sum of the vectors of each node's neighbours, cut to its largest terms and scaled to
+// length 1.
 Adjacency neighbours_terms(const Adjacency& rows, const Adjacency& terms, const Context& context) {
   const std::size_t most = std::clamp<std::size_t>(16'000'000 / rows.nodes(), 16, 256);
   const Node vocabulary = terms.targets.empty() ? 0 : std::ranges::max(terms.targets) + 1;
@@ -38,7 +39,8 @@ void add_distance(FeatureSet& set, const AttributeVectors& vectors) {
             std::ranges::transform(batch.targets, batch[0], [&](Node target) {
               float sum = 0;
               for (const std::vector<float>& ranks : columns) {
-                sum += (ranks[batch.source] - ranks[target]) * (ranks[batch.source] - ranks[target]);
+                sum +=
+                    (ranks[batch.source] - ranks[target]) * (ranks[batch.source] - ranks[target]);
               }
               return std::sqrt(sum);
             });

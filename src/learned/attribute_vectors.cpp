@@ -56,11 +56,12 @@ std::vector<Occurrence> words_of(const Names& texts, const Context& context) {
   return found;
 }
 
-// A number is shared between the two nearest ranges, so that near numbers are always alike. If there
-// are only a few values, each is a category.
+// A number is shared between the two nearest ranges, so that near numbers are always alike. If
+// there are only a few values, each is a category.
 std::vector<Occurrence> ranges_of(const Buffer<double>& numbers, std::vector<float>& ranks) {
   std::vector<double> sorted;
-  std::ranges::copy_if(numbers, std::back_inserter(sorted), [](double one) { return !std::isnan(one); });
+  std::ranges::copy_if(numbers, std::back_inserter(sorted),
+                       [](double one) { return !std::isnan(one); });
   std::ranges::sort(sorted);
   std::vector<double> distinct;
   std::ranges::unique_copy(sorted, std::back_inserter(distinct));
@@ -115,7 +116,8 @@ Column column_of(const Attribute& attribute, Node nodes, const Context& context)
     column.terms.targets.push_back(numbers[term]);
     column.terms.weights.push_back(weight * std::log(described / holders[term]));
   }
-  std::partial_sum(column.terms.offsets.begin(), column.terms.offsets.end(), column.terms.offsets.begin());
+  std::partial_sum(column.terms.offsets.begin(), column.terms.offsets.end(),
+                   column.terms.offsets.begin());
   normalise_rows(column.terms);
   return column;
 }
@@ -163,16 +165,20 @@ AttributeVectors side_by_side(std::span<const Column> columns, Node nodes) {
 bool is_derived(const std::string& heading, const Graph& graph) {
   std::string name = lower_case(heading);
   std::erase_if(name, [](char byte) { return !is_letter(byte); });
-  constexpr std::array parts{"centrality",  "betweenness",  "betweeness",   "closeness", "pagerank",
-                             "modularity",  "louvain",      "leiden",       "eccentricity",
-                             "clusteringcoef", "shortestpath", "radiality", "layout", "numberofundirected", "numberofdirected",
-                             "neighborhoodconnectivity", "topologicalcoef", "weighteddegree", "componentnumber"};
-  constexpr std::array wholes{"degree", "indegree", "outdegree", "strength", "triangles", "clustering", "coreness", "stress", "authority", "hub"};
+  constexpr std::array parts{
+      "centrality",      "betweenness",        "betweeness",       "closeness",
+      "pagerank",        "modularity",         "louvain",          "leiden",
+      "eccentricity",    "clusteringcoef",     "shortestpath",     "radiality",
+      "layout",          "numberofundirected", "numberofdirected", "neighborhoodconnectivity",
+      "topologicalcoef", "weighteddegree",     "componentnumber"};
+  constexpr std::array wholes{"degree",     "indegree", "outdegree", "strength",  "triangles",
+                              "clustering", "coreness", "stress",    "authority", "hub"};
   constexpr std::array drawn{"x", "y", "z", "r", "g", "b", "size"};
   const auto has = [&](const char* wanted) {
     return std::ranges::count(graph.node_set().attributes, wanted, &Attribute::name) != 0;
   };
-  return std::ranges::any_of(parts, [&](const char* part) { return name.find(part) != std::string::npos; }) ||
+  return std::ranges::any_of(
+             parts, [&](const char* part) { return name.find(part) != std::string::npos; }) ||
          std::ranges::count(wholes, name) != 0 ||
          (std::ranges::count(drawn, name) != 0 && has("r") && has("g") && has("b"));
 }
@@ -187,7 +193,8 @@ void normalise_rows(Adjacency& rows) {
   }
 }
 
-AttributeChoice choose_attributes(const Graph& graph, const std::vector<std::string>& ignored, const Context& context) {
+AttributeChoice choose_attributes(const Graph& graph, const std::vector<std::string>& ignored,
+                                  const Context& context) {
   AttributeChoice choice;
   for (const Attribute& attribute : graph.node_set().attributes) {
     if (std::ranges::count(ignored, attribute.name) != 0) continue;
@@ -203,8 +210,9 @@ std::vector<AttributeVectors> attribute_vectors(const Graph& graph,
   if (columns.empty()) return {};
   std::vector<Column> made(columns.size());
   parallel_each(context, columns.size(), 1, [&](std::size_t index) {
-    made[index] = column_of(*std::ranges::find(graph.node_set().attributes, columns[index], &Attribute::name),
-                            graph.nodes(), serial(context));
+    made[index] =
+        column_of(*std::ranges::find(graph.node_set().attributes, columns[index], &Attribute::name),
+                  graph.nodes(), serial(context));
   });
   std::vector<AttributeVectors> vectors{side_by_side(made, graph.nodes())};
   vectors[0].name = columns.size() == 1 ? columns[0] : "all attributes";

@@ -1,8 +1,8 @@
 // The measure `auto`: a model fitted to the graph itself, or given, and what it tells the user.
 //
-// `plan` decides which `features` there are. `folds` hide edges, `examples` describes them beside the
-// non-edges that a search would retrieve, and `model` fits a `network` to tell them apart. `scorer`
-// applies it.
+// `plan` decides which `features` there are. `folds` hide edges, `examples` describes them beside
+// the non-edges that a search would retrieve, and `model` fits a `network` to tell them apart.
+// `scorer` applies it.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -56,7 +56,8 @@ std::unique_ptr<const Plan> plan_for(const Graph& graph, const Settings& setting
 std::string reliance_of(const Model& model) {
   std::vector<std::size_t> groups(model.importance.size());
   std::iota(groups.begin(), groups.end(), 0);
-  std::ranges::stable_sort(groups, std::greater(), [&](std::size_t group) { return model.importance[group]; });
+  std::ranges::stable_sort(groups, std::greater(),
+                           [&](std::size_t group) { return model.importance[group]; });
   std::vector<std::string> shares;
   for (const std::size_t group : groups) {
     const double percent = std::round(100 * model.importance[group]);
@@ -76,29 +77,40 @@ void note_model(const Model& model, const Context& context) {
     return;
   }
   const Design& design = model.design;
-  const std::string learned = counted(check.hidden_edges, design.times ? "past link" : "hidden edge");
+  const std::string learned =
+      counted(check.hidden_edges, design.times ? "past link" : "hidden edge");
   if (check.fell_back) {
     note(context, {Code::fallback, fmt::format("what auto learned from {} did not beat {} on those "
-                                               "held out, so it falls back to that", learned, formula)});
+                                               "held out, so it falls back to that",
+                                               learned, formula)});
   } else {
     note(context, fmt::format("auto learned from {}{}", learned, reliance_of(model)));
-    if (!design.attributes.empty()) note(context, "auto reads the attributes " + in_words(design.attributes));
+    if (!design.attributes.empty())
+      note(context, "auto reads the attributes " + in_words(design.attributes));
   }
-  const std::string rival = check.fell_back ? "" : fmt::format(" ({:.0f}% for {}, the best single formula)",
-                                                               100 * check.formula_hit_rate, formula);
+  const std::string rival = check.fell_back
+                                ? ""
+                                : fmt::format(" ({:.0f}% for {}, the best single formula)",
+                                              100 * check.formula_hit_rate, formula);
   note(context,
        {Code::hit_rate,
-        fmt::format(fmt::runtime(design.times
-                        ? "auto predicts future links: tried on the past, {:.0f}% of its first {} appeared as the graph grew by a tenth{}"
-                        : "with a tenth of the edges hidden, {:.0f}% of auto's first {} were among them{}; links that are truly missing count as wrong there"),
-                    100 * check.hit_rate, counted(check.listed, "pair"), rival),
-        {{"hit_rate", check.hit_rate}, {"pairs", check.listed}, {"formula_hit_rate", check.formula_hit_rate}}});
+        fmt::format(
+            fmt::runtime(design.times
+                             ? "auto predicts future links: tried on the past, {:.0f}% of its "
+                               "first {} appeared as the graph grew by a tenth{}"
+                             : "with a tenth of the edges hidden, {:.0f}% of auto's first {} were "
+                               "among them{}; links that are truly missing count as wrong there"),
+            100 * check.hit_rate, counted(check.listed, "pair"), rival),
+        {{"hit_rate", check.hit_rate},
+         {"pairs", check.listed},
+         {"formula_hit_rate", check.formula_hit_rate}}});
 }
 
 void note_shortcuts(const LearnedScorer& scorer, const Context& context) {
   if (const Node cap = scorer.features().plan.hub_cap; cap < scorer.features().graph.nodes()) {
-    note(context, {Code::approximate, fmt::format("auto samples the walks of three steps through nodes of over {}",
-                                                  counted(cap, "edge"))});
+    note(context, {Code::approximate,
+                   fmt::format("auto samples the walks of three steps through nodes of over {}",
+                               counted(cap, "edge"))});
   }
   if (!scorer.is_exact() && !context.exhaustive) {
     note(context,
@@ -165,7 +177,8 @@ Definition automatic() {
       .explain =
           [](const Graph&, const Settings&, const Scorer& scorer, Pair pair,
              Explanation& explanation, const Context& context) {
-            learned::explain(dynamic_cast<const learned::LearnedScorer&>(scorer), pair, explanation, context);
+            learned::explain(dynamic_cast<const learned::LearnedScorer&>(scorer), pair, explanation,
+                             context);
           },
       .reach = odd_walks,
       .reads_signs = true,
@@ -175,9 +188,10 @@ Definition automatic() {
             using namespace learned;
             return model_to_text(fit_model(graph, *plan_for(graph, settings, context), context));
           },
-      .check_model = [](std::string_view text, const Graph& graph) {
-        learned::check_suits(learned::model_from_text(text).design, graph);
-      }};
+      .check_model =
+          [](std::string_view text, const Graph& graph) {
+            learned::check_suits(learned::model_from_text(text).design, graph);
+          }};
 }
 
 }  // namespace nodekin::measures

@@ -166,7 +166,8 @@ void add_kernel_regressions(FeatureSet& set, const Context& context) {
     });
     set.pair_up();
   };
-  constexpr std::array names{"linear regression on similar nodes", "cosine regression on similar nodes",
+  constexpr std::array names{"linear regression on similar nodes",
+                             "cosine regression on similar nodes",
                              "Gaussian regression on similar nodes", "vote of all similar nodes"};
   for (std::size_t kind = 0; kind < CollaborativeFeatures::kinds; ++kind) {
     add(Group::collaborative, names.at(kind), out.links.at(kind), in.links.at(kind));

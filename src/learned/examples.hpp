@@ -1,4 +1,5 @@
-// The examples that `auto` learns from: every hidden edge of a source, and a sample of its non-edges.
+// The examples that `auto` learns from: every hidden edge of a source, and a sample of its
+// non-edges.
 //
 // Most of the sample comes from the candidates that a search would retrieve, the first ones most
 // often, since a list is decided among those. The rest is uniform, so that any pair scores rightly.

@@ -24,8 +24,8 @@ std::vector<Node> nodes_by_degree(const Adjacency& rows) {
   return nodes;
 }
 
-// The first end of an undirected pair has the lower key: it is on the left side, or has fewer edges,
-// or has neighbours with fewer.
+// The first end of an undirected pair has the lower key: it is on the left side, or has fewer
+// edges, or has neighbours with fewer.
 Buffer<std::uint64_t> end_order_of(const Graph& graph, const Adjacency& rows,
                                    const Context& context) {
   Buffer<std::uint64_t> keys(graph.nodes());
@@ -36,7 +36,8 @@ Buffer<std::uint64_t> end_order_of(const Graph& graph, const Adjacency& rows,
     }
     std::uint64_t around = 0;
     for (const Node neighbour : rows.neighbours(node)) around += rows.degree(neighbour);
-    keys[node] = (std::uint64_t{rows.degree(node)} << 32U) + std::min<std::uint64_t>(around, ~Node{0});
+    keys[node] =
+        (std::uint64_t{rows.degree(node)} << 32U) + std::min<std::uint64_t>(around, ~Node{0});
   });
   return keys;
 }
@@ -52,7 +53,8 @@ float sparse_dot(const Adjacency& left, Node source, const float* scattered, con
     for (std::size_t index = 0; index < row.size(); ++index) {
       // Most columns are not the source's, and the bits of a zero are quicker to test.
       const float value = scattered[row[index]];
-      if (std::bit_cast<std::uint32_t>(value) != 0) sum += value * static_cast<float>(right.weight(first + index));
+      if (std::bit_cast<std::uint32_t>(value) != 0)
+        sum += value * static_cast<float>(right.weight(first + index));
     }
     return sum;
   }
@@ -68,7 +70,8 @@ float sparse_dot(const Adjacency& left, Node source, const float* scattered, con
 
 }  // namespace
 
-std::vector<double> group_totals(std::span<const Feature> features, std::span<const double> values) {
+std::vector<double> group_totals(std::span<const Feature> features,
+                                 std::span<const double> values) {
   std::vector<double> totals(group_names.size());
   for (std::size_t feature = 0; feature < features.size(); ++feature) {
     totals[static_cast<std::size_t>(features[feature].group)] += values[feature];
@@ -170,18 +173,18 @@ std::size_t FeatureSet::channel_index(walk::Channel channel) {
 }
 
 void FeatureSet::add_walks(Feature feature, WalkFeature sum) {
-  add({std::move(feature)}, [sum, channel = channel_index(sum.channel)](const Batch& batch,
-                                                                        Describer& scratch) {
-    float* const values = batch[0];
-    const std::vector<float>& roots = scratch.degree_roots;
-    std::copy_n(scratch.walks.sums(channel, sum.steps), roots.size(), values);
-    for (int power = 0; power < sum.quarters; ++power) {
-      std::transform(values, values + roots.size(), roots.begin(), values, std::multiplies());
-    }
-    for (int power = 0; power > sum.quarters; --power) {
-      std::transform(values, values + roots.size(), roots.begin(), values, std::divides());
-    }
-  });
+  add({std::move(feature)},
+      [sum, channel = channel_index(sum.channel)](const Batch& batch, Describer& scratch) {
+        float* const values = batch[0];
+        const std::vector<float>& roots = scratch.degree_roots;
+        std::copy_n(scratch.walks.sums(channel, sum.steps), roots.size(), values);
+        for (int power = 0; power < sum.quarters; ++power) {
+          std::transform(values, values + roots.size(), roots.begin(), values, std::multiplies());
+        }
+        for (int power = 0; power > sum.quarters; --power) {
+          std::transform(values, values + roots.size(), roots.begin(), values, std::divides());
+        }
+      });
 }
 
 void FeatureSet::add_product(Feature feature, const Adjacency& left, const Adjacency& right) {
@@ -237,7 +240,9 @@ Batch Describer::describe(std::span<const Node> targets) {
   if (targets.empty()) return batch;
   std::fill_n(batch[set_.features_.size()], targets.size(), 1);
   walks.finish_at(targets);
-  const auto degree = [&](Node node) { return static_cast<float>(std::max(set_.rows.degree(node), 1U)); };
+  const auto degree = [&](Node node) {
+    return static_cast<float>(std::max(set_.rows.degree(node), 1U));
+  };
   degree_roots.resize(targets.size());
   std::ranges::transform(targets, degree_roots.begin(), [&](Node target) {
     return std::sqrt(std::sqrt(degree(source_) * degree(target)));

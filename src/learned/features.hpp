@@ -1,7 +1,7 @@
 // The features of a pair, and the retrievers of a source's candidates, on one graph.
 //
-// Each family in `families.hpp` adds its own to a `FeatureSet`. Most take one line: a number for each
-// node, a sum over short walks, the product of two sparse vectors, or one of our measures.
+// Each family in `families.hpp` adds its own to a `FeatureSet`. Most take one line: a number for
+// each node, a sum over short walks, the product of two sparse vectors, or one of our measures.
 #pragma once
 
 #include <array>
@@ -32,11 +32,16 @@ enum class Group : std::uint8_t {
   time,
   attributes
 };
-inline constexpr std::array group_names{"short walks", "degrees",
-                                        "clustering",  "weights",
-                                        "signs",       "direction",
-                                        "the links of similar nodes", "longer walks",
-                                        "recent activity", "attributes"};
+inline constexpr std::array group_names{"short walks",
+                                        "degrees",
+                                        "clustering",
+                                        "weights",
+                                        "signs",
+                                        "direction",
+                                        "the links of similar nodes",
+                                        "longer walks",
+                                        "recent activity",
+                                        "attributes"};
 
 /// A `logarithmic` feature spans orders of magnitude, and a `linear` one is about 1.
 enum class Scale : std::uint8_t { logarithmic, linear };
@@ -98,7 +103,8 @@ class FeatureSet {
   /// On an undirected graph they are then put in an order that does not depend on which is which.
   void pair_up();
   /// A feature for each end. `as_target` is for a quantity that differs with the end's role.
-  void add_node_feature(Group group, const std::string& name, const std::function<double(Node)>& value,
+  void add_node_feature(Group group, const std::string& name,
+                        const std::function<double(Node)>& value,
                         const std::function<double(Node)>& as_target = {});
   /// Returns the index that channels know it by. It is called before the constructor returns.
   std::uint32_t add_weighting(walk::Weighting weighting);
@@ -154,7 +160,7 @@ class Describer {
   Batch describe(std::span<const Node> targets);
 
   walk::ShortWalks walks;
-  std::vector<float> degree_roots;  ///< (k_x · k_y)^¼ for each target, with 1 for a degree of 0.
+  std::vector<float> degree_roots;   ///< (k_x · k_y)^¼ for each target, with 1 for a degree of 0.
   std::vector<SparseEntry> entries;  ///< For a retriever's use.
 
  private:

@@ -51,7 +51,8 @@ Scaling scale_column(std::span<float> values, Scale scale) {
   double squares = 0;
   for (const float value : values) squares += (value - mean) * (value - mean);
   scaling.mean = static_cast<float>(mean);
-  scaling.factor = static_cast<float>(1 / std::max(least_deviation(scale), std::sqrt(squares / count)));
+  scaling.factor =
+      static_cast<float>(1 / std::max(least_deviation(scale), std::sqrt(squares / count)));
   Scaling{0, scaling.mean, scaling.factor}.apply(values);
   return scaling;
 }
@@ -74,7 +75,8 @@ unsigned member_of(const Example& example) {
 }
 
 Batches batches_without(const Examples& examples, unsigned member, bool future) {
-  const std::size_t count = std::bit_floor(std::clamp<std::size_t>(examples.rows.size() / examples_per_step, 8, 512));
+  const std::size_t count =
+      std::bit_floor(std::clamp<std::size_t>(examples.rows.size() / examples_per_step, 8, 512));
   const auto batch_of = [&](const Example& example) {
     return std::min(count - 1, static_cast<std::size_t>(example.batch * static_cast<float>(count)));
   };
@@ -140,16 +142,19 @@ class Trainer {
         hidden_adam_(inputs * member_units),
         output_adam_(member_units) {
     const auto count = static_cast<float>(batches_.starts.size() - 1);
-    std::ranges::fill(penalties_.output, ridge_penalty / count);
+    // One feature can hardly be overfitted.
+    const float penalty = (only ? 1 : ridge_penalty) / count;
+    std::ranges::fill(penalties_.output, penalty);
     for (std::size_t index = 0; index < inputs * member_units; ++index) {
       const bool linear = index % member_units < 2;
       const bool bias = index / member_units == inputs - 1;
-      penalties_.hidden[index] = bias ? 0 : ridge_penalty / count;
-      if (linear || only) continue;
-      network_.hidden[index] = static_cast<float>(random_.normal() * 0.7 / std::sqrt(bias ? 1 : inputs));
+      penalties_.hidden[index] = bias ? 0 : penalty;
+      if (linear) continue;
+      network_.hidden[index] =
+          static_cast<float>(random_.normal() * 0.7 / std::sqrt(bias || only ? 1 : inputs));
     }
     network_.hidden[(inputs - 1) * member_units] = constant_log_odds();
-    mirror();
+    constrain();
   }
 
   Network fit(const Context& context) {
@@ -162,11 +167,11 @@ class Trainer {
       check_stop(context);
       random_.shuffle(order);
       for (const std::size_t batch : order) {
-        const float rate = learning_rate * (1 - (taken++ / steps)) * (only_ ? 10 : 1);
+        const float rate = learning_rate * (1 - (taken++ / steps));
         find_gradient(batch);
         hidden_adam_.step(network_.hidden, gradient_.hidden, penalties_.hidden, rate);
-        if (!only_) output_adam_.step(network_.output, gradient_.output, penalties_.output, rate);
-        mirror();
+        output_adam_.step(network_.output, gradient_.output, penalties_.output, rate);
+        constrain();
       }
     }
     return std::move(network_);
@@ -191,14 +196,26 @@ class Trainer {
     return middle;
   }
 
-  void mirror() {
+  // A formula that stands in for the model must keep its own order. So every unit is made to rise
+  // with it: the even ones ever faster, and the odd ones ever more slowly.
+  void keep_to_formula(std::size_t formula) {
+    for (std::size_t unit = 0; unit < member_units; ++unit) {
+      const float sign = unit % 2 == 0 ? 1 : -1;
+      const float least = unit == 0 ? 0.05F : 0;
+      network_.output[unit] = sign * std::max(sign * network_.output[unit], 0.0F);
+      for (std::size_t input = 0; input + 1 < inputs_; ++input) {
+        float& weight = network_.hidden[(input * member_units) + unit];
+        weight = input == formula ? sign * std::max(sign * weight, least) : 0;
+      }
+    }
+  }
+
+  void constrain() {
+    if (only_) keep_to_formula(*only_);
     network_.output[0] = 1;
     network_.output[1] = -1;
     for (std::size_t input = 0; input < inputs_; ++input) {
-      float& linear = network_.hidden[input * member_units];
-      // A formula that stands in for the model keeps its own order.
-      if (only_ && input + 1 < inputs_) linear = input == *only_ ? std::max(linear, 0.01F) : 0;
-      network_.hidden[(input * member_units) + 1] = -linear;
+      network_.hidden[(input * member_units) + 1] = -network_.hidden[input * member_units];
     }
   }
 
@@ -214,7 +231,8 @@ class Trainer {
       const float error = error_of(results[row], batches_.targets[first + row]);
       const float* const activations = &evaluator_.activations[row * member_units];
       float* const slopes = &evaluator_.slopes[row * member_units];
-      for (std::size_t unit = 0; unit < member_units; ++unit) output_gradient[unit] += error * activations[unit];
+      for (std::size_t unit = 0; unit < member_units; ++unit)
+        output_gradient[unit] += error * activations[unit];
       for (std::size_t unit = 0; unit < member_units; ++unit) slopes[unit] *= error * output[unit];
       slopes[0] = error;
     }
@@ -249,7 +267,8 @@ std::vector<Scaling> scale_examples(Examples& examples, const Context& context) 
     const auto each_cell = [&](const auto& visit) {
       for (std::size_t row = 0; row < rows; ++row) {
         for (std::size_t column = chunk.begin; column < chunk.end; ++column) {
-          visit(examples.values[(row * width) + column], columns[((column - chunk.begin) * rows) + row]);
+          visit(examples.values[(row * width) + column],
+                columns[((column - chunk.begin) * rows) + row]);
         }
       }
     };
@@ -270,11 +289,13 @@ CrossFit cross_fit(const Examples& examples, bool future, std::optional<std::siz
   CrossFit fit{.held_out = std::vector<float>(examples.rows.size())};
   const auto fit_member = [&](unsigned member) {
     networks[member] = Trainer(batches_without(examples, member, future), width, future, only,
-                               Random(context.seed, 0xa000, member)).fit(context);
+                               Random(context.seed, 0xa000, member))
+                           .fit(context);
     Evaluator evaluator;
     for (std::size_t first = 0; first < examples.rows.size(); first += 256) {
-      const auto results = evaluator.run(networks[member], {&examples.values[first * width], width, 1},
-                                         std::min<std::size_t>(256, examples.rows.size() - first));
+      const auto results =
+          evaluator.run(networks[member], {&examples.values[first * width], width, 1},
+                        std::min<std::size_t>(256, examples.rows.size() - first));
       for (std::size_t row = first; const float result : results) {
         if (member_of(examples.rows[row]) == member) fit.held_out[row] = result;
         ++row;

@@ -1,8 +1,8 @@
 // Fitting networks to examples, by Adam (Kingma and Ba, 2015) on the penalised log-likelihood.
 //
 // The likelihood allows for the chance with which each non-edge was drawn. Without times, it also
-// allows for the links that are truly missing: they stand among the non-edges, and are about as many
-// as the hidden ones, so that even a sure link is a hidden edge only about half of the time.
+// allows for the links that are truly missing: they stand among the non-edges, and are about as
+// many as the hidden ones, so that even a sure link is a hidden edge only about half of the time.
 //
 // Nothing is chosen greedily, and a pair's batch follows from its names. So a small change in the
 // graph makes a small change in the network, which is not so for boosted trees.
@@ -27,7 +27,7 @@ struct CrossFit {
   std::vector<float> held_out;
 };
 
-/// With `only`, the network is a logistic regression on that one feature.
+/// With `only`, the network is a rising function of that one feature.
 CrossFit cross_fit(const Examples& examples, bool future, std::optional<std::size_t> only,
                    const Context& context);
 

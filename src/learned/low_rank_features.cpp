@@ -1,9 +1,9 @@
 // The features that reconstruct the adjacency matrix M from its leading singular vectors.
 //
-// The strongest is ridge self-regression, as in `ease`, without its cubic cost. That multiplies each
-// singular value σ by σ²/(σ² + λ). The leading ones get exactly that. For the rest, σ² is small
-// beside λ, so together they give the three-step walks M·Mᵀ·M, less the leading ones' share of those,
-// over a constant.
+// The strongest is ridge self-regression, as in `ease`, without its cubic cost. That multiplies
+// each singular value σ by σ²/(σ² + λ). The leading ones get exactly that. For the rest, σ² is
+// small beside λ, so together they give the three-step walks M·Mᵀ·M, less the leading ones' share
+// of those, over a constant.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -61,7 +61,8 @@ class Reconstruction {
     const std::vector<std::uint8_t>& sides = set.graph.node_set().sides;
     const bool by_sides = !sides.empty() && !directed_;
     const int smaller = 2 * std::ranges::count(sides, 1) < std::ssize(sides) ? 1 : 0;
-    rows_ = axis_of(set.graph.out(), [&](Node node) { return !by_sides || sides[node] == smaller; });
+    rows_ =
+        axis_of(set.graph.out(), [&](Node node) { return !by_sides || sides[node] == smaller; });
     columns_ = axis_of(set.in, [&](Node node) { return !by_sides || sides[node] != smaller; });
     share_ = directed_ || by_sides ? 1 : 0.5F;
     dense::ScaledPattern matrix;
@@ -130,7 +131,8 @@ class Reconstruction {
 
   void prefetch(Node target) const {
     const auto fetch = [&](const Buffer<float>& vectors, Node place) {
-      for (std::size_t line = 0; line < rank_ && place != Pool::absent; line += dense::float_block) {
+      for (std::size_t line = 0; line < rank_ && place != Pool::absent;
+           line += dense::float_block) {
         __builtin_prefetch(&vectors[(place * rank_) + line]);
       }
     };
@@ -142,7 +144,8 @@ class Reconstruction {
     Sums sums{};
     if (rows_.places[row] == Pool::absent || columns_.places[column] == Pool::absent) return sums;
     dense::weighted_dots(&svd_.left[rows_.places[row] * rank_],
-                         &svd_.right[columns_.places[column] * rank_], filters_.data(), rank_, sums);
+                         &svd_.right[columns_.places[column] * rank_], filters_.data(), rank_,
+                         sums);
     return sums;
   }
 

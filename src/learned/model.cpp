@@ -20,8 +20,8 @@ Model blank_model(const Design& design, std::span<const Feature> features) {
   return model;
 }
 
-// A random walk, without fitting. Walks of two steps count only if the graph has more triangles than
-// chance would give it; in a food web they mislead.
+// A random walk, without fitting. Walks of two steps count only if the graph has more triangles
+// than chance would give it; in a food web they mislead.
 Model unfitted_model(const Graph& graph, const Plan& plan, const Context& context) {
   const std::vector<Feature> features = FeatureSet(graph, plan, silent(context)).features();
   Model model = blank_model(plan.design, features);
@@ -36,7 +36,8 @@ Model unfitted_model(const Graph& graph, const Plan& plan, const Context& contex
   const std::size_t chosen =
       std::ranges::find(features, model.check.formula, &Feature::formula) - features.begin();
   for (const int unit : {0, 1}) {
-    model.network.hidden[(chosen * Network::block) + unit] = model.network.output[unit] = unit == 0 ? 1 : -1;
+    model.network.hidden[(chosen * Network::block) + unit] = model.network.output[unit] =
+        unit == 0 ? 1 : -1;
   }
   return model;
 }
@@ -58,7 +59,8 @@ Rival best_formula(const Examples& examples, bool directed, const Context& conte
     }
     rivals[index].accuracy = accuracy_of(examples, scores, directed);
   });
-  return std::ranges::max(rivals, {}, [](const Rival& rival) { return rival.accuracy.list * rival.accuracy.node; });
+  return std::ranges::max(
+      rivals, {}, [](const Rival& rival) { return rival.accuracy.list * rival.accuracy.node; });
 }
 
 std::vector<double> importance_of(const Examples& examples, const Network& network, Offset hidden) {
@@ -67,9 +69,11 @@ std::vector<double> importance_of(const Examples& examples, const Network& netwo
   for (std::size_t row = 0; row < examples.rows.size(); ++row) {
     const Example& example = examples.rows[row];
     if (!example.hidden || example.batch * static_cast<float>(hidden) > enough) continue;
-    const std::vector<double> totals = group_totals(examples.features,
-        contributions(network, {&examples.values[row * examples.width()], examples.features.size()}));
-    for (std::size_t group = 0; group < shares.size(); ++group) shares[group] += std::abs(totals[group]);
+    const std::vector<double> totals = group_totals(
+        examples.features, contributions(network, {&examples.values[row * examples.width()],
+                                                   examples.features.size()}));
+    for (std::size_t group = 0; group < shares.size(); ++group)
+      shares[group] += std::abs(totals[group]);
   }
   const double total = std::accumulate(shares.begin(), shares.end(), 1e-30);
   for (double& share : shares) share /= total;

@@ -1,4 +1,5 @@
-// What `auto` learned from a graph. It holds no node and no edge, so it also applies to a later one.
+// What `auto` learned from a graph. It holds no node and no edge, so it also applies to a later
+// one.
 #pragma once
 
 #include <string>

@@ -48,8 +48,9 @@ bool is_sound(const Model& model) {
   const Design& design = model.design;
   return design.rank % dense::float_block == 0 && design.rank <= Design::most_entries &&
          design.pagerank_entries <= Design::most_entries &&
-         model.scalings.size() == model.features.size() && std::ranges::all_of(model.scalings, usable) &&
-         !output.empty() && output.size() % Network::block == 0 &&
+         model.scalings.size() == model.features.size() &&
+         std::ranges::all_of(model.scalings, usable) && !output.empty() &&
+         output.size() % Network::block == 0 &&
          hidden.size() == (model.features.size() + 1) * output.size() &&
          std::ranges::all_of(hidden, finite) && std::ranges::all_of(output, finite) &&
          model.importance.size() == group_names.size();
@@ -89,24 +90,28 @@ Model model_from_text(std::string_view text) {
 void check_suits(const Design& design, const Graph& graph) {
   const auto require = [](bool holds, std::string_view fitted_to, std::string_view but) {
     if (holds) return;
-    throw Error(fmt::format("the model was fitted to {}, but this one {}; read it in the same way, "
-                            "or fit another with {}",
-                            fitted_to, but, option("save-model")));
+    throw Error(
+        fmt::format("the model was fitted to {}, but this one {}; read it in the same way, "
+                    "or fit another with {}",
+                    fitted_to, but, option("save-model")));
   };
   require(!design.directed || graph.directed(), "a directed graph", "is undirected");
   require(design.directed || !graph.directed(), "an undirected graph", "is directed");
   require(!design.two_mode || graph.two_mode(), "a two-mode graph", "is one-mode");
   require(design.two_mode || !graph.two_mode(), "a one-mode graph", "is two-mode");
-  require(!(design.weights || design.signs) || graph.weighted(), "a graph with weights", "has none");
-  require(!design.times || !graph.build_report().events.times.empty(), "a graph with times", "has none");
+  require(!(design.weights || design.signs) || graph.weighted(), "a graph with weights",
+          "has none");
+  require(!design.times || !graph.build_report().events.times.empty(), "a graph with times",
+          "has none");
   for (const std::string& name : design.attributes) {
     require(std::ranges::count(graph.node_set().attributes, name, &Attribute::name) != 0,
             "a graph with the attribute " + in_quotes(name), "lacks it");
   }
   if (design.kernel_regressions && graph.nodes() > most_nodes_for_a_small_model) {
-    throw Error(fmt::format("the model was fitted to a small graph, and is too slow beyond {}; fit "
-                            "another with {}",
-                            counted(most_nodes_for_a_small_model, "node"), option("save-model")));
+    throw Error(
+        fmt::format("the model was fitted to a small graph, and is too slow beyond {}; fit "
+                    "another with {}",
+                    counted(most_nodes_for_a_small_model, "node"), option("save-model")));
   }
 }
 

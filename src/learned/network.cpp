@@ -61,7 +61,8 @@ std::span<const float> Evaluator::run(const Network& network, dense::FloatView i
     slopes.resize(count * units);
   }
   ones_.resize(units, 1);
-  dense::multiply(inputs, count, network.inputs(), network.hidden.data(), units, activations.data());
+  dense::multiply(inputs, count, network.inputs(), network.hidden.data(), units,
+                  activations.data());
   dense::smooth_ramp({activations.data(), count * units}, activations.data(), slopes.data());
   for (std::size_t pair = 0; pair < count; ++pair) {
     dense::weighted_dots(&activations[pair * units], network.output.data(), ones_.data(), units,
@@ -80,7 +81,8 @@ std::vector<double> contributions(const Network& network, std::span<const float>
     for (std::size_t input = 0; input < inputs.size(); ++input) change += term(input);
     if (change == 0) continue;
     const double bias = network.hidden[(inputs.size() * network.units()) + unit];
-    const double rate = network.output[unit] * (exact_ramp(bias + change) - exact_ramp(bias)) / change;
+    const double rate =
+        network.output[unit] * (exact_ramp(bias + change) - exact_ramp(bias)) / change;
     for (std::size_t input = 0; input < inputs.size(); ++input) parts[input] += rate * term(input);
   }
   return parts;

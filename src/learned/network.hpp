@@ -1,5 +1,5 @@
-// The model's arithmetic: features are scaled to about 1, and a neural network with one hidden layer
-// turns them into log-odds.
+// The model's arithmetic: features are scaled to about 1, and a neural network with one hidden
+// layer turns them into log-odds.
 #pragma once
 
 #include <span>
@@ -10,7 +10,8 @@
 
 namespace nodekin::learned {
 
-/// A value x becomes (x − mean) · factor. If there is a `unit`, ±log₂(1 + |x|/unit) replaces x first.
+/// A value x becomes (x − mean) · factor. If there is a `unit`, ±log₂(1 + |x|/unit) replaces x
+/// first.
 struct Scaling {
   float unit = 0;
   float mean = 0;
@@ -20,7 +21,8 @@ struct Scaling {
 };
 
 /// Σ_h output_h · ramp(Σ_f input_f · hidden_fh), where the last input is 1 and the ramp is
-/// `dense::smooth_ramp`. As ramp(z) − ramp(−z) = z, a logistic regression is a network of two units.
+/// `dense::smooth_ramp`. As ramp(z) − ramp(−z) = z, a logistic regression is a network of two
+/// units.
 struct Network {
   /// The number of hidden units is a multiple of this.
   static constexpr std::size_t block = 2 * dense::float_block;
@@ -50,8 +52,8 @@ class Evaluator {
 };
 
 /// Divides the difference between the result for these inputs and that for zeros among the inputs,
-/// exactly: each unit's change is shared in proportion to what the inputs add to it (the rescale rule
-/// of DeepLIFT; Shrikumar, Greenside and Kundaje, 2017). `inputs` lacks the final 1.
+/// exactly: each unit's change is shared in proportion to what the inputs add to it (the rescale
+/// rule of DeepLIFT; Shrikumar, Greenside and Kundaje, 2017). `inputs` lacks the final 1.
 std::vector<double> contributions(const Network& network, std::span<const float> inputs);
 
 }  // namespace nodekin::learned

@@ -43,7 +43,8 @@ Node hub_cap_for(const Graph& graph, const Context& context) {
   const double wedges = wedges_of(graph, context);
   // With equal degrees there would be entries² / nodes, which no sampling of hubs could save.
   const double evenly_dense = std::min(4e9, 4 * entries_of(graph) * entries_of(graph) / nodes);
-  if (wedges <= 2e8 + (2500 * nodes) || wedges <= evenly_dense) return std::numeric_limits<Node>::max();
+  if (wedges <= 2e8 + (2500 * nodes) || wedges <= evenly_dense)
+    return std::numeric_limits<Node>::max();
   Node cap = 4096;
   while (cap > 32 && wedges_of(graph, context, -1, cap) > std::max(5e7, 400 * nodes)) cap /= 2;
   return cap;
@@ -91,13 +92,15 @@ Design design_for(const Graph& graph, const Context& context) {
   }
   // Where nodes have few edges, short walks see little, and PageRank must reach far.
   design.pagerank_entries = degree < 4 ? Design::most_entries : degree < 8 ? 64 : 16;
-  while (design.pagerank_entries > 16 && (pagerank_seconds(graph, design.pagerank_entries) > affordable_seconds / 2 ||
-                                          design.pagerank_entries > graph.nodes())) {
+  while (design.pagerank_entries > 16 &&
+         (pagerank_seconds(graph, design.pagerank_entries) > affordable_seconds / 2 ||
+          design.pagerank_entries > graph.nodes())) {
     design.pagerank_entries /= 2;
   }
   for (const int side : {0, 1}) {
     // On a dense graph, `cosine` works on bit vectors, which is much quicker for each wedge.
-    design.similar_nodes.at(side) = wedges_of(graph, context, side) < (degree > 100 ? 3e9 : 3e8) && graph.nodes() < most_nodes_for_votes;
+    design.similar_nodes.at(side) = wedges_of(graph, context, side) < (degree > 100 ? 3e9 : 3e8) &&
+                                    graph.nodes() < most_nodes_for_votes;
   }
   design.local_communities = !graph.two_mode() && wedges_of(graph, context) < 1e7;
   design.kernel_regressions = graph.nodes() <= most_nodes_for_regressions;
@@ -112,12 +115,14 @@ Plan::Plan(const Graph& graph, Design chosen, const Context& context)
   const NodeSet& nodes = graph.node_set();
   parallel_each(context, graph.nodes(), 1U << 16U, [&](Node node) {
     keys[node] =
-        Random(context.seed, hash_of(nodes.names[node]), graph.two_mode() ? nodes.sides[node] : 0).bits();
+        Random(context.seed, hash_of(nodes.names[node]), graph.two_mode() ? nodes.sides[node] : 0)
+            .bits();
   });
 }
 
 double Plan::draw(Pair pair, Draw purpose, unsigned fold) const {
-  return Random(keys[pair.source] + keys[pair.target], static_cast<std::uint64_t>(purpose), fold).real();
+  return Random(keys[pair.source] + keys[pair.target], static_cast<std::uint64_t>(purpose), fold)
+      .real();
 }
 
 double feature_seconds(const Graph& graph, const Design& design, const Context& context) {

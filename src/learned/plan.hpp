@@ -1,5 +1,5 @@
-// What `auto` uses of a graph, and how much work it can afford. Both depend on the graph alone, never
-// on the machine.
+// What `auto` uses of a graph, and how much work it can afford. Both depend on the graph alone,
+// never on the machine.
 #pragma once
 
 #include <array>
@@ -23,7 +23,7 @@ struct Design {
   bool signs = false;
   bool times = false;
   std::vector<std::string> attributes;
-  std::uint32_t rank = 0;            ///< Of the low-rank reconstructions.
+  std::uint32_t rank = 0;              ///< Of the low-rank reconstructions.
   std::uint32_t pagerank_entries = 0;  ///< How many each node keeps.
   /// For each side, whether the most similar nodes are found.
   std::array<bool, 2> similar_nodes{};

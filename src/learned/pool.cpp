@@ -4,7 +4,6 @@
 #include <limits>
 #include <utility>
 
-
 namespace nodekin::learned {
 namespace {
 
@@ -55,7 +54,8 @@ void Pool::take_first(std::span<const Node> ranking, std::size_t count) {
 }
 
 void Pool::take_all(std::span<const Node> nodes) {
-  const auto admitted = static_cast<std::size_t>(ranked_ ? std::ranges::count_if(nodes, admits_) : 0);
+  const auto admitted =
+      static_cast<std::size_t>(ranked_ ? std::ranges::count_if(nodes, admits_) : 0);
   for (const Node node : nodes) {
     if (admits_(node)) take(node, admitted / 2);
   }

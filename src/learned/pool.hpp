@@ -29,8 +29,8 @@ class Pool {
   void take_first(std::span<const Node> ranking, std::size_t count);
   /// Takes each of these nodes that is admitted, with the middle rank.
   void take_all(std::span<const Node> nodes);
-  /// Takes the `count` admitted entries of largest value. If there are `discounts`, which are at most
-  /// 1, each value is first multiplied by its node's.
+  /// Takes the `count` admitted entries of largest value. If there are `discounts`, which are at
+  /// most 1, each value is first multiplied by its node's.
   void take_best(std::span<const SparseEntry> entries, std::size_t count,
                  std::span<const float> discounts = {});
   /// Replaces a sparse vector by its product with a matrix. It is a beam search: only the largest

@@ -29,14 +29,16 @@ constexpr std::array juries{Jury{"vote of many similar nodes", 48, 1},
 // One voter of this similarity gets half of a vote.
 constexpr double fair_similarity = 0.22;
 
-Ranking similar_nodes(const FeatureSet& set, const char* direction, std::size_t count, const Context& context) {
+Ranking similar_nodes(const FeatureSet& set, const char* direction, std::size_t count,
+                      const Context& context) {
   static const Definition definition = measures::cosine();
   Measure cosine = with_defaults(definition);
   cosine.settings.values["direction"] = std::string(direction);
   Selection selection{.count = count, .sources = std::vector<Node>()};
   const std::vector<std::uint8_t>& sides = set.graph.node_set().sides;
   for (Node node = 0; node < set.graph.nodes(); ++node) {
-    if (set.plan.design.similar_nodes.at(sides.empty() ? 0 : sides[node])) selection.sources->push_back(node);
+    if (set.plan.design.similar_nodes.at(sides.empty() ? 0 : sides[node]))
+      selection.sources->push_back(node);
   }
   Context quiet = silent(context);
   quiet.exhaustive = false;
@@ -46,10 +48,12 @@ Ranking similar_nodes(const FeatureSet& set, const char* direction, std::size_t 
 // A row sums to a little under 1, and to less where its similarities are all small.
 Adjacency shares_of_the_vote(const Ranking& similar, const Jury& jury, const Context& context) {
   const auto make_row = [&](Node node, unsigned, std::vector<SparseEntry>& entries) {
-    const std::size_t place = std::ranges::lower_bound(similar.sources, node) - similar.sources.begin();
+    const std::size_t place =
+        std::ranges::lower_bound(similar.sources, node) - similar.sources.begin();
     if (place == similar.sources.size() || similar.sources[place] != node) return;
     const Offset first = similar.offsets[place];
-    for (Offset row = first; row < std::min(similar.offsets[place + 1], first + jury.size + 1); ++row) {
+    for (Offset row = first; row < std::min(similar.offsets[place + 1], first + jury.size + 1);
+         ++row) {
       double share = 1;
       for (int factor = 0; factor < jury.power; ++factor) share *= similar.values[row];
       entries.push_back({static_cast<float>(share), similar.targets[row]});
@@ -71,9 +75,11 @@ void add_pagerank(FeatureSet& set, const Context& context) {
   const std::size_t entries = set.plan.design.pagerank_entries;
   // The more entries there is room for, the farther the walk may go.
   const auto room = static_cast<float>(entries);
-  const walk::LocalPush push{.restart = std::min(0.25F, 6 / room), .tolerance = 0.5F / room, .most_entries = entries};
+  const walk::LocalPush push{
+      .restart = std::min(0.25F, 6 / room), .tolerance = 0.5F / room, .most_entries = entries};
   const Adjacency& vectors = set.keep(walk::local_pagerank(set.rows, push, context));
-  set.add_product({Group::proximity, "personalised PageRank", Scale::logarithmic, "local PageRank"}, vectors, vectors);
+  set.add_product({Group::proximity, "personalised PageRank", Scale::logarithmic, "local PageRank"},
+                  vectors, vectors);
   // On a sparse graph, short walks reach too few nodes to fill a list.
   set.add_retriever([&vectors](Node source, Describer& scratch, Pool& pool) {
     copy_row(vectors, source, scratch.entries);
@@ -83,9 +89,11 @@ void add_pagerank(FeatureSet& set, const Context& context) {
 
 void add_similar_nodes(FeatureSet& set, const Context& context) {
   const bool directed = set.graph.directed();
-  const Ranking by_successors = similar_nodes(set, directed ? "out" : "any", juries[0].size + 1, context);
+  const Ranking by_successors =
+      similar_nodes(set, directed ? "out" : "any", juries[0].size + 1, context);
   const std::optional<Ranking> by_predecessors =
-      directed ? std::optional(similar_nodes(set, "in", juries[0].size + 1, context)) : std::nullopt;
+      directed ? std::optional(similar_nodes(set, "in", juries[0].size + 1, context))
+               : std::nullopt;
   const Adjacency& out = pattern_of(set, set.graph.out());
   const Adjacency& in = directed ? pattern_of(set, set.in) : out;
   for (const Jury& jury : juries) {

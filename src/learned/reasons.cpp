@@ -34,10 +34,12 @@ Links links_between(const Adjacency& rows, Pair pair, const Context& context) {
     if (first == pair.target) continue;
     if (beside_target[first]) links.common.push_back({share(first), first});
     float onward = 0;
-    for (const Node second : rows.neighbours(first)) onward += beside_target[second] ? share(second) : 0;
+    for (const Node second : rows.neighbours(first))
+      onward += beside_target[second] ? share(second) : 0;
     if (onward > 0) links.indirect.push_back({onward * share(first), first});
   }
-  for (auto* nodes : {&links.common, &links.indirect}) std::ranges::sort(*nodes, &SparseEntry::beats);
+  for (auto* nodes : {&links.common, &links.indirect})
+    std::ranges::sort(*nodes, &SparseEntry::beats);
   return links;
 }
 
@@ -70,16 +72,20 @@ class Reasons {
     if (std::string walks = by_walks(); !walks.empty()) reasons.push_back(std::move(walks));
     std::vector<std::size_t> groups(totals.size());
     std::iota(groups.begin(), groups.end(), 0);
-    std::ranges::stable_sort(groups, std::greater(), [&](std::size_t group) { return totals[group]; });
+    std::ranges::stable_sort(groups, std::greater(),
+                             [&](std::size_t group) { return totals[group]; });
     for (const std::size_t group : groups) {
-      if (reasons.size() == most_reasons || totals[group] <= least_share * std::abs(totals[groups[0]])) break;
+      if (reasons.size() == most_reasons ||
+          totals[group] <= least_share * std::abs(totals[groups[0]]))
+        break;
       if (std::string reason = by_group(static_cast<Group>(group)); !reason.empty()) {
         reasons.push_back(std::move(reason));
       }
     }
     if (reasons.empty()) reasons.emplace_back("no short path joins them");
     for (std::string& reason : reasons) explanation.step({"because", std::move(reason)});
-    const std::vector<SparseEntry>& through = links_.common.empty() ? links_.indirect : links_.common;
+    const std::vector<SparseEntry>& through =
+        links_.common.empty() ? links_.indirect : links_.common;
     for (const SparseEntry node : std::span(through).first(std::min(through.size(), most_named))) {
       explanation.step({"through", measures::name_of(set_.graph, node.index)});
     }
@@ -90,10 +96,10 @@ class Reasons {
     const Graph& graph = set_.graph;
     if (!links_.common.empty()) return "both are linked to " + listed(graph, links_.common);
     if (links_.indirect.empty()) return {};
-    return fmt::format(fmt::runtime(graph.two_mode()
-                                        ? "{} has {}, as do others that have {}"
-                                        : "{} is linked to {}, as are neighbours of {}"),
-                       source_, listed(graph, links_.indirect), target_);
+    return fmt::format(
+        fmt::runtime(graph.two_mode() ? "{} has {}, as do others that have {}"
+                                      : "{} is linked to {}, as are neighbours of {}"),
+        source_, listed(graph, links_.indirect), target_);
   }
 
   [[nodiscard]] std::string by_group(Group group) const {

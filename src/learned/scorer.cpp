@@ -55,7 +55,8 @@ class LearnedWorker final : public Worker {
       targets_.erase(std::ranges::unique(targets_).begin(), targets_.end());
       describer_.start_from(source);
       score_each(targets_, [&](Node target, double value) { row_[target] = value; });
-      for (std::size_t index = first; index < end; ++index) values[index] = row_[pairs[index].target];
+      for (std::size_t index = first; index < end; ++index)
+        values[index] = row_[pairs[index].target];
     }
   }
 
@@ -66,9 +67,12 @@ class LearnedWorker final : public Worker {
     for (const Node source : sources) {
       collector.begin(source);
       // Only the nodes that come before the source are then its candidates.
-      const auto end = !from_lower_degree ? candidates.end() : std::ranges::lower_bound(
-          candidates, std::pair(set_.rows.degree(source), source), std::greater(),
-          [&](Node node) { return std::pair(set_.rows.degree(node), node); });
+      const auto end =
+          !from_lower_degree
+              ? candidates.end()
+              : std::ranges::lower_bound(
+                    candidates, std::pair(set_.rows.degree(source), source), std::greater(),
+                    [&](Node node) { return std::pair(set_.rows.degree(node), node); });
       search_source(source, {candidates.begin(), end}, collector);
       collector.end();
     }
@@ -78,7 +82,8 @@ class LearnedWorker final : public Worker {
   // The features of an edge contain the edge itself, so the model has nothing to say about one.
   [[nodiscard]] bool can_link(Pair pair) const {
     const std::vector<std::uint8_t>& sides = set_.graph.node_set().sides;
-    return (sides.empty() ? pair.source != pair.target : sides[pair.source] != sides[pair.target]) &&
+    return (sides.empty() ? pair.source != pair.target
+                          : sides[pair.source] != sides[pair.target]) &&
            !set_.graph.out().contains(pair.source, pair.target);
   }
 
@@ -100,15 +105,19 @@ class LearnedWorker final : public Worker {
     const auto sources = static_cast<double>(collector.filter().source_count);
     const double by_edges = set_.rows.degree(source) * static_cast<double>(set_.rows.nodes()) /
                             std::max(1.0, static_cast<double>(set_.rows.targets.size()));
-    return least_wanted + static_cast<std::size_t>(std::min(count, 2 * (1 + by_edges) * count / sources));
+    return least_wanted +
+           static_cast<std::size_t>(std::min(count, 2 * (1 + by_edges) * count / sources));
   }
 
   void search_source(Node source, std::span<const Node> candidates, Collector& collector) {
     const bool excludes_edges = collector.filter().excluded != nullptr;
     const std::size_t wanted = wanted_of(source, collector);
-    pool_.begin(wanted, [&](Node target) {
-      return collector.admits(target) && (excludes_edges || can_link({source, target}));
-    }, /*ranked=*/false);
+    pool_.begin(
+        wanted,
+        [&](Node target) {
+          return collector.admits(target) && (excludes_edges || can_link({source, target}));
+        },
+        /*ranked=*/false);
     describer_.start_from(source);
     if (exact_ || candidates.size() <= std::max(most_candidates_for_exact, 8 * wanted)) {
       pool_.take_all(candidates);
@@ -130,7 +139,8 @@ class LearnedWorker final : public Worker {
         model.scalings[feature].apply({batch[feature], count});
       }
       const auto results = evaluator_.run(model.network, {batch.values, 1, count}, count);
-      for (std::size_t index = 0; index < count; ++index) visit(batch.targets[index], results[index]);
+      for (std::size_t index = 0; index < count; ++index)
+        visit(batch.targets[index], results[index]);
     }
   }
 
@@ -153,8 +163,10 @@ LearnedScorer::LearnedScorer(const Graph& graph, std::unique_ptr<const Plan> pla
                              const Context& context)
     : plan_(std::move(plan)), model_(std::move(model)), features_(graph, *plan_, silent(context)) {
   if (!std::ranges::equal(model_.features, features_.features(), {}, {}, &Feature::name)) {
-    throw Error("the model has other features than this graph gives, as when an attribute was a "
-                "number and is now text; fit another with " + option("save-model"));
+    throw Error(
+        "the model has other features than this graph gives, as when an attribute was a "
+        "number and is now text; fit another with " +
+        option("save-model"));
   }
 }
 

@@ -17,13 +17,14 @@ namespace {
 constexpr std::uint64_t picks_per_result = 10;
 constexpr std::uint64_t least_results = 100;
 // A shortlist is made only if there are this many times more sources than one criterion picks.
-constexpr std::uint64_t least_saving = 25;
+constexpr std::uint64_t least_saving = 40;
 
 }  // namespace
 
 bool keep_promising(const FeatureSet& set, Buffer<Node>& sources, std::uint64_t count,
                     const Context& context) {
-  if (sources.size() / least_saving / picks_per_result < std::max(count, least_results)) return false;
+  if (sources.size() / least_saving / picks_per_result < std::max(count, least_results))
+    return false;
   const std::uint64_t picks = picks_per_result * std::max(count, least_results);
   std::vector<bool> kept(set.graph.nodes());
   for (const Promise& promise : set.promises) {

@@ -1,8 +1,8 @@
 // The sources whose pools are searched for the best pairs of a large graph.
 //
-// Few of a million nodes have a pair among the best hundred. Those that may are the ends of the best
-// pairs by `ra` and by `cn`, which those measures find quickly, and the nodes that each family of
-// features finds most promising, such as those of highest degree.
+// Few of a million nodes have a pair among the best hundred. Those that may are the ends of the
+// best pairs by `ra` and by `cn`, which those measures find quickly, and the nodes that each family
+// of features finds most promising, such as those of highest degree.
 #pragma once
 
 #include "learned/features.hpp"

@@ -41,10 +41,12 @@ std::vector<Event> events_of(const FeatureSet& set, const Context& context) {
   std::vector<Event> events(order.size());
   parallel_each(context, events.size(), 1U << 16U, [&](std::size_t place) {
     const Pair pair{records.sources[order[place]], records.targets[order[place]]};
-    events[place] = {pair, {entry_of(pair.source, pair.target), entry_of(pair.target, pair.source)}};
+    events[place] = {pair,
+                     {entry_of(pair.source, pair.target), entry_of(pair.target, pair.source)}};
   });
   for (std::size_t place = events.size(), later = 0; place-- > 0;) {
-    if (place + 1 < events.size() && records.times[order[place]] < records.times[order[place + 1]]) {
+    if (place + 1 < events.size() &&
+        records.times[order[place]] < records.times[order[place + 1]]) {
       later = events.size() - 1 - place;
     }
     events[place].age = static_cast<float>(later) / static_cast<float>(events.size());
@@ -93,7 +95,8 @@ void add_activity(FeatureSet& set, std::span<const Event> events) {
                          [activity = activity_of(events, nodes, ends, half_life, only_new)](
                              Node node) { return std::log(0.1 + activity[node]); });
   };
-  for (const double half_life : {0.002, 0.01, 0.05, 0.2}) add("records", {true, true}, half_life, false);
+  for (const double half_life : {0.002, 0.01, 0.05, 0.2})
+    add("records", {true, true}, half_life, false);
   for (const double half_life : {0.01, 0.05}) {
     if (set.graph.directed()) {
       add("new arcs out", {true, false}, half_life, true);
@@ -110,7 +113,8 @@ void add_activity(FeatureSet& set, std::span<const Event> events) {
       latest[node] = event.age;
     }
   }
-  for (const auto& [name, ages] : {std::pair{"age", &oldest}, {"time since its last record", &latest}}) {
+  for (const auto& [name, ages] :
+       {std::pair{"age", &oldest}, {"time since its last record", &latest}}) {
     set.add_node_feature(Group::time, name, [of_node = *ages](Node node) {
       return std::log(0.001 + std::max(of_node[node], 0.0F));
     });
@@ -119,8 +123,8 @@ void add_activity(FeatureSet& set, std::span<const Event> events) {
 
 // The nodes that gained the most links of late are candidates of every source on the other side.
 void retrieve_active_nodes(FeatureSet& set, std::span<const Event> events) {
-  const std::vector<float>& activity = set.keep(
-      activity_of(events, set.graph.nodes(), {!set.graph.directed(), true}, 0.02, true));
+  const std::vector<float>& activity =
+      set.keep(activity_of(events, set.graph.nodes(), {!set.graph.directed(), true}, 0.02, true));
   const std::vector<std::uint8_t>& sides = set.graph.node_set().sides;
   std::array<std::vector<Node>, 2> active;
   for (Node node = 0; node < set.graph.nodes(); ++node) {
@@ -131,16 +135,18 @@ void retrieve_active_nodes(FeatureSet& set, std::span<const Event> events) {
     nodes.resize(std::min(nodes.size(), most_active_nodes));
   }
   set.promises.emplace_back(
-      [linking = activity_of(events, set.graph.nodes(), {true, !set.graph.directed()}, 0.02, true)](Node node) { return linking[node]; });
+      [linking = activity_of(events, set.graph.nodes(), {true, !set.graph.directed()}, 0.02, true)](
+          Node node) { return linking[node]; });
   set.add_retriever([&sides, active](Node source, Describer&, Pool& pool) {
     pool.take_first(active.at(sides.empty() ? 0 : sides[source]), 5 * pool.wanted());
   });
-  set.add({{Group::time, "product of the recent activities", Scale::logarithmic, "recent activity"}},
-          [&activity](const Batch& batch, Describer&) {
-            std::ranges::transform(batch.targets, batch[0], [&](Node target) {
-              return activity[batch.source] * activity[target];
-            });
-          });
+  set.add(
+      {{Group::time, "product of the recent activities", Scale::logarithmic, "recent activity"}},
+      [&activity](const Batch& batch, Describer&) {
+        std::ranges::transform(batch.targets, batch[0], [&](Node target) {
+          return activity[batch.source] * activity[target];
+        });
+      });
 }
 
 }  // namespace
@@ -165,13 +171,16 @@ void add_time(FeatureSet& set, Steps steps, const Context& context) {
     const std::string last = fmt::format(" of the last {:g}%", 100 * half_life);
     const std::uint32_t fresh = recent({true, true}, half_life);
     for (int length = set.graph.two_mode() ? 3 : 2; length <= 3; ++length) {
-      add(fmt::format("walks of {} steps between edges{}", length, last), {fresh, any, fresh}, length);
-      const std::string from_one_end = fmt::format("walks of {} steps from an edge{}", length, last);
+      add(fmt::format("walks of {} steps between edges{}", length, last), {fresh, any, fresh},
+          length);
+      const std::string from_one_end =
+          fmt::format("walks of {} steps from an edge{}", length, last);
       add(from_one_end, {fresh, any, any}, length);
       add(from_one_end, {any, any, fresh}, length);
       set.pair_up();
     }
-    if (half_life > 0.01) retrieve_by_three_steps(set, {fresh, any, any}, pattern_of(set, set.graph.out()));
+    if (half_life > 0.01)
+      retrieve_by_three_steps(set, {fresh, any, any}, pattern_of(set, set.graph.out()));
     if (half_life > 0.01 && !set.graph.two_mode()) retrieve_by_two_steps(set, {fresh, any, any});
   }
   if (set.graph.directed()) {

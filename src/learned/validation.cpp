@@ -38,7 +38,7 @@ double gain_of(std::span<Ranked> ranked) {
 Accuracy accuracy_of(const Examples& examples, std::span<const float> scores, bool directed) {
   Accuracy accuracy;
   std::vector<Ranked> ranked;
-  double edges = 0;     // The hidden edges among the examples,
+  double edges = 0;      // The hidden edges among the examples,
   double stand_for = 0;  // and in the folds.
   for (std::size_t row = 0, first = 0; row < examples.rows.size(); ++row) {
     const Example& example = examples.rows[row];
@@ -55,9 +55,11 @@ Accuracy accuracy_of(const Examples& examples, std::span<const float> scores, bo
   if (edges == 0) return accuracy;
   accuracy.node /= edges;
 
-  // The folds are ranked together. Where sources are sampled, the top must be longer to be measured.
+  // The folds are ranked together. Where sources are sampled, the top must be longer to be
+  // measured.
   const double copies = examples.folds * (directed ? 1.0 : 2.0);
-  accuracy.listed = std::ceil(std::min(100 * std::max(1.0, std::round(stand_for / edges / examples.folds)), stand_for / copies));
+  accuracy.listed = std::ceil(std::min(
+      100 * std::max(1.0, std::round(stand_for / edges / examples.folds)), stand_for / copies));
   sort_by_score(ranked);
   double listed = 0;
   double found = 0;

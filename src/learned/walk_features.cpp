@@ -1,5 +1,5 @@
-// The features that count short walks, plainly or by the edges' direction, weight or sign, and those
-// of the two ends themselves.
+// The features that count short walks, plainly or by the edges' direction, weight or sign, and
+// those of the two ends themselves.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -42,7 +42,9 @@ walk::Weighting normalised_weights(const Adjacency& rows, Buffer<double> weights
     if (mean > 0) discounts[node] = static_cast<float>(1 / std::sqrt(mean * rows.degree(node)));
   }
   return [weights = std::move(weights), ends = product_of_ends(rows, discounts, discounts)](
-             Node node, Offset entry) { return static_cast<float>(weights[entry]) * ends(node, entry); };
+             Node node, Offset entry) {
+    return static_cast<float>(weights[entry]) * ends(node, entry);
+  };
 }
 
 // A step from a to b counts `value` of the entry (a, b) of `arcs`, or 0 if there is none.
@@ -81,16 +83,16 @@ walk::Weighting along_arcs(const Adjacency& rows, const Adjacency& arcs, std::ve
 }
 
 void retrieve_by_two_steps(FeatureSet& set, walk::Channel channel) {
-  set.add_retriever([index = set.channel_index(channel), &rows = set.rows](Node, Describer& scratch,
-                                                                           Pool& pool) {
-    const std::span<const Node> reached = scratch.walks.reached();
-    scratch.entries.resize(reached.size());
-    for (std::size_t position = 0; position < reached.size(); ++position) {
-      scratch.entries[position] = {static_cast<float>(scratch.walks.partial_sum(position, index)),
-                                   reached[position]};
-    }
-    pool.take_best(scratch.entries, 2 * pool.wanted());
-  });
+  set.add_retriever(
+      [index = set.channel_index(channel), &rows = set.rows](Node, Describer& scratch, Pool& pool) {
+        const std::span<const Node> reached = scratch.walks.reached();
+        scratch.entries.resize(reached.size());
+        for (std::size_t position = 0; position < reached.size(); ++position) {
+          scratch.entries[position] = {
+              static_cast<float>(scratch.walks.partial_sum(position, index)), reached[position]};
+        }
+        pool.take_best(scratch.entries, 2 * pool.wanted());
+      });
 }
 
 void retrieve_by_three_steps(FeatureSet& set, walk::Channel channel, const Adjacency& onward) {
@@ -154,8 +156,9 @@ Steps add_short_walks(FeatureSet& set, const Context& context) {
           });
   retrieve_by_two_steps(set, softened);
   if (set.plan.design.local_communities) {
-    set.add_measure({Group::clustering, "links among the common neighbours", Scale::logarithmic, "ch2"},
-                    measures::ch2(), context);
+    set.add_measure(
+        {Group::clustering, "links among the common neighbours", Scale::logarithmic, "ch2"},
+        measures::ch2(), context);
   }
   return steps;
 }
@@ -165,19 +168,24 @@ void add_degrees(FeatureSet& set, const Context& context) {
   set.add({{Group::degrees, "product of the degrees", Scale::logarithmic, "pa"}},
           [&out = set.graph.out(), &in = set.in](const Batch& batch, Describer&) {
             std::ranges::transform(batch.targets, batch[0], [&](Node target) {
-              return static_cast<float>(out.degree(batch.source)) * static_cast<float>(in.degree(target));
+              return static_cast<float>(out.degree(batch.source)) *
+                     static_cast<float>(in.degree(target));
             });
           });
   set.promises.emplace_back([&rows](Node node) { return static_cast<float>(rows.degree(node)); });
   set.add_node_feature(Group::degrees, "degree", log_degree(rows));
   const auto discounts = std::make_shared<std::vector<float>>(degree_discounts(rows, 0.5));
-  set.add_node_feature(Group::degrees, "smallness of the neighbours", [&rows, discounts](Node node) {
-    return std::log(0.01 + mean_over_row(rows, node, [&](Offset entry) { return (*discounts)[rows.targets[entry]]; }));
-  });
+  set.add_node_feature(Group::degrees, "smallness of the neighbours",
+                       [&rows, discounts](Node node) {
+                         return std::log(0.01 + mean_over_row(rows, node, [&](Offset entry) {
+                                           return (*discounts)[rows.targets[entry]];
+                                         }));
+                       });
 
   const Components components = strong_components(rows, context);
   std::vector<float> sizes;
-  for (const Node label : components.labels) sizes.push_back(static_cast<float>(components.members(label).size()));
+  for (const Node label : components.labels)
+    sizes.push_back(static_cast<float>(components.members(label).size()));
   set.add_node_feature(Group::proximity, "size of the component",
                        [sizes = std::move(sizes)](Node node) { return std::log(sizes[node]); });
   set.add({{Group::proximity, "the same component", Scale::linear}},
@@ -228,11 +236,14 @@ void add_direction(FeatureSet& set, const Context& /*context*/) {
   // A node that has returned many arcs, and all but a few, is likely to return those too.
   set.promises.emplace_back([&set, &out](Node node) {
     const auto unreturned = static_cast<float>(set.rows.degree(node) - out.degree(node));
-    return unreturned == 0 ? 0 : (static_cast<float>(set.in.degree(node)) - unreturned) / (unreturned + 1);
+    return unreturned == 0
+               ? 0
+               : (static_cast<float>(set.in.degree(node)) - unreturned) / (unreturned + 1);
   });
   set.add_node_feature(Group::direction, "out-degree", log_degree(out));
   set.add_node_feature(Group::direction, "in-degree", log_degree(set.in));
-  for (const auto& [name, arcs] : {std::pair{"share of arcs returned to it", &out}, {"share of arcs that it returns", &set.in}}) {
+  for (const auto& [name, arcs] : {std::pair{"share of arcs returned to it", &out},
+                                   {"share of arcs that it returns", &set.in}}) {
     set.add_node_feature(Group::direction, name, [&set, &out, own = arcs](Node node) {
       const double mutual = out.degree(node) + set.in.degree(node) - set.rows.degree(node);
       return (mutual + 0.5) / (own->degree(node) + 1);

@@ -15,7 +15,8 @@ Buffer<double> tempered_weights(const Adjacency& rows, const Context& context) {
     parallel_each(context, values.size(), 1U << 18U, body);
   };
   each([&](std::size_t entry) {
-    values[entry] = std::log(std::clamp(std::abs(rows.weight(entry)), Limits::min(), Limits::max()));
+    values[entry] =
+        std::log(std::clamp(std::abs(rows.weight(entry)), Limits::min(), Limits::max()));
   });
   const auto count = static_cast<double>(values.size());
   double mean = 0;

@@ -59,8 +59,8 @@ struct Definition {
   std::function<void(std::string_view, const Graph&)> check_model;
 };
 
-/// Settings of a measure that learns, which come from the request and are not parameters: its model,
-/// and the attributes not to learn from, a line each.
+/// Settings of a measure that learns, which come from the request and are not parameters: its
+/// model, and the attributes not to learn from, a line each.
 inline constexpr const char* model_setting = "model";
 inline constexpr const char* shown_setting = "shown";
 

@@ -78,10 +78,11 @@ void check_crosses_sides(const Graph& graph, const Measure& measure) {
 
 void check_joins_a_side(const Graph& graph, const Measure& measure) {
   if (!graph.two_mode() || measure.definition->reach(measure.settings).same_side) return;
-  throw Error(fmt::format(
-      "{} is 0 or undefined for every pair on one side of a two-mode graph; use cosine, or {} if the "
-      "two sides are the same nodes",
-      measure.label, option("one-mode")));
+  throw Error(
+      fmt::format("{} is 0 or undefined for every pair on one side of a two-mode graph; use "
+                  "cosine, or {} if the "
+                  "two sides are the same nodes",
+                  measure.label, option("one-mode")));
 }
 
 }  // namespace nodekin

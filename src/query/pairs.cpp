@@ -68,12 +68,13 @@ std::vector<std::size_t> batch_bounds(std::span<const Pair> pairs, std::size_t s
 void note_linked_pairs(const Prepared& prepared, std::span<const Pair> pairs,
                        const Context& context) {
   const Adjacency& out = prepared.graph().out();
-  const auto linked =
-      std::ranges::count_if(pairs, [&](Pair pair) { return out.contains(pair.source, pair.target); });
+  const auto linked = std::ranges::count_if(
+      pairs, [&](Pair pair) { return out.contains(pair.source, pair.target); });
   if (linked == 0) return;
   note(context, {Code::linked_pairs,
                  fmt::format("{} gives no score to {} that the graph has; {} with {} judges those",
-                             prepared.measure().label, counted(linked, "link"), command("outliers"), option("edges")),
+                             prepared.measure().label, counted(linked, "link"), command("outliers"),
+                             option("edges")),
                  {{"pairs", linked}}});
 }
 

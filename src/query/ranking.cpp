@@ -195,7 +195,8 @@ RankedPart Ranker::part(std::size_t begin, std::size_t end, const Context& conte
     });
   }
   if (scorer.probability(0)) {
-    std::ranges::transform(ranking.values, ranking.probabilities.emplace(ranking.values.size()).begin(),
+    std::ranges::transform(ranking.values,
+                           ranking.probabilities.emplace(ranking.values.size()).begin(),
                            [&](double value) { return scorer.probability(value).value_or(0); });
   }
   return part;
@@ -295,7 +296,8 @@ Table to_table(Ranking ranking, const Context& context) {
   }
   table.columns.push_back(
       {ranking.largest_divergence ? "divergence" : "score", std::move(ranking.values)});
-  if (ranking.probabilities) table.columns.push_back({"probability", std::move(*ranking.probabilities)});
+  if (ranking.probabilities)
+    table.columns.push_back({"probability", std::move(*ranking.probabilities)});
   return table;
 }
 

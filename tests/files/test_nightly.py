@@ -18,9 +18,12 @@ def block(language):
 def test_each_user_gets_ten_new_films_with_their_titles(nodekin, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(block("python"), {})
-    nodekin(*shlex.split(block("sh"))[1:])
-    monkeypatch.setattr(sys, "argv", ["nightly.py", "days", "films.parquet", "python.parquet"])
-    runpy.run_path(str(ROOT / "examples/nightly.py"))
+    for line in block("sh").splitlines():
+        nodekin(*shlex.split(line)[1:])
+    for model, output in [("model.json", "python.parquet"), ("new.json", "refitted.parquet")]:
+        monkeypatch.setattr(sys, "argv", ["nightly.py", "days", "films.parquet", model, output])
+        runpy.run_path(str(ROOT / "examples/nightly.py"))
+    assert Path("new.json").read_text() != Path("model.json").read_text()
     found, watched = pd.read_parquet("tonight.parquet"), pd.read_parquet("days")
     assert found.equals(pd.read_parquet("python.parquet"))
     assert found["source"].value_counts().to_dict() == dict.fromkeys(watched["user"], 10)

@@ -1,13 +1,20 @@
 // What `auto` learns, says and lists.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
+#include <set>
 
 #include "core/random.hpp"
 #include "graph/non_edges.hpp"
 #include "graph/split.hpp"
+#include "learned/model_file.hpp"
+#include "learned/scorer.hpp"
+#include "nodekin/builder.hpp"
+#include "nodekin/error.hpp"
 #include "nodekin/generate.hpp"
 #include "support/graphs.hpp"
 #include "support/work.hpp"
@@ -16,7 +23,6 @@ namespace nodekin::test {
 namespace {
 
 using testing::HasSubstr;
-using testing::Not;
 
 Prepared automatic(const Graph& graph, const Context& context = one_thread) {
   return {graph, parse_measure("auto"), context};
@@ -93,26 +99,127 @@ TEST(Auto, MatchesThreeStepWalksOnTwoModes) {
   EXPECT_GT(auc(graph, "auto"), auc(graph, "l3") - 0.01);
 }
 
-TEST(Auto, ItsOddsAddUpToATenthOfTheEdges) {
+double share_among(const Ranking& ranking, const Adjacency& edges) {
+  const std::vector<Result> results = results_of(ranking);
+  const auto found = std::ranges::count_if(
+      results, [&](const Result& result) { return edges.contains(result.source, result.target); });
+  return static_cast<double>(found) / static_cast<double>(results.size());
+}
+
+TEST(Auto, ItsProbabilitiesComeTrue) {
   for (const bool directed : {false, true}) {
-    const Graph graph =
-        planted(120, directed, [](Node x, Node y) { return x % 6 == y % 6 ? 0.3 : 0.02; });
-    double odds = 0;
-    for (const double score : values_of(automatic(graph), NonEdges(graph).all(one_thread))) {
-      odds += std::exp(score);
+    for (const double inside : {0.5, 0.9, 1.0}) {
+      const Graph graph =
+          planted(240, directed, [&](Node x, Node y) { return x % 12 == y % 12 ? inside : 0.005; });
+      const Split split = random_split(graph, graph.edges() / 10, false, Random(1), one_thread);
+      const Ranking best =
+          automatic(split.training).predict({.count = 150, .overall = true}, one_thread);
+      const Buffer<double> chances = best.probabilities.value_or(Buffer<double>());
+      EXPECT_NEAR(std::accumulate(chances.begin(), chances.end(), 0.0) / 150,
+                  share_among(best, split.held_out), 0.15)
+          << inside;
     }
-    EXPECT_NEAR(odds / static_cast<double>(graph.edges()), 0.11, 0.03);
   }
 }
 
+TEST(Auto, GivesAnEdgeNoScore) {
+  const Graph graph = random_graph(1, 30, 90, true, Weights::unit);
+  const std::vector<Pair> pairs = all_pairs(30);
+  const Buffer<double> values = values_of(automatic(graph), pairs);
+  for (std::size_t index = 0; const auto [x, y] : pairs) {
+    EXPECT_EQ(std::isnan(values[index++]), x == y || graph.out().contains(x, y));
+  }
+}
+
+Graph with_attribute(const Graph& graph, Attribute attribute) {
+  auto nodes = std::make_shared<NodeSet>(graph.node_set());
+  nodes->attributes.push_back(std::move(attribute));
+  return {graph.out(), graph.directed(), nodes, std::make_shared<BuildReport>()};
+}
+
+TEST(Auto, PlacesANodeThatHasOnlyAttributes) {
+  // Each kind links to the next, and the last ten nodes have no edge.
+  const auto fits = [](Node x, Node y) { return (x + 1) % 5 == y % 5 || (y + 1) % 5 == x % 5; };
+  const Graph graph =
+      planted(310, false, [&](Node x, Node y) { return y < 300 && fits(x, y) ? 0.05 : 0; });
+  Names kinds;
+  for (Node node = 0; node < 310; ++node) kinds.push_back("kind " + std::to_string(node % 5));
+  const std::vector<Node> loners{300, 301, 302, 303, 304};
+  const auto fitting = [&](const Graph& described) {
+    return std::ranges::count_if(
+        results_of(automatic(described).predict({.sources = loners}, one_thread)),
+        [&](const Result& result) { return fits(result.source, result.target); });
+  };
+  EXPECT_GE(fitting(with_attribute(graph, {"kind", kinds})), 48);
+  EXPECT_LT(fitting(graph), 35);
+  EXPECT_THAT(Noted(with_attribute(graph, {"Modularity Class", kinds})).notes,
+              HasSubstr("leaves out the attributes"));
+}
+
+TEST(Auto, LearnsDistanceFromCoordinates) {
+  Random random(1);
+  std::array<Buffer<double>, 2> places;
+  for (Node draw = 0; draw < 1200; ++draw) places.at(draw % 2).push_back(random.real());
+  const Graph graph = planted(600, false, [&](Node x, Node y) {
+    return std::hypot(places[0][x] - places[0][y], places[1][x] - places[1][y]) < 0.1 ? 0.1 : 0;
+  });
+  const Graph placed = with_attribute(with_attribute(graph, {"x", places[0]}), {"y", places[1]});
+  EXPECT_GT(auc(placed, "auto"), 0.97);
+  EXPECT_LT(auc(graph, "auto"), 0.9);
+}
+
+TEST(Auto, PredictsTheFutureFromTimes) {
+  // Links arise among the sixty nodes whose turn it is, and turns move on slowly.
+  Random random(1);
+  Records records{.direction = Direction::undirected};
+  for (Node time = 0; time < 2000; ++time) {
+    records.sources.push_back((time / 5) + random.below(60));
+    records.targets.push_back((time / 5) + random.below(60));
+    records.times.push_back(time);
+  }
+  const Graph graph = build_graph(make_graph(460, {}).node_set(), std::move(records));
+  const Split split = temporal_split(graph, graph.edges() / 10, one_thread);
+  const auto hit_rate = [&](const Graph& past) {
+    return share_among(automatic(past).predict({.count = 300, .overall = true}, one_thread),
+                       split.held_out);
+  };
+  EXPECT_THAT(Noted(split.training).notes, HasSubstr("future links"));
+  EXPECT_GT(hit_rate(split.training), 0.03);
+  EXPECT_LT(
+      hit_rate(split.training.with_edges(split.training.out(), std::make_shared<BuildReport>())),
+      0.02);
+}
+
+TEST(Auto, ReadsSigns) {
+  // Nodes of one kind link more often. Only the signs tell their links from the many others.
+  Random random(1);
+  std::vector<Edge> edges;
+  for (const auto [x, y] : all_pairs(200)) {
+    const bool alike = x % 10 == y % 10;
+    if (x < y && random.real() < (alike ? 0.3 : 0.1)) edges.push_back({x, y, alike ? 1.0 : -1.0});
+  }
+  const Graph graph = make_graph(200, edges);
+  const auto alike = [](const Graph& given) {
+    return std::ranges::count_if(
+        results_of(automatic(given).predict({.count = 200, .overall = true}, one_thread)),
+        [](const Result& result) { return result.source % 10 == result.target % 10; });
+  };
+  EXPECT_GT(alike(graph), 150);
+  EXPECT_LT(alike(graph.with_edges({graph.out().offsets, graph.out().targets})), 100);
+}
+
 TEST(Auto, ReadsWeightsInAnyUnit) {
-  const Graph graph = random_graph(1, 40, 200, false, Weights::log_normal);
+  const Graph links = planted(90, false, [](Node x, Node y) { return x % 6 == y % 6 ? .3 : .1; });
+  std::vector<Edge> edges;
+  for (const auto [x, y] : edge_list(links.out(), false, one_thread))
+    edges.push_back({x, y, std::exp(Random(x, y).normal() + (x % 6 == y % 6 ? 4 : 0))});
+  const Graph graph = make_graph(90, edges);
   Adjacency rows = graph.out();
   for (double& weight : rows.weights) weight *= 1e100;
   const std::vector<Pair> pairs = NonEdges(graph).all(one_thread);
   const auto scores = [&](const Graph& other) { return values_of(automatic(other), pairs); };
   EXPECT_THAT(scores(graph.with_edges(rows)),
-              testing::Pointwise(testing::DoubleNear(1e-6), scores(graph)));
+              testing::Pointwise(testing::DoubleNear(1e-3), scores(graph)));
   std::ranges::fill(rows.weights, 2);
   EXPECT_NE(scores(graph.with_edges(rows)), scores(graph));
 }
@@ -126,28 +233,93 @@ TEST(Auto, FollowsTheSeed) {
   EXPECT_NE(score(1), score(2));
 }
 
-TEST(Auto, FallsBackToOneMeasure) {
-  const Graph graph = random_graph(3, 14, 24, false, Weights::unit);
-  const Noted noted(graph);
-  EXPECT_THAT(noted.notes, HasSubstr("falls back to srw"));
-  const std::vector<Pair> pairs = NonEdges(graph).all(one_thread);
-  Buffer<double> expected = values_of(Prepared(graph, parse_measure("srw")), pairs);
-  for (double& value : expected) value = std::log1p(value * static_cast<double>(pairs.size()));
-  EXPECT_THAT(values_of(noted.prepared, pairs),
-              testing::Pointwise(testing::DoubleNear(1e-7), expected));
+TEST(Auto, ATinyGraphGetsAFormulaAndNoProbability) {
+  const Graph web = planted(12, false, [](Node x, Node y) { return (x + y) % 2 == 1 ? 0.6 : 0; });
+  const Graph groups =
+      planted(14, false, [](Node x, Node y) { return x % 3 == y % 3 ? 0.8 : 0.05; });
+  for (const auto& [graph, formula] : {std::pair{web, "lrw"}, {groups, "srw"}}) {
+    const Noted noted(graph);
+    EXPECT_THAT(noted.notes, HasSubstr(std::string("falls back to ") + formula));
+    const std::vector<Pair> pairs = NonEdges(graph).all(one_thread);
+    Buffer<double> expected = values_of(Prepared(graph, parse_measure(formula)), pairs);
+    for (double& value : expected) value *= static_cast<double>(graph.edges());
+    EXPECT_THAT(values_of(noted.prepared, pairs),
+                testing::Pointwise(testing::DoubleNear(1e-4), expected));
+    const Ranking best = noted.prepared.predict({.count = 1, .overall = true});
+    EXPECT_THAT(best.probabilities, testing::Optional(testing::ElementsAre(testing::IsNan())));
+  }
 }
 
-TEST(Auto, ItsPartsAddUpToTheScore) {
-  const Noted noted(random_graph(4, 40, 200, true, Weights::log_normal));
-  EXPECT_THAT(noted.notes, HasSubstr("relies on"));
-  EXPECT_THAT(noted.notes, Not(testing::AnyOf(HasSubstr("left out"), HasSubstr("pool"))));
-  const Table table = noted.prepared.explain({5, 9});
-  const auto& steps = std::get<std::vector<std::string>>(table.columns[0].cells);
-  const auto& values = std::get<Buffer<double>>(table.columns[4].cells);
-  double sum = 0;
-  for (std::size_t row = 0; row < steps.size(); ++row)
-    sum += steps[row] == "part" ? values[row] : 0;
-  EXPECT_NEAR(sum, values_of(noted.prepared, {{5, 9}})[0], 1e-12);
+// With so few edges, the network often learns noise.
+TEST(Auto, FallsBackToAFormulaThatBeatsIt) {
+  int fallbacks = 0;
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const Graph graph = random_graph(seed, 30, 60, false, Weights::unit);
+    const Noted noted(graph);
+    const learned::Model& model =
+        dynamic_cast<const learned::LearnedScorer&>(noted.prepared.scorer()).model();
+    EXPECT_EQ(noted.notes.find("did not beat") != std::string::npos, model.check.fell_back);
+    if (!model.check.fell_back) continue;
+    ++fallbacks;
+    const std::vector<double> parts =
+        learned::contributions(model.network, std::vector<float>(model.features.size(), 1));
+    EXPECT_EQ(std::ranges::count_if(parts, [](double part) { return std::abs(part) > 1e-9; }), 1);
+    EXPECT_GT(std::ranges::max(parts), 0);
+  }
+  EXPECT_GT(fallbacks, 0);
+}
+
+TEST(Auto, ExplainsInWordsAndThenInPartsOverOneBaseline) {
+  const Graph graph = random_graph(4, 40, 200, true, Weights::log_normal);
+  const Prepared prepared = automatic(graph);
+  std::vector<double> baselines;
+  for (const Pair pair : NonEdges(graph).sample(30, Random(1), one_thread)) {
+    const Table table = prepared.explain(pair);
+    const auto& items = std::get<std::vector<std::string>>(table.columns[1].cells);
+    EXPECT_EQ(std::get<std::vector<std::string>>(table.columns[0].cells)[0], "because");
+    EXPECT_EQ(items[0] == fmt::format("{} already links to {}", pair.target, pair.source),
+              graph.out().contains(pair.target, pair.source));
+    const auto baseline = std::ranges::find(items, "baseline") - items.begin();
+    baselines.push_back(std::get<Buffer<double>>(table.columns[4].cells).at(baseline));
+  }
+  EXPECT_THAT(baselines, testing::Each(testing::DoubleNear(baselines[0], 1e-4)));
+}
+
+TEST(Auto, ASavedModelGivesTheSameScoresAndRefusesDamage) {
+  const Graph graph = random_graph(5, 40, 200, true, Weights::log_normal);
+  Measure measure = parse_measure("auto");
+  const std::string text = measure.definition->fit(graph, measure.settings, one_thread);
+  measure.settings.values[model_setting] = text;
+  EXPECT_EQ(bits_of(value_matrix(Prepared(graph, measure, one_thread))),
+            bits_of(value_matrix(automatic(graph))));
+  Random random(1);
+  for (int flip = 0; flip < 400; ++flip) {
+    std::string damaged = text;
+    // Half of the flips fall on the few bytes around the model.
+    const std::size_t place = flip % 2 == 0 ? random.below(text.size())
+                                            : (text.size() - 4 + random.below(70)) % text.size();
+    damaged[place] = static_cast<char>(damaged[place] ^ (1 << random.below(8)));
+    EXPECT_THROW(learned::model_from_text(damaged), Error) << place;
+  }
+  learned::Model unsound = learned::model_from_text(text);
+  unsound.network.hidden.pop_back();
+  EXPECT_THROW(learned::model_from_text(learned::model_to_text(unsound)), Error);
+}
+
+TEST(Auto, OneMoreEdgeChangesFewLists) {
+  const auto chance = [](Node x, Node y) { return x % 20 == y % 20 ? 0.3 : 0.005; };
+  const Graph graph = planted(800, false, chance);
+  const auto best = [](const Graph& given) {
+    std::set<Pair> pairs;
+    for (const Result& result : results_of(automatic(given).predict({.count = 1}, one_thread)))
+      pairs.insert({result.source, result.target});
+    return pairs;
+  };
+  std::set<Pair> changed = best(graph);
+  for (const Pair pair :
+       best(without_edges(graph, std::vector<Pair>{{0, graph.out().targets[0]}}, one_thread)))
+    changed.erase(pair);
+  EXPECT_LT(changed.size(), 40);
 }
 
 double recall(const Prepared& prepared, const Selection& selection) {
@@ -160,14 +332,13 @@ double recall(const Prepared& prepared, const Selection& selection) {
 }
 
 TEST(Auto, ListsFromAPoolOnALargeGraph) {
-  const Graph graph = to_graph(generate(PowerLaw{.nodes = 4500, .edges_per_node = 3}));
+  const Graph graph = to_graph(generate(PowerLaw{.nodes = 2000, .edges_per_node = 4}));
   const Noted noted(graph);
-  EXPECT_THAT(noted.notes, HasSubstr("left out the features based on the links"));
   EXPECT_THAT(noted.notes, HasSubstr("pool"));
   EXPECT_GT(recall(noted.prepared, {.sources = all_nodes(40)}), 0.9);
   EXPECT_GT(recall(noted.prepared, {.count = 100, .overall = true, .sources = all_nodes(40)}), 0.9);
   EXPECT_EQ(recall(noted.prepared, {.count = 5000, .overall = true, .sources = {{7}}}), 1);
-  EXPECT_EQ(recall(noted.prepared, {.sources = all_nodes(40), .candidates = {{50, 900, 4000}}}), 1);
+  EXPECT_EQ(recall(noted.prepared, {.sources = all_nodes(40), .candidates = {{50, 900, 1900}}}), 1);
 
   const Context threads{.threads = 3};
   const Selection best{.count = 200, .overall = true};
@@ -175,53 +346,72 @@ TEST(Auto, ListsFromAPoolOnALargeGraph) {
             results_of(noted.prepared.predict(best, one_thread)));
 }
 
-// A list of 1,000 has too few sources for each result to use probes. Returns the work for a list of
-// 10 as a share of that list's.
-double expect_head_of_longer_list(const Graph& graph) {
-  const Prepared prepared = automatic(graph);
-  CountedRanking longer = counted_predict(prepared, {.count = 1000, .overall = true});
-  longer.results.resize(100);
-  EXPECT_EQ(results_of(prepared.predict({.count = 100, .overall = true}, {.threads = 3})),
-            longer.results);
-  longer.results.resize(10);
-  const CountedRanking shorter = counted_predict(prepared, {.count = 10, .overall = true});
-  EXPECT_EQ(shorter.results, longer.results);
-  return static_cast<double>(shorter.work) / static_cast<double>(longer.work);
+// A model of a smaller graph, since fitting a large one would make a slow test.
+Prepared with_model_of(const Graph& smaller, const Graph& graph,
+                       const Context& context = one_thread) {
+  Measure measure = parse_measure("auto");
+  measure.settings.values[model_setting] =
+      measure.definition->fit(smaller, measure.settings, one_thread);
+  return {graph, measure, context};
 }
 
-TEST(Auto, ProbesFindTheHeadOfALongerList) {
-  for (const double triad : {0.0, 0.8}) {
-    const Graph graph =
-        to_graph(generate(PowerLaw{.nodes = 4500, .edges_per_node = 3, .triad = triad}));
-    EXPECT_LT(expect_head_of_longer_list(graph), 0.9) << triad;
-  }
-}
-
-// The best pairs return an arc from afar, but a short walk ends in the source's own dense group.
-TEST(Auto, DoesNotProbeWhereProbesMiss) {
-  constexpr Node nodes = 4500;
-  constexpr Node group = 30;
-  Random random(3);
-  std::vector<Edge> edges;
-  for (Node node = 0; node < nodes; ++node) {
-    for (Node other = node + 1; other % group != 0; ++other) {
-      if (random.real() < 0.4) edges.push_back({node, other});
+TEST(Auto, FindsTheBestPairsOfALargeGraphFromAShortlist) {
+  // Groups of eight, of which the first few are nearly complete.
+  const auto groups = [](Node nodes) {
+    Random random(1);
+    std::vector<Edge> edges;
+    for (Node x = 0; x < nodes; ++x) {
+      for (Node y = x + 1; y % 8 != 0; ++y) {
+        if (random.real() < (x < 400 ? 0.9 : 0.25)) edges.push_back({x, y});
+      }
     }
-    const auto far = static_cast<Node>((node + group + random.below(nodes / 3)) % nodes);
-    edges.push_back({node, far});
-    if (random.real() < 0.9) edges.push_back({far, node});
-  }
-  EXPECT_GT(expect_head_of_longer_list(make_graph(nodes, edges, true)), 0.95);
+    return make_graph(nodes, edges);
+  };
+  const Prepared prepared = with_model_of(groups(1200), groups(40'000));
+  // One more result, and there are too few sources for each to make a shortlist.
+  const CountedRanking shortlisted = counted_predict(prepared, {.count = 100, .overall = true});
+  const CountedRanking longer = counted_predict(prepared, {.count = 101, .overall = true});
+  EXPECT_GE(std::ranges::count_if(shortlisted.results,
+                                  [&](const Result& result) {
+                                    return std::ranges::count(longer.results, result) != 0;
+                                  }),
+            95);
+  EXPECT_LT(shortlisted.work, longer.work / 3);
 }
 
-TEST(Auto, DoesNotWalkThroughAHugeHub) {
-  constexpr Node leaves = 75'000;
-  std::vector<Edge> edges{{1, 2}, {2, 3}};
-  for (Node leaf = 1; leaf <= leaves; ++leaf) edges.push_back({0, leaf});
-  const Noted noted(make_graph(leaves + 1, edges));
-  EXPECT_THAT(noted.notes, HasSubstr("walks that touch 1 hub"));
-  const Buffer<double> scores = values_of(noted.prepared, {{1, 3}, {1, 4}});
-  EXPECT_GT(scores[0], scores[1]);
+Graph path_of(Node nodes) {
+  std::vector<Edge> edges;
+  for (Node node = 1; node < nodes; ++node) edges.push_back({node - 1, node});
+  return make_graph(nodes, edges);
+}
+
+TEST(Auto, EqualDegreesCostLinearWork) {
+  const auto work = [](Node nodes) {
+    return counted_predict(automatic(path_of(nodes)), {.count = 100, .overall = true}).work;
+  };
+  EXPECT_LT(work(4400), 5 * work(1100));
+}
+
+TEST(Auto, AHubStillCounts) {
+  // Two hubs share the users. Those of each have items of their own, and a new user has only the
+  // hub.
+  constexpr Node users = 24'000;
+  constexpr Node first_item = users + 2;
+  Random random(1);
+  std::vector<Edge> edges;
+  for (Node user = 0; user < users; ++user) {
+    edges.push_back({user, users + (user % 2)});
+    if (user >= 10)
+      edges.push_back({user, static_cast<Node>(first_item + (2 * random.below(150)) + (user % 2))});
+  }
+  std::vector<std::uint8_t> sides(first_item + 300, 1);
+  std::fill_n(sides.begin(), users, 0);
+  const Noted noted(with_sides(make_graph(first_item + 300, edges), sides));
+  EXPECT_THAT(noted.notes, HasSubstr("samples the walks"));
+  const std::vector<Result> results =
+      results_of(noted.prepared.predict({.count = 5, .sources = all_nodes(10)}));
+  ASSERT_EQ(results.size(), 50);
+  for (const Result& result : results) EXPECT_EQ(result.source % 2, result.target % 2);
 }
 
 }  // namespace

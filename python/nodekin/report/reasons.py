@@ -12,8 +12,12 @@ GROUPS = {
     "degrees": "their numbers of links",
     "clustering": "how close-knit their neighbours are",
     "weights": "the weights around them",
+    "signs": "the signs around them",
     "direction": "the way that nearby arcs point",
     "the links of similar nodes": "the links of nodes like them",
+    "longer walks": "the longer paths between them",
+    "recent activity": "their recent activity",
+    "attributes": "their attributes",
 }
 
 

@@ -110,8 +110,8 @@ void multiply(FloatView left, std::size_t rows, std::size_t depth, const float* 
   HWY_DYNAMIC_DISPATCH(multiply)(left, rows, depth, right, width, to);
 }
 
-void weighted_dots(const float* first, const float* second, const float* weights,
-                   std::size_t width, std::span<float> sums) {
+void weighted_dots(const float* first, const float* second, const float* weights, std::size_t width,
+                   std::span<float> sums) {
   HWY_DYNAMIC_DISPATCH(weighted_dots)(first, second, weights, width, sums);
 }
 

@@ -25,8 +25,8 @@ void multiply(FloatView left, std::size_t rows, std::size_t depth, const float* 
               std::size_t width, float* to);
 
 /// sums[k] = Σ_i first[i] · second[i] · weights[k · width + i], the same if the two are swapped.
-void weighted_dots(const float* first, const float* second, const float* weights,
-                   std::size_t width, std::span<float> sums);
+void weighted_dots(const float* first, const float* second, const float* weights, std::size_t width,
+                   std::span<float> sums);
 
 /// max(z, 0) with its corner rounded off by a parabola between −1 and 1, and the slope of that.
 /// `values` may be `inputs`. The count is a multiple of `float_block`.

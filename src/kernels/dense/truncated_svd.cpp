@@ -34,12 +34,14 @@ void scale_row(double* row, std::size_t width, double factor) {
   for (double& value : std::span(row, width)) value *= factor;
 }
 
-// to = diag(outer) · pattern · diag(inner) · from, which spoils `from`. The factors are applied apart
-// from the sums, which then round alike at every SIMD level.
+// to = diag(outer) · pattern · diag(inner) · from, which spoils `from`. The factors are applied
+// apart from the sums, which then round alike at every SIMD level.
 void multiply_sparse(const Adjacency& pattern, std::span<const double> outer,
-                     std::span<const double> inner, Basis& from, Basis& to, const Context& context) {
+                     std::span<const double> inner, Basis& from, Basis& to,
+                     const Context& context) {
   constexpr Offset ahead = 8;
-  parallel_each(context, from.rows, 4096, [&](std::size_t row) { scale_row(from[row], from.width, inner[row]); });
+  parallel_each(context, from.rows, 4096,
+                [&](std::size_t row) { scale_row(from[row], from.width, inner[row]); });
   parallel_each(context, pattern.nodes(), 512, [&](Node row) {
     std::fill_n(to[row], to.width, 0);
     const Offset end = pattern.offsets[row + 1];
@@ -49,8 +51,10 @@ void multiply_sparse(const Adjacency& pattern, std::span<const double> outer,
       for (std::size_t term = 0; term < 4; ++term) {
         factors.at(term) = entry + term < end ? 1 : 0;
         terms.at(term) = from[pattern.targets[std::min(entry + term, end - 1)]];
-        const double* const later = from[pattern.targets[std::min(entry + term + ahead, pattern.offsets.back() - 1)]];
-        for (std::size_t line = 0; line < std::min<std::size_t>(to.width, 64); line += 8) __builtin_prefetch(later + line);
+        const double* const later =
+            from[pattern.targets[std::min(entry + term + ahead, pattern.offsets.back() - 1)]];
+        for (std::size_t line = 0; line < std::min<std::size_t>(to.width, 64); line += 8)
+          __builtin_prefetch(later + line);
       }
       add_multiples(factors, terms, to[row], to.width);
     }
@@ -125,7 +129,8 @@ TruncatedSvd truncated_svd(const ScaledPattern& matrix, std::size_t rank, int it
     }
   });
   const auto to_right = [&] {
-    multiply_sparse(matrix.columns, matrix.column_factors, matrix.row_factors, left, right, context);
+    multiply_sparse(matrix.columns, matrix.column_factors, matrix.row_factors, left, right,
+                    context);
   };
   const auto to_left = [&] {
     multiply_sparse(matrix.rows, matrix.row_factors, matrix.column_factors, right, left, context);

@@ -28,8 +28,8 @@ struct TruncatedSvd {
   Buffer<float> left;           ///< M·V, so that M ≈ left · rightᵀ.
 };
 
-/// `seeds` has a number for each row, from which its part of the first basis is drawn. The result is
-/// exact if `rank` is at least the number of rows.
+/// `seeds` has a number for each row, from which its part of the first basis is drawn. The result
+/// is exact if `rank` is at least the number of rows.
 TruncatedSvd truncated_svd(const ScaledPattern& matrix, std::size_t rank, int iterations,
                            std::span<const std::uint64_t> seeds, const Context& context);
 

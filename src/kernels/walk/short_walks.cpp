@@ -141,7 +141,8 @@ std::span<const ShortWalks::LastStep> ShortWalks::pull(Node target) {
     found[count] = static_cast<Node>(index);
     count += static_cast<std::size_t>(is_reached(row[index]));
   }
-  const float* const values = table_.values_.data() + (table_.rows_.offsets[target] * table_.width_);
+  const float* const values =
+      table_.values_.data() + (table_.rows_.offsets[target] * table_.width_);
   for (std::size_t step = 0; step < count; ++step) {
     last_steps_[step] = {positions_[row[found[step]]], values + (found[step] * table_.width_)};
     __builtin_prefetch(last_steps_[step].values);

@@ -1,13 +1,13 @@
 // Sums over the walks of one, two and three steps from a source, under many weightings of the edges
 // at once. `cn`, `ra`, `l3` and `lrw` are four such weightings, and one traversal serves them all.
 //
-// A source's two-step walks are accumulated once, at the cost of its neighbours' degrees. A target's
-// walks are then a sum over its own neighbours.
+// A source's two-step walks are accumulated once, at the cost of its neighbours' degrees. A
+// target's walks are then a sum over its own neighbours.
 //
-// Hubs would make both halves slow. So the middle edge of a three-step walk may be sampled: one at a
-// node of degree k over the cap is kept with probability cap/k and counts k/cap times, which leaves
-// every sum unbiased. And the last step into a hub is pushed from the few nodes that were reached.
-// Walks of one and two steps are always exact.
+// Hubs would make both halves slow. So the middle edge of a three-step walk may be sampled: one at
+// a node of degree k over the cap is kept with probability cap/k and counts k/cap times, which
+// leaves every sum unbiased. And the last step into a hub is pushed from the few nodes that were
+// reached. Walks of one and two steps are always exact.
 #pragma once
 
 #include <array>

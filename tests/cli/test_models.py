@@ -1,0 +1,88 @@
+"""What `auto` learned is saved, reused on a later graph, and refused where it does not suit."""
+
+import json
+import random
+
+import pytest
+
+
+def groups(nodes, seed=1, header="source,target", extra=lambda row: ""):
+    """The first rows stay the same as the graph grows."""
+    draw = random.Random(seed).random
+    pairs = [(x, y) for y in range(nodes) for x in range(y)]
+    kept = [(x, y) for x, y in pairs if draw() < (0.5 if x % 6 == y % 6 else 0.02)]
+    return header + "\n" + "".join(f"n{x},n{y}{extra(i)}\n" for i, (x, y) in enumerate(kept))
+
+
+@pytest.fixture
+def saved(nodekin, tmp_path):
+    (tmp_path / "today.csv").write_text(groups(60))
+    return nodekin("predict", "today.csv", "--save-model", "model.json")
+
+
+def test_a_saved_model_gives_the_same_list(nodekin, tmp_path, saved):
+    assert saved.out.split("\n")[0] == "source\ttarget\trank\tscore\tprobability"
+    assert nodekin("predict", "today.csv").out == saved.out
+    assert nodekin("predict", "today.csv", "--model", "model.json").out == saved.out
+    model = json.loads((tmp_path / "model.json").read_text())
+    assert (model["format"], model["version"]) == ("nodekin model", 1)
+    source, target, _, score, _ = saved.out.split("\n")[1].split("\t")
+    explained = nodekin("explain", "today.csv", source, target, "--model", "model.json").out
+    assert explained.split("\n")[1].startswith("because\tboth are linked to n")
+    assert explained.split()[-1] == score
+
+
+def test_it_applies_to_a_graph_that_has_grown(nodekin, tmp_path, saved):
+    (tmp_path / "tomorrow.csv").write_text(groups(72))
+    reused = nodekin("predict", "tomorrow.csv", "--model", "model.json", "-k", 2).out
+    assert reused != nodekin("predict", "tomorrow.csv", "-k", 2).out
+    pairs = [[int(end[1:]) for end in row.split("\t")[:2]] for row in reused.splitlines()[1:]]
+    assert len(pairs) == 2 * 72
+    assert sum(x % 6 == y % 6 for x, y in pairs) > 0.9 * len(pairs)
+
+
+@pytest.mark.parametrize(
+    ("fitted", "applied", "said"),
+    [
+        (["--directed"], [], "a directed graph, but this one is undirected"),
+        ([], ["--unweighted"], "a graph with weights, but this one has none"),
+        (["--attributes", "kinds.csv"], [], "the attribute 'kind', but this one lacks it"),
+    ],
+)
+def test_one_that_does_not_suit_is_refused_by_name(nodekin, tmp_path, fitted, applied, said):
+    rows = groups(60, header="source,target,weight", extra=lambda row: f",{1 + row % 7 / 2}")
+    (tmp_path / "edges.csv").write_text(rows)
+    (tmp_path / "kinds.csv").write_text("node,kind\n" + "".join(f"n{x},k{x % 6}\n" for x in range(60)))
+    nodekin("predict", "edges.csv", *fitted, "--save-model", "model.json")
+    refused = nodekin("predict", "edges.csv", *applied, "--model", "model.json", status=1).err
+    assert "model.json: the model was fitted to" in refused
+    assert said in refused
+
+
+def test_a_model_never_replaces_an_input_and_other_files_are_no_models(nodekin, tmp_path, saved):
+    nodekin("predict", "today.csv", "--save-model", "today.csv", status=2)
+    nodekin("predict", "today.csv", "--save-model", "a.tsv", "-o", "./a.tsv", status=2)
+    nodekin("predict", "today.csv", "--model", "model.json", "-o", "model.json", status=2)
+    nodekin("predict", "today.csv", "--model", "model.json", "-m", "ra", status=2)
+    assert (tmp_path / "today.csv").read_text() == groups(60)
+    assert "not a model" in nodekin("predict", "today.csv", "--model", "today.csv", status=1).err
+    later = (tmp_path / "model.json").read_text().replace('"version":1', '"version":2')
+    (tmp_path / "later.json").write_text(later)
+    assert "version 2" in nodekin("predict", "today.csv", "--model", "later.json", status=1).err
+
+
+def test_a_shown_attribute_is_not_learned_from(nodekin, tmp_path, saved):
+    (tmp_path / "kinds.csv").write_text("node,kind\n" + "".join(f"n{x},k{x % 6}\n" for x in range(60)))
+
+    def scores(*words):
+        return [row.split("\t")[-1] for row in nodekin("predict", "today.csv", *words).out.splitlines()]
+
+    assert scores("--attributes", "kinds.csv", "--show", "kind") == scores()
+    assert scores("--attributes", "kinds.csv") != scores()
+
+
+def test_an_edge_has_no_score_and_the_note_says_what_judges_one(nodekin, tmp_path, saved):
+    (tmp_path / "pairs.csv").write_text("\n".join(groups(60).split("\n")[:2]))
+    scored = nodekin("score", "today.csv", "--pairs", "pairs.csv", "-m", "auto")
+    assert scored.out.split("\n")[1].endswith("\t")
+    assert "`nodekin outliers` with --edges" in scored.err
