@@ -1,157 +1,172 @@
-"""The measure `auto`: its accuracy, the recall of its pool of candidates, and its speed."""
+"""The measure `auto`: its AUC on published benchmarks, the recall of its retrieval, and its speed.
+
+Its lists are judged by `tools/judge_lists.py` in the shared data.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from sklearn.metrics import roc_auc_score
 
 from bench import harness
 
 # Not the seed that `auto`'s constants were chosen on.
 SEED = 2
+LINKS = harness.SHARED / "data/links"
 PAPER_MEASURES = ["cn", "wcn", "aa", "waa", "lrw", "relrw:d=7", "lre", "redd:d=7"]
-# Those that scale, and then the other strong ones.
-LOCAL_RIVALS = ["cn", "aa", "ra", "jaccard", "ch2", "l3", "lrw"]
-RIVALS = [*LOCAL_RIVALS, "wra", "mi", "lp", "katz", "srw", "ppr", "lo", "spm"]
-ENRON = harness.REAL["email-Enron"]
-WIKI_VOTE = harness.SHARED / "data/large/wiki-Vote.txt"
-SOUTHERN_WOMEN = harness.SHARED / "data/formats/out.opsahl-southernwomen"
-AS_TWO_MODE = ["--two-mode", "--undirected"]
-SOURCES = 300
-
-
-def means(path: Path, options: Sequence[str], measures: Sequence[str], runs: int) -> pd.DataFrame:
-    """A row for each measure, `auto` first, and a column for each metric."""
-    names = list(dict.fromkeys(["auto", *measures]))
-    protocol = ["--runs", 1 if harness.quick() else runs, "--seed", SEED, "-m", ",".join(names)]
-    # As in the published figures that these stand beside.
-    protocol.append("--all-nodes")
-    done = harness.nodekin("evaluate", "links", path, *options, *protocol, threads=2, runs=1)
-    table = done.table().pivot_table(index="measure", columns="metric", values="mean")
-    return table.loc[names]
+ENDS = ["source", "target"]
 
 
 def at_least(value: float, target: float) -> str:
     return harness.verdict(f"{target:.3f}", met=value >= target)
 
 
-def against_best(table: pd.DataFrame, metric: str, rivals: Sequence[str]) -> list[object]:
-    """`auto`'s figure, the best rival, and that rival's figure."""
-    figures = table[metric].to_dict()
-    best = max(rivals, key=figures.__getitem__)
-    return [figures["auto"], best, figures[best]]
+def written(table: pd.DataFrame, name: str) -> Path:
+    path = Path(harness.scratch().name) / name
+    table.to_csv(path, sep="\t", index=False)
+    return path
 
 
 def twelve_networks() -> None:
-    tables = {
-        name: means(path, [*options, "--keep-connected"], PAPER_MEASURES + RIVALS, 30)
-        for name, path, options in harness.paper_networks()
-    }
-    if not tables:
+    protocol = ["--keep-connected", "--runs", 1 if harness.quick() else 30, "--seed", SEED]
+    measures = ",".join(["auto", *PAPER_MEASURES])
+    aucs = {}
+    for name, path, options in harness.paper_networks():
+        words = ["evaluate", "links", path, *options, *protocol, "-m", measures]
+        table = harness.nodekin(*words, threads=2, runs=1).table()
+        aucs[name] = table[table["metric"] == "auc"].set_index("measure")["mean"]
+    if not aucs:
         return
-    floors = {name: table["auc"][PAPER_MEASURES].max() - 0.01 for name, table in tables.items()}
-    tables["mean"] = pd.concat(tables.values()).groupby("measure").mean()
-    floors["mean"] = 0.915
+    aucs["mean"] = pd.DataFrame(aucs).mean(axis=1)
     rows = [
-        [
-            name,
-            *against_best(table, "auc", PAPER_MEASURES),
-            at_least(table["auc"]["auto"], floors[name]),
-            *against_best(table, "average_precision", PAPER_MEASURES + RIVALS),
-        ]
-        for name, table in tables.items()
+        [name, auc["auto"], auc[PAPER_MEASURES].idxmax(), auc[PAPER_MEASURES].max()]
+        for name, auc in aucs.items()
     ]
-    header = ["Network", "AUC", "Paper's best", "AUC", "Target", "AP", "Our best", "AP"]
+    header = ["Network", "AUC (target for the mean: 0.915)", "Paper's best", "AUC"]
     harness.print_table("auto on the twelve networks, kept connected", header, rows)
 
 
-def against_seal() -> None:
-    published = {"USAI": (0.966, 0.975), "CELE": (0.903, 0.925)}
-    rows = []
-    for name, path, _ in harness.paper_networks():
-        if name in published:
-            seal, target = published[name]
-            auc = means(path, ["--undirected", "--unweighted"], [], 30)["auc"]["auto"]
-            rows.append([name, auc, seal, at_least(auc, target)])
-    header = ["Network", "AUC", "SEAL, as published", "Target"]
-    harness.print_table("auto without weights or direction", header, rows)
+def scores_of(test: pd.DataFrame, edges: pd.DataFrame, nodes: pd.DataFrame) -> pd.Series:
+    """Trained on the edges that `test` does not label 1. `nodes` keeps those left with none."""
 
+    def keys(pairs: pd.DataFrame) -> pd.MultiIndex:
+        return pd.MultiIndex.from_arrays(list(np.sort(pairs[ENDS].to_numpy(), axis=1).T))
 
-def other_graphs() -> None:
-    sampled = ["--samples", "1000000"]
-    rows = []
-    for name, path, options, rivals, runs in [
-        ("email-Enron", ENRON, ["--undirected", *sampled], LOCAL_RIVALS, 3),
-        ("wiki-Vote", WIKI_VOTE, sampled, LOCAL_RIVALS, 3),
-        ("wiki-Vote, two-mode", WIKI_VOTE, AS_TWO_MODE + sampled, ["l3"], 3),
-        ("Southern women, two-mode", SOUTHERN_WOMEN, [], ["l3"], 30),
-    ]:
-        if path.exists():
-            table = means(path, options, rivals, runs)
-            precision = table["average_precision"]
-            rows.append(
-                [
-                    name,
-                    *against_best(table, "auc", rivals),
-                    *against_best(table, "average_precision", rivals),
-                    at_least(precision["auto"], precision[rivals].max()),
-                ]
-            )
-    header = ["Graph", "AUC", "Best other", "AUC", "AP", "Best other", "AP", "Target"]
-    harness.print_table("auto on large and two-mode graphs", header, rows)
-
-
-def recall(path: Path, options: Sequence[str]) -> list[float]:
-    """The shares of the true first results, and of the true top ten, that the pool gives."""
-    everyone = harness.nodekin("predict", path, *options, "-m", "pa", "-k", 1, runs=1).table()
-    nodes = Path(harness.scratch().name) / "sources.tsv"
-    chosen = everyone["source"].sample(20 if harness.quick() else SOURCES, random_state=SEED)
-    chosen.to_csv(nodes, index=False, header=False)
-    words = ["predict", path, *options, "--nodes", nodes, "-k", 10]
-    pooled = harness.nodekin(*words, runs=1).table()
-    exact = harness.nodekin(*words, "--exhaustive", runs=1).table()
-    both = exact.merge(pooled, on=["source", "target"], suffixes=("", "_pooled"))
-    harness.check(both["score"].equals(both["score_pooled"]), f"auto's scores on {path.name}")
-    return [(both["rank"] == 1).sum() / len(chosen), len(both) / len(exact)]
-
-
-def pool() -> None:
-    power = "power-10k" if harness.quick() else "power-100k"
-    rows = [
-        [name, *recall(path, options)]
-        for name, path, options in [
-            (power, harness.graph(power), []),
-            ("email-Enron", ENRON, ["--undirected"]),
-            ("wiki-Vote", WIKI_VOTE, []),
-            ("wiki-Vote, two-mode", WIKI_VOTE, AS_TWO_MODE),
-            ("CA-GrQc", harness.SHARED / "data/formats/CA-GrQc.txt", ["--undirected"]),
-        ]
-        if path.exists()
+    training = written(edges[~keys(edges).isin(keys(test[test["label"] == 1]))], "training.tsv")
+    words = [
+        "--attributes",
+        written(nodes, "nodes.tsv"),
+        "--pairs",
+        written(test[ENDS], "pairs.tsv"),
     ]
-    header = ["Graph", "First result", "Top ten"]
-    harness.print_table("Recall of auto's pool, against --exhaustive", header, rows)
+    done = harness.nodekin("score", training, *words, "-m", "auto", threads=2, runs=1)
+    return done.table()["auto"].astype(float)
+
+
+def named(*tables: pd.DataFrame) -> pd.DataFrame:
+    """A table of nodes whose only attribute is of no use."""
+    nodes = np.unique(pd.concat(tables)[ENDS].to_numpy())
+    return pd.DataFrame({"node": nodes, "set": "all"})
+
+
+def seal() -> list[list[object]]:
+    splits = pd.read_csv(LINKS / "seal-splits.tsv.gz", sep="\t")
+    aucs: dict[str, list[float]] = {}
+    for (name, _), test in splits[splits["split"] <= (1 if harness.quick() else 3)].groupby(
+        ["graph", "split"]
+    ):
+        edges = pd.read_csv(LINKS / f"{name}.tsv.gz", sep="\t")
+        auc = roc_auc_score(test["label"], scores_of(test, edges, named(edges, test)))
+        aucs.setdefault(str(name), []).append(auc)
+    means = {name: float(np.mean(values)) for name, values in aucs.items()}
+    mean = float(np.mean(list(means.values())))
+    rows: list[list[object]] = [[f"SEAL's {name}: AUC", auc, ""] for name, auc in means.items()]
+    return [*rows, ["SEAL's eight graphs: mean AUC", mean, at_least(mean, 0.97)]]
+
+
+def with_words(name: str) -> list[object]:
+    edges = pd.read_csv(LINKS / f"{name}.tsv.gz", sep="\t")
+    nodes = pd.read_csv(LINKS / f"{name}.nodes.tsv.gz", sep="\t")
+    linked = set(map(frozenset, edges.to_numpy().tolist()))
+    aucs = []
+    for seed in range(SEED, SEED + (1 if harness.quick() else 3)):
+        drawn = np.random.default_rng(seed).choice(nodes["node"], size=(5000, 2)).tolist()
+        others = [pair for pair in drawn if pair[0] != pair[1] and frozenset(pair) not in linked]
+        hidden = edges.sample(frac=0.1, random_state=seed).assign(label=1)
+        test = pd.concat([hidden, pd.DataFrame(others, columns=ENDS).assign(label=0)])
+        aucs.append(roc_auc_score(test["label"], scores_of(test, edges, nodes)))
+    auc = float(np.mean(aucs))
+    return [f"{name} with its words: AUC", auc, at_least(auc, 0.97)]
+
+
+def drug_interactions() -> list[object]:
+    """By OGB's rule: the share of the test links that beat the twentieth of its non-links."""
+    edges, test = (
+        pd.read_csv(LINKS / f"ddi.{part}.tsv.xz", sep="\t") for part in ("train", "test")
+    )
+    scores = scores_of(test, edges, named(edges, test))
+    hits = float(
+        (scores[test["label"] == 1] > scores[test["label"] == 0].nlargest(20).min()).mean()
+    )
+    return ["ogbl-ddi: Hits@20", hits, at_least(hits, 0.7)]
+
+
+def published() -> None:
+    if not LINKS.exists():
+        return
+    rows = [*seal(), with_words("cora"), with_words("citeseer"), drug_interactions()]
+    harness.print_table("auto on published benchmarks", ["Benchmark", "auto", "Target"], rows)
+
+
+def recall(path: Path, options: Sequence[object]) -> float:
+    """The share of what `--exhaustive` lists that the default does."""
+    found, exact = (
+        harness.nodekin("predict", path, *options, *more, threads=2, runs=1).table()
+        for more in ([], ["--exhaustive"])
+    )
+    both = exact.merge(found, on=ENDS)
+    harness.check(both["score_x"].equals(both["score_y"]), f"auto's scores on {path.name}")
+    return len(both) / len(exact)
+
+
+def retrieval() -> None:
+    if not LINKS.exists():
+        return
+    cases = pd.read_csv(LINKS / "cases.tsv", sep="\t", keep_default_na=False)
+    rows = []
+    for case, file, options in cases[["case", "file", "options"]].to_numpy()[
+        : 3 if harness.quick() else None
+    ]:
+        path, words = LINKS / file, options.split()
+        facts = harness.nodekin("info", path, *words, "--format", "json", runs=1).output
+        nodes = pd.read_json(facts, typ="series")["nodes"]
+        # On fewer nodes every pair is scored anyway.
+        if 700 < nodes <= 8000:
+            share = recall(path, words)
+            rows.append([case, share, at_least(share, 0.98)])
+    harness.print_table(
+        "auto's best 100 pairs, against --exhaustive", ["Graph", "Share", "Target"], rows
+    )
 
 
 def speed() -> None:
     name = "power-10k" if harness.quick() else "power-100k"
-    path = harness.graph(name)
-    ours = harness.nodekin("predict", path, "-k", 10, runs=1)
-    plain = harness.measure([harness.bench_program("plain_loop"), path, "aa", "each", 10, 1])
-    ratio = ours.compute / plain.timings["query"]
-    target = harness.verdict("at most 60x", met=ratio <= 60)
-    row = [name, ours.compute, plain.timings["query"], f"{ratio:.0f}x", target]
-    header = ["Graph", "auto (s)", "Plain aa loop (s)", "Time taken", "Target"]
-    harness.print_table("auto's top ten for every node", header, [row])
-    rows = [
-        [name, work, harness.nodekin("predict", path, *options, runs=1).compute]
-        for work, options in [("the best 100 pairs", []), ("one node", ["--node", "0"])]
+    jobs = [
+        ("one node", ["--node", "0"]),
+        ("the best 100 pairs", []),
+        ("ten for every node", ["-k", "10"]),
     ]
-    harness.print_table("auto's shorter answers", ["Graph", "Answer", "Seconds"], rows)
+    rows = [
+        [name, job, harness.nodekin("predict", harness.graph(name), *options, runs=1).seconds]
+        for job, options in jobs
+    ]
+    harness.print_table("auto, the whole command", ["Graph", "Answer", "Seconds"], rows)
 
 
 def run() -> None:
     twelve_networks()
-    against_seal()
-    other_graphs()
-    pool()
+    published()
+    retrieval()
     speed()

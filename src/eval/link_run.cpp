@@ -88,18 +88,12 @@ class RunJudge {
   }
 
  private:
-  // Edges that are hidden at random are not in the future, so a measure must not see the times.
-  [[nodiscard]] Graph training_graph() const {
-    const Graph& training = split_.judged.training;
-    if (protocol_.temporal || protocol_.test || training.build_report().events.times.empty())
-      return training;
-    auto report = std::make_shared<BuildReport>(training.build_report());
-    report->events = {};
-    return training.with_edges(training.out(), std::move(report));
-  }
-
-  void judge(const Measure& measure, RunResult& result) const {
-    const Prepared prepared(training_graph(), measure, quiet_);
+  void judge(Measure measure, RunResult& result) const {
+    // Edges that are hidden at random do not lie in the future.
+    if (protocol_.is_random() && measure.settings.values.contains("future")) {
+      measure.settings.values["future"] = false;
+    }
+    const Prepared prepared(split_.judged.training, measure, quiet_);
     const Scorer& scorer = prepared.scorer();
     if (is_indicator(measure)) {
       lists_.judge_scores(scorer, 0, result, quiet_);

@@ -40,6 +40,7 @@ std::string in_words(const std::vector<std::string>& names) {
 std::unique_ptr<const Plan> plan_for(const Graph& graph, const Settings& settings,
                                      const Context& context) {
   Design design = design_for(graph, context);
+  design.times = design.times && settings.get<bool>("future");
   if (!is_too_small(graph)) {
     AttributeChoice choice =
         choose_attributes(graph, split_at(setting(settings, shown_setting), '\n'), context);
@@ -169,6 +170,10 @@ Definition automatic() {
                .title = "A blend learned from the graph",
                .formula = "log-odds of a missing link, learned from hidden edges",
                .source = "nodekin",
+               .parameters = {{.name = "future",
+                               .meaning = "if the edges have times, predict the next links, and "
+                                          "not those missing at random",
+                               .default_value = true}},
                .weights = Reads::always,
                .direction = Reads::always,
                .lists_every_pair = true},

@@ -10,7 +10,7 @@ def groups(nodes, seed=1, header="source,target", extra=lambda row: ""):
     """The first rows stay the same as the graph grows."""
     draw = random.Random(seed).random
     pairs = [(x, y) for y in range(nodes) for x in range(y)]
-    kept = [(x, y) for x, y in pairs if draw() < (0.5 if x % 6 == y % 6 else 0.02)]
+    kept = [(x, y) for x, y in pairs if draw() < (0.5 if x % 6 == y % 6 else 0.02) or y == x + 6]
     return header + "\n" + "".join(f"n{x},n{y}{extra(i)}\n" for i, (x, y) in enumerate(kept))
 
 
@@ -52,7 +52,9 @@ def test_it_applies_to_a_graph_that_has_grown(nodekin, tmp_path, saved):
 def test_one_that_does_not_suit_is_refused_by_name(nodekin, tmp_path, fitted, applied, said):
     rows = groups(60, header="source,target,weight", extra=lambda row: f",{1 + row % 7 / 2}")
     (tmp_path / "edges.csv").write_text(rows)
-    (tmp_path / "kinds.csv").write_text("node,kind\n" + "".join(f"n{x},k{x % 6}\n" for x in range(60)))
+    (tmp_path / "kinds.csv").write_text(
+        "node,kind\n" + "".join(f"n{x},k{x % 6}\n" for x in range(60))
+    )
     nodekin("predict", "edges.csv", *fitted, "--save-model", "model.json")
     refused = nodekin("predict", "edges.csv", *applied, "--model", "model.json", status=1).err
     assert "model.json: the model was fitted to" in refused
@@ -72,10 +74,14 @@ def test_a_model_never_replaces_an_input_and_other_files_are_no_models(nodekin, 
 
 
 def test_a_shown_attribute_is_not_learned_from(nodekin, tmp_path, saved):
-    (tmp_path / "kinds.csv").write_text("node,kind\n" + "".join(f"n{x},k{x % 6}\n" for x in range(60)))
+    (tmp_path / "kinds.csv").write_text(
+        "node,kind\n" + "".join(f"n{x},k{x % 6}\n" for x in range(60))
+    )
 
     def scores(*words):
-        return [row.split("\t")[-1] for row in nodekin("predict", "today.csv", *words).out.splitlines()]
+        return [
+            row.split("\t")[-1] for row in nodekin("predict", "today.csv", *words).out.splitlines()
+        ]
 
     assert scores("--attributes", "kinds.csv", "--show", "kind") == scores()
     assert scores("--attributes", "kinds.csv") != scores()

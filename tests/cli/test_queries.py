@@ -53,7 +53,7 @@ def test_among_limits_the_candidates(nodekin, lesmis):
 
 def test_skipping_every_source_lists_nothing(nodekin, lesmis):
     done = nodekin("predict", lesmis, "--node", "Nobody", "--skip-unknown")
-    assert done.out == "source\ttarget\trank\tscore\n"
+    assert done.out == "source\ttarget\trank\tscore\tprobability\n"
     assert "Nobody" in done.err
 
 

@@ -38,7 +38,7 @@ std::vector<Result> in_parts(const Prepared& prepared, const Selection& selectio
                  ends(0),
                  Buffer<Offset>(rows.rows() + 1),
                  ends(1),
-                 std::get<Buffer<double>>(rows.columns.back().cells),
+                 std::get<Buffer<double>>(rows.columns[outer.largest_divergence() ? 4 : 3].cells),
                  outer.largest_divergence()};
   std::iota(merged.offsets.begin(), merged.offsets.end(), 0);
   return results_of(merged);

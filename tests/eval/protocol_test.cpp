@@ -73,8 +73,11 @@ TEST(Protocol, AMeasureSeesWhatItWouldInTheTrainingFile) {
     const LinkSplit split = link_split(graph, protocol, 0);
     std::vector<Node> numbers(graph.nodes());
     Node count = 0;
+    auto kept = std::make_shared<NodeSet>();
     for (Node node = 0; node < graph.nodes(); ++node) {
-      if (!is_stranded(split.training, node)) numbers[node] = count++;
+      if (is_stranded(split.training, node)) continue;
+      numbers[node] = count++;
+      kept->names.push_back(graph.names()[node]);
     }
     const auto weights = dense_weights(graph);
     std::vector<Edge> edges;
@@ -88,8 +91,9 @@ TEST(Protocol, AMeasureSeesWhatItWouldInTheTrainingFile) {
     const std::vector<Measure> measures = parse_measures("auto,wra,ease,redd,pa");
     const std::vector<Predictor> predictors(measures.begin(), measures.end());
     const auto found = evaluate_link_run(graph, predictors, protocol, 0);
-    const auto expected = evaluate_link_run(make_graph(count, edges, directed), predictors,
-                                            {.test = test, .all_nodes = true}, 0);
+    const Graph file(make_graph(count, edges, directed).out(), directed, kept,
+                     std::make_shared<BuildReport>());
+    const auto expected = evaluate_link_run(file, predictors, {.test = test, .all_nodes = true}, 0);
     for (std::size_t index = 0; index < found.size(); ++index) {
       Metrics metrics = metrics_of(expected[index]);
       metrics["left_out"] = (held_out - static_cast<double>(test.size())) / held_out;

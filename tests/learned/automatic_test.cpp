@@ -179,15 +179,14 @@ TEST(Auto, PredictsTheFutureFromTimes) {
   }
   const Graph graph = build_graph(make_graph(460, {}).node_set(), std::move(records));
   const Split split = temporal_split(graph, graph.edges() / 10, one_thread);
-  const auto hit_rate = [&](const Graph& past) {
-    return share_among(automatic(past).predict({.count = 300, .overall = true}, one_thread),
+  const auto hit_rate = [&](const char* measure) {
+    return share_among(Prepared(split.training, parse_measure(measure))
+                           .predict({.count = 300, .overall = true}, one_thread),
                        split.held_out);
   };
   EXPECT_THAT(Noted(split.training).notes, HasSubstr("future links"));
-  EXPECT_GT(hit_rate(split.training), 0.03);
-  EXPECT_LT(
-      hit_rate(split.training.with_edges(split.training.out(), std::make_shared<BuildReport>())),
-      0.02);
+  EXPECT_GT(hit_rate("auto"), 0.03);
+  EXPECT_LT(hit_rate("auto:future=false"), 0.02);
 }
 
 TEST(Auto, ReadsSigns) {

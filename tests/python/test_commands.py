@@ -134,7 +134,7 @@ def test_a_matrix_keeps_the_order_given(graph):
 
 def test_a_measure_that_skips_a_side_is_refused_before_it_is_prepared():
     graph = nk.Graph([("a", "x"), ("a", "y"), ("b", "y")], two_mode=True)
-    with pytest.raises(nk.Error, match="0 for every pair on one side"):
+    with pytest.raises(nk.Error, match="0 or undefined for every pair on one side"):
         graph.similar("spm", memory=1)
 
 

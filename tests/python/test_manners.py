@@ -156,5 +156,7 @@ def test_a_method_has_its_commands_options(nodekin, name):
     own = re.sub(r"(?s)\n(Reading|Output|Running|Tables):.*?\n(?=\n)", "", own)
     flags = {flag.replace("-", "_") for flag in re.findall(r"(?m)^ +(?:-\w, ?)?--?([a-z-]+)", own)}
     keywords = {word.replace("measures", "measure") for word in typing.get_type_hints(method)}
+    # The help lists this one under Output.
+    flags |= {"save_model"} if "model" in flags else set()
     assert flags - {"help", "manifest"} == keywords - {"return", "running", "source", "target"}
     assert method.__doc__.splitlines()[0].removesuffix(".") in own
