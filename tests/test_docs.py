@@ -18,7 +18,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), ROOT / "bench/README.md"])
 BLOCK = re.compile(
     r"^(?:<!-- ([^\n]*) -->\n)?( *)```([^\n]*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL
 )
