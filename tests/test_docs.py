@@ -18,7 +18,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), ROOT / "bench/README.md"])
+READMES = [ROOT / "bench/README.md", ROOT / "reproduce/README.md"]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *READMES])
 BLOCK = re.compile(
     r"^(?:<!-- ([^\n]*) -->\n)?( *)```([^\n]*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL
 )

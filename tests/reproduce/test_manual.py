@@ -1,4 +1,4 @@
-"""The tables of docs/reproduction.md are what a full run measures.
+"""The tables of reproduce/README.md are what a full run measures.
 
 A comment above each names the file of the run to copy it from.
 """
@@ -11,7 +11,7 @@ from reproduce.__main__ import RUNS
 from reproduce.exhibits import markdown
 from reproduce.study import Study
 
-PAGE = Path(__file__).resolve().parents[2] / "docs/reproduction.md"
+PAGE = Path(__file__).resolve().parents[2] / "reproduce/README.md"
 
 
 def test_the_tables_are_the_measured_ones(shared):
