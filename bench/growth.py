@@ -7,6 +7,7 @@ among the graphs.
 
 import os
 import resource
+import signal
 import subprocess
 import time
 from collections.abc import Iterator
@@ -37,10 +38,11 @@ def processor_seconds(words: list[object]) -> float | None:
     with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         resource.prlimit(process.pid, resource.RLIMIT_CPU, (LIMIT_SECONDS, LIMIT_SECONDS))
         _, status, usage = os.wait4(process.pid, 0)
-    seconds = usage.ru_utime + usage.ru_stime
-    if os.WIFSIGNALED(status) and seconds < 0.9 * LIMIT_SECONDS:
+    if os.WIFSIGNALED(status):
+        if os.WTERMSIG(status) == signal.SIGKILL:
+            return LIMIT_SECONDS
         raise RuntimeError(f"{words} crashed")
-    return None if os.WIFEXITED(status) and status else seconds
+    return None if status else usage.ru_utime + usage.ru_stime
 
 
 def python_seconds(graph: nodekin.Graph, command: Command, measure: str) -> float:

@@ -148,8 +148,15 @@ class SearchPlan::Splitter {
 // group.
 void SearchPlan::group(const Context& context) {
   std::vector<std::optional<Splitter>> splitters(thread_count(context));
-  std::vector<Group> parts;
-  splitters[0].emplace(*this).split({order_}, parts, context);
+  // The best pairs overall are mostly between nodes of high degree, so the top 1/64 of the sources
+  // come first, as a group of their own, and raise the threshold early. Nodes of one degree stay
+  // together, since ties are settled soonest in node order.
+  const auto degree = [&](Node node) { return wedges_.source_rows.degree(node); };
+  const Node least = degree(order_[order_.size() - 1 - (order_.size() / 64)]);
+  const std::size_t large = order_.end() - std::ranges::upper_bound(order_, least, {}, degree);
+  std::ranges::rotate(order_, order_.end() - static_cast<std::ptrdiff_t>(large));
+  std::vector<Group> parts{{std::span(order_).first(large)}};
+  splitters[0].emplace(*this).split({std::span(order_).subspan(large)}, parts, context);
   const Context inner = serial(context);
   parallel_for(context, parts.size(), 16, [&](Chunk chunk) {
     std::optional<Splitter>& splitter = splitters[chunk.worker];
