@@ -54,6 +54,7 @@ SHAPES: dict[str, Callable[[], sparse.csr_array]] = {
     "twins-100k": shapes.twins,
     "grid-20k": functools.partial(shapes.grid, 141),
     "grid-100k": shapes.grid,
+    "dense-1k": lambda: shapes.dense(1_000),
     "dense-5k": lambda: shapes.dense(5_000),
     "dense-20k": shapes.dense,
     "star-40k": functools.partial(shapes.star, 40_000),

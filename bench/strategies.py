@@ -36,9 +36,10 @@ CASES = [
     ("lower_degree_end", "power-100k", "predict measure=jaccard top=100"),
     ("list_prefetch", "uniform-100k", "predict measure=aa top=100"),
     ("dense_rows", "email-Enron", "similar measure=aa"),
-    ("dense_accumulator", "dense-5k", "similar measure=waa nodes"),
+    ("dense_accumulator", "dense-1k", "similar measure=waa"),
     ("bit_counts", "dense-5k", "predict measure=cn k=10"),
     ("bit_bounds", "dense-5k", "predict measure=aa k=10"),
+    ("ranked_row", "dense-1k", "outliers edges=true"),
     ("dominant_hub", "star-40k", "similar measure=ch2 nodes"),
     ("candidate_mask", "hubs-100k", "similar measure=waa among"),
 ]

@@ -288,6 +288,19 @@ TEST(OverlapStrategies, TheBestPairsOverallSkipListsAndTheirStarts) {
   EXPECT_LT(share_of_work(Strategy::lower_degree_end, graph, "jaccard", best), 0.8);
 }
 
+TEST(OverlapStrategies, PairsWithManyCommonNeighboursRankTheRowOnce) {
+  const Prepared prepared(random_graph(3, 120, 3000, false, Weights::unit), parse_measure("aa"));
+  const std::vector<Pair> pairs = all_pairs(120);
+  const Counted with;
+  const Counted without(Strategy::ranked_row);
+  const auto bits = [&](const Counted& run) {
+    return bits_of(std::get<Buffer<double>>(prepared.score(pairs, run.context())[0].cells));
+  };
+  EXPECT_EQ(bits(with), bits(without));
+  EXPECT_GT(with.work(Strategy::ranked_row), pairs.size() / 2);
+  EXPECT_EQ(without.work(Strategy::ranked_row), 0);
+}
+
 // These read the same entries, only faster.
 TEST(OverlapStrategies, EachAccumulatorRunsWhereItSuits) {
   const Graph sparse = random_graph(1, 3000, 12'000, false, Weights::unit);

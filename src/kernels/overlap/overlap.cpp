@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <functional>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -60,6 +61,12 @@ class OverlapWorker final : public Worker {
     intersector_->score_each(pairs, values, [&](Pair pair, auto common) {
       if (formula_.is_count()) return formula_.score(common.size() * formula_.largest_term, pair);
       const std::span<const Node> neighbours = wedges_.source_rows.neighbours(pair.source);
+      // Ranking the row costs more than one sort, so wait for the source's second such pair.
+      if (common.size() > 8 && 16 * common.size() > neighbours.size() &&
+          allows(context_, Strategy::ranked_row) &&
+          std::exchange(last_source_, pair.source) == pair.source) {
+        return sum_by_rank(pair.source, common);
+      }
       neighbours_.clear();
       for (const auto found : common) neighbours_.push_back(neighbours[found.in_source]);
       if (neighbours_.size() > 2) sort_neighbours();
@@ -84,6 +91,27 @@ class OverlapWorker final : public Worker {
   void sort_neighbours() {
     std::ranges::sort(neighbours_, std::greater(),
                       [&](Node neighbour) { return wedges_.neighbour_rows.degree(neighbour); });
+  }
+
+  // Puts each term at its neighbour's rank in the source's row. The zeros between change no bit.
+  double sum_by_rank(Node source, std::span<const Intersector::Common> common) {
+    count_work(context_, Strategy::ranked_row, 1);
+    const std::span<const Node> row = wedges_.source_rows.neighbours(source);
+    if (std::exchange(ranked_source_, source) != source) {
+      neighbours_.assign(row.begin(), row.end());
+      sort_neighbours();
+      ranked_.resize(row.size());
+      for (Node rank = 0; const Node neighbour : neighbours_) {
+        const auto position = std::ranges::lower_bound(row, neighbour) - row.begin();
+        ranked_[position] = {rank++, formula_.term(neighbour)};
+      }
+    }
+    terms_.assign(row.size(), 0);
+    for (const auto found : common) {
+      const auto [rank, term] = ranked_[found.in_source];
+      terms_[rank] = term;
+    }
+    return std::accumulate(terms_.begin(), terms_.end(), 0.0);
   }
 
   SparseRow accumulate(Node source) {
@@ -111,6 +139,10 @@ class OverlapWorker final : public Worker {
   std::optional<Intersector> intersector_;
   std::optional<TopKSearch> search_;
   std::vector<Node> neighbours_;
+  std::optional<Node> last_source_;
+  std::optional<Node> ranked_source_;
+  std::vector<std::pair<Node, double>> ranked_;  // The rank and term of each entry of its row.
+  std::vector<double> terms_;
 };
 
 class OverlapScorer final : public Scorer {
