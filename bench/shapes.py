@@ -68,6 +68,17 @@ def dense(nodes: int = 20_000) -> sparse.csr_array:
     return shuffled(sources, np.where(draw.random(len(near)) < 0.5, near, distant), weighted=True)
 
 
+def ratings(users: int = 20_000, items: int = 3_000) -> sparse.csr_array:
+    """A log-normal number of items for each user, and the r-th item as popular as 1/(r + 4)."""
+    draw = random()
+    sources = np.repeat(
+        np.arange(users), np.clip(draw.lognormal(2.5, 1, users), 1, 800).astype(int)
+    )
+    popularity = 1 / np.arange(5, items + 5)
+    targets = users + draw.choice(items, len(sources), p=popularity / popularity.sum())
+    return symmetric(sources, targets)
+
+
 def grid(side: int = 316) -> sparse.csr_array:
     ids = np.arange(side * side).reshape(side, side)
     sources = np.concatenate([ids[:-1].ravel(), ids[:, :-1].ravel()])

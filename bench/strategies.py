@@ -30,16 +30,16 @@ CASES = [
     ("list_bound", "hubs-100k", "similar measure=resg"),
     ("padded_trees", "email-Enron", "similar measure=resg"),
     ("planned_search", "power-100k", "similar measure=aa"),
-    ("epoch_marks", "power-100k", "predict measure=jaccard top=100"),
+    ("epoch_marks", "power-100k", "similar measure=jaccard"),
     ("shared_lists", "hubs-100k", "similar measure=aa"),
     ("max_score", "eatRS", "predict measure=jaccard top=100"),
-    ("lower_degree_end", "power-100k", "predict measure=jaccard top=100"),
+    ("lower_degree_end", "power-100k", "predict measure=ra top=100"),
     ("list_prefetch", "uniform-100k", "predict measure=aa top=100"),
-    ("dense_rows", "email-Enron", "similar measure=aa"),
-    ("dense_accumulator", "dense-1k", "similar measure=waa"),
+    ("dense_rows", "ratings-23k", "similar measure=aa"),
+    ("dense_accumulator", "dense-5k", "matrix measure=aa format=npy nodes"),
     ("bit_counts", "dense-5k", "predict measure=cn k=10"),
     ("bit_bounds", "dense-5k", "predict measure=aa k=10"),
-    ("ranked_row", "dense-1k", "outliers edges=true"),
+    ("ranked_row", "dense-300", "outliers edges=true"),
     ("dominant_hub", "star-40k", "similar measure=ch2 nodes"),
     ("candidate_mask", "hubs-100k", "similar measure=waa among"),
 ]
@@ -71,7 +71,10 @@ def timed_command(name: str, command: str, *off: str) -> Measured:
 def gain(strategy: str, name: str, command: str) -> list[object]:
     on, off = timed_command(name, command), timed_command(name, command, strategy)
     check(on.timings.get(strategy), f"{strategy} did not run")
-    ours, theirs = (measured.table().iloc[:, -1].to_numpy(np.float64) for measured in (on, off))
+    ours, theirs = (
+        np.load(one.output) if "npy" in command else one.table().iloc[:, -1].to_numpy(np.float64)
+        for one in (on, off)
+    )
     check(np.allclose(ours, theirs, rtol=1e-6, atol=0, equal_nan=True), strategy)
     seconds, without = on.timings["seconds"], off.timings["seconds"]
     return [f"`{strategy}`", name, command, seconds, without, f"{without / seconds:.1f}x"]
