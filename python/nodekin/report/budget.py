@@ -10,6 +10,8 @@ from nodekin.report.study import Study
 # A small graph gets as many splits as fit in this.
 SECONDS_OF_SPLITS = 7
 RUNS = (30, 20, 10, 5)
+# Where even those would take too long.
+FEWEST_RUNS = 3
 # Splits of a large graph differ little, so a few are enough.
 EDGES_IN_ALL_RUNS = 1_000_000
 # The role searches grow a little faster than the graph.
@@ -26,6 +28,8 @@ def limit(study: Study) -> float:
 
 def run_seconds(study: Study, measures: Iterable[str]) -> float:
     """For one split. Raises Error if one of the measures cannot predict links on this graph."""
+    if study.timed:
+        return study.estimate("evaluate links", measures=measures, temporal=True)
     # The engine samples less when it has fewer runs to make.
     fewest = RUNS[-1]
     total = study.estimate("evaluate links", measures=measures, runs=fewest, keep_connected=True)
@@ -36,11 +40,14 @@ def predictors(study: Study) -> list[str]:
     """The defaults of `evaluate links` and some that often beat them, if they fit."""
     graph = study.graph
     names = study.default_measure("evaluate links")
-    names += ["wra"] if graph.weighted and not graph.two_mode else []
+    names += ["wra"] if graph.weighted and not (graph.two_mode or study.signed) else []
+    default = study.default_measure("predict")
     kept = []
     for name in [*names, "katz", "lo"]:
         with study.attempt(f"`{name}`"):
-            if RUNS[-1] * run_seconds(study, [name]) <= limit(study):
+            seconds = run_seconds(study, [name]) * (1 if study.timed else RUNS[-1])
+            # Without the default, the page would not say what `predict` is worth.
+            if seconds <= limit(study) or name == default:
                 kept.append(name)
             else:
                 study.leave_out(f"`{name}`", TOO_SLOW)
@@ -51,7 +58,8 @@ def runs(study: Study, seconds_a_run: float) -> int:
     most = min(
         SECONDS_OF_SPLITS / max(seconds_a_run, 1e-9), EDGES_IN_ALL_RUNS / study.graph.edge_count
     )
-    return next((count for count in RUNS if count <= most), RUNS[-1])
+    fewest = RUNS[-1] if RUNS[-1] * seconds_a_run <= 2 * limit(study) else FEWEST_RUNS
+    return next((count for count in RUNS if count <= most), fewest)
 
 
 def describe(measure: str) -> dict[str, str]:

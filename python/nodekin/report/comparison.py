@@ -1,46 +1,68 @@
-"""Which measure finds hidden links best, and which others the splits cannot tell from it."""
+"""How often each measure's list was right in a test, and whose list the page should show."""
 
+import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any
 
 from nodekin.evaluations import Evaluation
 from nodekin.report.study import Study
 
 # These only mark a level, and cannot list links.
 MARKS = ("chance", "reverse_arc", "recent_activity")
-TOP = "precision@100"
-# What the measures are ranked by, and what settles a tie.
-ORDER = (TOP, "ndcg@20", "recall@20", "auc")
-P_OF_RIVALS = 0.05
-
-
-class Margin(NamedTuple):
-    """Of one measure over another, split by split."""
-
-    difference: float
-    wins: int
-    losses: int
-    p: float
+PAIRS = 100
+TOP = f"precision@{PAIRS}"
+RECALL = "recall@20"
+# What settles a tie in the metric that ranks.
+ORDER = (TOP, "ndcg@20", RECALL, "auc")
+LEVEL = 0.05
+# The least that `evaluate links` ranks by, where it samples the nodes.
+FEWEST_SAMPLED_PAIRS = 50
+FEWEST_SAMPLED_LISTS = 250
 
 
 @dataclass
 class Comparison:
     evaluation: Evaluation
     runs: int
-    ranked: list[str]
-    """By the top of the list, with the baselines."""
-    best: str
-    margins: dict[str, Margin]
-    """Of the best one's precision over each other's."""
-    auc_margins: dict[str, Margin]
-    latest: dict[str, float]
-    """If the edges have times, each measure's precision on the latest, the highest first."""
-    metrics: dict[str, dict[str, tuple[float, float]]]
-    """For each metric and measure, the mean and the standard deviation."""
+    temporal: bool
+    """Whether the one split hid the latest links. Otherwise the splits are random."""
+    hidden: int
+    """How many links a split asks for."""
+    default: str
+    """The measure of `predict`, which need not be among those compared."""
+
+    @cached_property
+    def metric(self) -> str:
+        """The precision or, if too few sampled pairs stand behind that, the NDCG."""
+        return self.evaluation.first_metric
+
+    @cached_property
+    def means(self) -> dict[str, dict[str, float]]:
+        """By metric, and then by measure."""
+        return {name: self.evaluation.means(name) for name in set(self.evaluation["metric"])}
+
+    @cached_property
+    def ranked(self) -> list[str]:
+        """The best first, with the baselines."""
+        order = [self.means[metric] for metric in (self.metric, *ORDER)]
+        return sorted(order[0], key=lambda name: [-means[name] for means in order])
+
+    @cached_property
+    def chosen(self) -> str:
+        """The default, unless another clearly beats it: the first of many owes part to luck."""
+        best = next(name for name in self.ranked if name not in MARKS)
+        stays = self.default in self.ranked and not self.beats(best, self.default)
+        return self.default if stays else best
 
     @property
     def rivals(self) -> list[str]:
-        return [name for name in self.ranked if name not in (self.best, *MARKS)]
+        return [name for name in self.ranked if name not in (self.chosen, *MARKS)]
+
+    @property
+    def listed(self) -> int:
+        """The length of the list whose precision is measured."""
+        return min(PAIRS, self.hidden)
 
     @property
     def sampled(self) -> bool:
@@ -51,36 +73,57 @@ class Comparison:
     def sampled_lists(self) -> bool:
         return "sources=all" not in self.evaluation["protocol"][0]
 
-    def mean(self, metric: str, measure: str) -> float:
-        return self.metrics[metric][measure][0]
+    def beats(self, measure: str, rival: str, metric: str = "", level: float = LEVEL) -> bool:
+        """Whether by more than luck. The default metric is the one that ranks."""
+        metric = metric or self.metric
+        means = self.means[metric]
+        return means[measure] > means[rival] and self.p_value(measure, rival, metric) < level
+
+    def p_value(self, measure: str, rival: str, metric: str) -> float:
+        if not self.temporal:
+            return float(self._paired[metric, measure, rival]["p"])
+        # One split has no spread, so this is a z-test of two shares. No mean of values from 0 to 1
+        # varies more than a share does, so it errs towards doubt for the other metrics.
+        ours, theirs = (self.means[metric][name] for name in (measure, rival))
+        variance = (ours * (1 - ours) + theirs * (1 - theirs)) / self._cases(metric)
+        if variance == 0:
+            return float(ours == theirs)
+        return math.erfc(abs(ours - theirs) / math.sqrt(2 * variance))
+
+    def wins(self, measure: str, rival: str) -> int:
+        """In how many splits it did better."""
+        return int(self._paired[self.metric, measure, rival]["wins"])
+
+    def _cases(self, metric: str) -> int:
+        """About how many independent cases stand behind a metric of the one split."""
+        if not self.sampled_lists:
+            return self.listed if metric == TOP else self.hidden
+        return min(self.hidden, FEWEST_SAMPLED_PAIRS if metric == TOP else FEWEST_SAMPLED_LISTS)
+
+    @cached_property
+    def _paired(self) -> dict[tuple[str, str, str], dict[str, Any]]:
+        return {
+            (metric, measure, rival): {"wins": wins, "p": p}
+            for _, metric, measure, rival, _, wins, _, p in self.evaluation.differences or ()
+        }
+
+
+def splitting(*, temporal: bool, runs: int) -> dict[str, Any]:
+    # No bridge is hidden, so that some path always joins the ends of a hidden edge.
+    return {"temporal": True} if temporal else {"runs": runs, "keep_connected": True}
+
+
+def hidden_links(study: Study, *, temporal: bool) -> int:
+    """Without those that have a new node, which no measure can predict."""
+    splits = study.graph.link_splits(**splitting(temporal=temporal, runs=1), **study.running)
+    return len(next(splits).positives)
 
 
 def compare(study: Study, measures: list[str], runs: int) -> Comparison:
-    # No bridge is hidden, so that some path always joins the ends of a hidden edge.
-    evaluation = study.graph.evaluate_links(
-        measures, runs=runs, keep_connected=True, **study.running
+    """On the latest links if the study uses times, and otherwise on `runs` random splits."""
+    evaluation = study.without_shown().evaluate_links(
+        measures, **splitting(temporal=study.timed, runs=runs), **study.running
     )
-    metrics: dict[str, dict[str, tuple[float, float]]] = {}
-    for _, measure, metric, mean, deviation, *_ in evaluation:
-        metrics.setdefault(metric, {})[measure] = mean, deviation
-    ranked = sorted(metrics[TOP], key=lambda name: [-metrics[one][name][0] for one in ORDER])
-    best = next(name for name in ranked if name not in MARKS)
-    latest = on_latest(study, measures) if study.timed else {}
-    margins, auc_margins = (margins_of(best, metric, evaluation) for metric in (TOP, "auc"))
-    return Comparison(evaluation, runs, ranked, best, margins, auc_margins, latest, metrics)
-
-
-def margins_of(measure: str, metric: str, evaluation: Evaluation) -> dict[str, Margin]:
-    return {
-        rival: Margin(*margin)
-        for _, judged, leader, rival, *margin in evaluation.differences or ()
-        if (judged, leader) == (metric, measure)
-    }
-
-
-def on_latest(study: Study, measures: list[str]) -> dict[str, float]:
-    """Future links are harder to find than random ones, and may favour another measure."""
-    with study.attempt("the test on the latest links"):
-        means = study.graph.evaluate_links(measures, temporal=True, **study.running).means(TOP)
-        return dict(sorted(means.items(), key=lambda item: -item[1]))
-    return {}
+    hidden = hidden_links(study, temporal=study.timed)
+    default = study.default_measure("predict")
+    return Comparison(evaluation, 1 if study.timed else runs, study.timed, hidden, default)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from nodekin.report import budget
+from nodekin.report.missing import value_of
 from nodekin.report.study import Study
 from nodekin.table import Table, shown
 
@@ -29,7 +30,8 @@ class Directory:
     listings: list[Listing]
     data: dict[str, Any]
     """`names` starts with the nodes that can be looked up. Each of those has an entry in `degrees`
-    and, for each listing, a row in `lists` of places in `names`, each followed by its score."""
+    and, for each listing, a row in `lists` of places in `names`, each followed by its score.
+    `chances` says of each listing whether those are probabilities."""
 
     def __len__(self) -> int:
         return len(self.data["degrees"])
@@ -37,16 +39,16 @@ class Directory:
 
 def make(study: Study, listings: list[Listing], mentioned: Iterable[int]) -> Directory:
     """The nodes that the page mentions come first, and then those of highest degree."""
-    graph = study.graph
-    count = min(MOST_NODES, *(budget.sources(study, one.measure, one.query) for one in listings))
+    asked = [(study.unsigned if one.query == "similar" else study, one) for one in listings]
+    count = min(MOST_NODES, *(budget.sources(of, one.measure, one.query) for of, one in asked))
     nodes = list(dict.fromkeys([*mentioned, *study.by_degree[:count].tolist()]))[:count]
     k = 10 if count <= MOST_WITH_TEN else 5
     among = study.nodes(study.by_degree) if len(study.by_degree) < len(graph) else None
     tables = [
-        getattr(graph, one.query)(
-            one.measure, k=k, nodes=study.nodes(nodes), among=among, **study.running
+        getattr(of.graph, one.query)(
+            one.measure, k=k, nodes=study.nodes(nodes), among=among, show=study.show, **study.running
         )
-        for one in listings
+        for of, one in asked
     ]
     why = budget.TOO_SLOW if count < MOST_NODES else "they would make the page too large"
     data = pack(study, nodes, tables)
@@ -65,9 +67,11 @@ def pack(study: Study, nodes: list[int], tables: list[Table]) -> dict[str, Any]:
     for table in tables:
         rows: list[list[float]] = [[] for _ in nodes]
         kept = np.isin(table.positions("source"), nodes)
-        columns = table.positions("source"), table.positions("target"), table["score"]
+        columns = table.positions("source"), table.positions("target"), table[value_of(table)]
         for source, target, score in zip(*(one[kept].tolist() for one in columns), strict=True):
             rows[places[source]] += places.setdefault(target, len(places)), float(f"{score:.4g}")
         lists.append(rows)
     names = [*map(shown, study.names(places))]
-    return {"names": names, "degrees": study.degrees[nodes].tolist(), "lists": lists}
+    chances = [value_of(table) == "probability" for table in tables]
+    degrees = study.degrees[nodes].tolist()
+    return {"names": names, "degrees": degrees, "lists": lists, "chances": chances}

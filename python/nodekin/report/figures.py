@@ -13,9 +13,10 @@ from matplotlib.figure import Figure
 
 from nodekin import plot
 from nodekin.plot.similarity import MOST_NAMED
-from nodekin.report.comparison import TOP, Comparison
+from nodekin.report.comparison import Comparison
 from nodekin.report.findings import Findings
 from nodekin.report.roles import Roles
+from nodekin.report.study import ROWS_SHOWN, rows_of
 
 INK = "#1d252c"
 STYLE = {
@@ -54,10 +55,10 @@ def each(found: Findings) -> Iterator[tuple[str, Figure]]:
         nodes = graph._ids.keys()
         groups = {
             nodes[node]: f"role {role.number}"
-            for role in (found.kinds.typical if found.kinds else [])
+            for role in (found.kinds.roles if found.kinds else [])
             for node in role.members.tolist()
         }
-        links = found.likeliest.table if found.likeliest else None
+        links = rows_of(found.likeliest.table, slice(ROWS_SHOWN)) if found.likeliest else None
         ax = axes(8.4, 5.4 if len(graph) > 15 else 3)
         yield "drawing", plot.drawing(graph, links, groups=groups, ax=ax)
 
@@ -65,9 +66,9 @@ def each(found: Findings) -> Iterator[tuple[str, Figure]]:
 def of_comparison(comparison: Comparison) -> Iterator[tuple[str, Figure]]:
     evaluation = comparison.evaluation
     height = max(3.1, 0.6 + 0.22 * len(comparison.ranked))
-    yield "precision", plot.measures(evaluation, TOP, ax=axes(4.2, height))
+    yield "precision", plot.measures(evaluation, comparison.metric, ax=axes(4.2, height))
     traced = set(evaluation.curves["measure"])
-    leaders = [comparison.best, *comparison.rivals]
+    leaders = [comparison.chosen, *comparison.rivals]
     names = [name for name in leaders if name in traced][:MOST_CURVES]
     if names:
         names += [name for name in ("pa", "chance") if name in traced and name not in names]
@@ -82,7 +83,7 @@ def heat_map(roles: Roles) -> Figure:
     for end in ends[:-1]:
         ax.axhline(end, color="white", linewidth=1)
         ax.axvline(end, color="white", linewidth=1)
-    numbers = np.array([str(role.number) for role in roles.typical])
+    numbers = np.array([str(role.number) for role in roles.roles])
     top = ax.secondary_xaxis("top")
     top.set_xticks((ends - counts / 2)[counts > 0], numbers[counts > 0], weight="bold")
     top.tick_params(length=0)

@@ -12,12 +12,12 @@ from nodekin import _core
 from nodekin.plot.evaluations import title_of
 from nodekin.plot.network import has_arrows
 from nodekin.plot.style import COLOURS
-from nodekin.report import figures, reasons, wording
+from nodekin.report import downloads, figures, verdict, wording
 from nodekin.report.findings import Findings
 from nodekin.report.study import STEPS
 from nodekin.table import shown
 
-COLUMNS = ("precision@100", "ndcg@20", "auc", "degree_corrected_auc", "average_precision")
+COLUMNS = ("precision@100", "ndcg@20", "recall@20", "auc", "degree_corrected_auc", "average_precision")
 
 
 def render(found: Findings, command: str) -> bytes:
@@ -29,7 +29,7 @@ def render(found: Findings, command: str) -> bytes:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(name=wording.name, code=wording.code)
+    environment.filters.update(name=wording.name, code=wording.code, number=wording.number)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     script = (files("nodekin.report") / "templates/lookup.js").read_text(encoding="utf-8")
     graph = found.study.as_read
@@ -37,10 +37,11 @@ def render(found: Findings, command: str) -> bytes:
         found=found,
         graph=graph,
         title="Standard input" if graph.name == "-" else PurePath(graph.name).name or "Graph",
-        verdict=wording.verdict(found),
+        verdict=verdict.of(found),
         figures=figures.draw(found),
         words=wording,
-        reasons=reasons,
+        downloads=downloads.of(found),
+        sides=[graph._ids.side_name(side) for side in (0, 1)] if graph.two_mode else [],
         shown=shown,
         has_arrows=has_arrows,
         metrics={column: title_of(column) for column in COLUMNS},

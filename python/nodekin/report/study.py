@@ -1,10 +1,13 @@
 """What the parts of one report share: the graph, its nodes by position, and what was left out."""
 
+import copy
 import logging
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
@@ -18,6 +21,8 @@ from nodekin.running import LOG, Run
 from nodekin.table import NodeColumn, Table
 
 STEPS = logging.getLogger("nodekin.report")
+# Of a list on the page. Its download has more.
+ROWS_SHOWN = 10
 
 
 class Study:
@@ -33,9 +38,9 @@ class Study:
         parts = graph._graph.parts()
         self.as_read = graph
         self.signed = bool(parts["negative_weights"])
-        self.graph = without_weights(graph) if self.signed else graph
-        """No measure reads negative weights, and the best ones can do without any."""
+        self.graph = graph
         self.timed = len(parts["event_times"]) > 0
+        """Whether the page is about the next links, and not about missing ones."""
         self.running = running
         self._in_keywords = in_keywords
         self.run = Run(running)
@@ -46,6 +51,8 @@ class Study:
             names = self.run(graph._engine.resolve, request).get("show")
             attributes = graph._graph.attributes()
             self._shown = {name: attributes[name] for name in names}
+        self.show = list(self._shown) or None
+        """For every query of `auto`, which then neither reads these attributes nor fits again."""
         self.left_out: dict[str, list[str]] = {}
         """For each reason, what the page lacks because of it."""
         self._offsets, self._targets = parts["offsets"].astype(np.int64), parts["targets"]
@@ -57,6 +64,31 @@ class Study:
         """The nodes that have an edge, hubs first."""
         self.shuffled: Positions = np.random.default_rng(self.run.seed).permutation(linked)
         """The same nodes, so that the first so many are a random sample."""
+
+    @cached_property
+    def unsigned(self) -> Self:
+        """For the role measures, which refuse negative weights: the same study without any."""
+        if not self.signed:
+            return self
+        other = copy.copy(self)
+        none = np.empty(0)
+        other.graph = changed(
+            self.graph, weights=none, event_weights=none, negative_weights=0, unweighted=True
+        )
+        return other
+
+    def ignore_times(self) -> None:
+        ends = dict.fromkeys(("event_sources", "event_targets"), np.empty(0, np.uint32))
+        self.graph = changed(self.graph, **ends, event_weights=np.empty(0), event_times=np.empty(0))
+        self.timed = False
+
+    def without_shown(self) -> Graph:
+        """The graph as `auto` sees it in a query that has `show`."""
+        whole = self.graph._graph
+        if not self._shown:
+            return self.graph
+        kept = [one for one in whole.attributes().items() if one[0] not in self._shown]
+        return self.graph._with_edges(whole.with_attributes(kept))
 
     def nodes(self, positions: Iterable[int]) -> NodeColumn:
         """For a query's `nodes` or `among`."""
@@ -74,7 +106,7 @@ class Study:
     def explain(self, source: int, target: int, measure: str) -> Table:
         """The columns step, item and value. An item that is a node is named as on the page."""
         graph, ends = self.graph, (self.nodes([source]), self.nodes([target]))
-        table = graph.explain(*ends, measure, show=list(self._shown) or None, **self.running)
+        table = graph.explain(*ends, measure, show=self.show, **self.running)
         items = table["item"].tolist()
         if graph._ids.shared:
             kinds = {word: graph._ids.side_name(side) for side, word in enumerate(SIDES)}
@@ -118,11 +150,16 @@ def with_details(name: str, *values: str | float) -> str:
     return f"{name} ({details})" if (details := ", ".join(filter(None, texts))) else name
 
 
-def without_weights(graph: Graph) -> Graph:
-    """As `--unweighted` would have read it."""
-    none = np.empty(0)
-    changes = {"weights": none, "event_weights": none, "negative_weights": 0, "unweighted": True}
-    return graph._with_edges(_core.Graph.from_parts(graph._graph.parts() | changes))
+def rows_of(table: Table, rows: Array | slice) -> Table:
+    cells = {
+        name: replace(one, positions=one.positions[rows]) if isinstance(one, NodeColumn) else one[rows]
+        for name, one in table._cells.items()
+    }
+    return Table(cells)
+
+
+def changed(graph: Graph, **parts: Any) -> Graph:
+    return graph._with_edges(_core.Graph.from_parts(graph._graph.parts() | parts))
 
 
 @contextmanager
