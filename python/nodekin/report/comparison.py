@@ -37,6 +37,10 @@ class Comparison:
         """The precision or, if too few sampled pairs stand behind that, the NDCG."""
         return self.evaluation.first_metric
 
+    @property
+    def by_precision(self) -> bool:
+        return self.metric == TOP
+
     @cached_property
     def means(self) -> dict[str, dict[str, float]]:
         """By metric, and then by measure."""

@@ -43,10 +43,15 @@ def make(study: Study, listings: list[Listing], mentioned: Iterable[int]) -> Dir
     count = min(MOST_NODES, *(budget.sources(of, one.measure, one.query) for of, one in asked))
     nodes = list(dict.fromkeys([*mentioned, *study.by_degree[:count].tolist()]))[:count]
     k = 10 if count <= MOST_WITH_TEN else 5
-    among = study.nodes(study.by_degree) if len(study.by_degree) < len(graph) else None
+    among = study.nodes(study.by_degree) if len(study.by_degree) < len(study.graph) else None
     tables = [
         getattr(of.graph, one.query)(
-            one.measure, k=k, nodes=study.nodes(nodes), among=among, show=study.show, **study.running
+            one.measure,
+            k=k,
+            nodes=study.nodes(nodes),
+            among=among,
+            show=study.show,
+            **study.running,
         )
         for of, one in asked
     ]

@@ -1,4 +1,4 @@
-"""The page's tables as CSV files inside it. The engine writes them, and so guards against formulas."""
+"""The page's tables as CSV files inside it, from the engine's writer and its formula guard."""
 
 import base64
 from dataclasses import dataclass

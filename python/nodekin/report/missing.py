@@ -51,7 +51,8 @@ class Missing:
 
     @property
     def notes(self) -> list[Note]:
-        return [note for note in self.table.notes if note.code not in NOTES_DROPPED]
+        notes = self.table.notes
+        return [one for one in notes if one.code not in NOTES_DROPPED and "side" not in one.options]
 
 
 def value_of(table: Table) -> str:
@@ -87,7 +88,7 @@ def find(study: Study, measure: str) -> Missing:
             own = study.explain(source, target, measure)
             # The first sentences tell of the reverse arc and the paths, as the page does with
             # fuller names.
-            told = link.returned + bool(link.via)
+            told = link.returned + ("through" in own["step"])
             link = replace(link, because=tuple(own["item"][own["step"] == "because"][told:]))
         links.append(link)
     return Missing(measure, table, links)
@@ -97,7 +98,9 @@ def evidence(study: Study, source: int, target: int) -> Link:
     # Nodes of different sides have no common neighbour.
     paths = None if study.graph.two_mode else study.explain(source, target, "ra:direction=any")
     common = 0 if paths is None else int(paths["value"][paths["step"] == "count"].sum())
-    if paths is None or not common:
+    returned = study.graph.directed and study.has_arc(target, source)
+    # Walks that use the reverse arc would only tell of it again.
+    if paths is None or not (common or returned):
         # The parts are neighbours of the second node.
         paths = study.explain(target, source, "l3:direction=any")
     parts = [row for row in paths if row[0] == "part"][:SINGLE_ROWS]
@@ -105,7 +108,7 @@ def evidence(study: Study, source: int, target: int) -> Link:
         study.name(source),
         study.name(target),
         (int(study.degrees[source]), int(study.degrees[target])),
-        study.graph.directed and study.has_arc(target, source),
+        returned,
         common,
         [item for _, item, value in parts if value > 0][:NAMED],
     )

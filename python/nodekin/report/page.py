@@ -17,7 +17,14 @@ from nodekin.report.findings import Findings
 from nodekin.report.study import STEPS
 from nodekin.table import shown
 
-COLUMNS = ("precision@100", "ndcg@20", "recall@20", "auc", "degree_corrected_auc", "average_precision")
+COLUMNS = (
+    "precision@100",
+    "ndcg@20",
+    "recall@20",
+    "auc",
+    "degree_corrected_auc",
+    "average_precision",
+)
 
 
 def render(found: Findings, command: str) -> bytes:
@@ -42,9 +49,10 @@ def render(found: Findings, command: str) -> bytes:
         words=wording,
         downloads=downloads.of(found),
         sides=[graph._ids.side_name(side) for side in (0, 1)] if graph.two_mode else [],
+        sides_in_names=graph._ids.shared,
         shown=shown,
         has_arrows=has_arrows,
-        metrics={column: title_of(column) for column in COLUMNS},
+        metrics={one: title_of(one) for one in COLUMNS if found.links and one in found.links.means},
         colours=COLOURS,
         command=shown(command),
         version=_core.version(),

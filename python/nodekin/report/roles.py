@@ -43,7 +43,9 @@ def find(study: Study) -> Roles:
     table = rows_of(nodes, order[nodes["role"][order] > 0])
     roles = [
         Role(number, table.positions("node")[table["role"] == number], description)
-        for number, description in zip(summary["role"].tolist(), summary["description"], strict=True)
+        for number, description in zip(
+            summary["role"].tolist(), summary["description"], strict=True
+        )
         if number
     ]
     drawn = [one.members[np.isin(one.members, study.shuffled[:MOST_IN_HEAT_MAP])] for one in roles]

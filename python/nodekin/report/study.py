@@ -152,7 +152,9 @@ def with_details(name: str, *values: str | float) -> str:
 
 def rows_of(table: Table, rows: Array | slice) -> Table:
     cells = {
-        name: replace(one, positions=one.positions[rows]) if isinstance(one, NodeColumn) else one[rows]
+        name: replace(one, positions=one.positions[rows])
+        if isinstance(one, NodeColumn)
+        else one[rows]
         for name, one in table._cells.items()
     }
     return Table(cells)

@@ -27,21 +27,27 @@ def of(found: Findings) -> Verdict:
     test = found.links
     if test is None:
         return Verdict("No measure can be tested on this graph.", [found.untested])
-    shares = test.means[TOP if test.metric == TOP else RECALL]
+    shares = test.means[TOP if test.by_precision else RECALL]
     named = {test.chosen, *test.rivals[:1], *BASELINES}
-    bars = {one: shares[one] for one in sorted(test.ranked, key=lambda one: -shares[one]) if one in named}
-    result = by_pairs(test) if test.metric == TOP else by_nodes(found, test)
-    sentences = [method(test)]
-    if found.study.graph.two_mode and test.metric == TOP:
-        sentences.append(by_nodes(found, test))
+    bars = {
+        one: shares[one]
+        for one in sorted(test.ranked, key=lambda one: -shares[one])
+        if one in named
+    }
+    result = by_pairs(test) if test.by_precision else by_nodes(found, test)
+    each = [by_nodes(found, test)] if found.study.graph.two_mode and test.by_precision else []
     if headline := doubt(found, test):
-        return Verdict(headline, [*sentences[:1], result, *sentences[1:], *warnings(test)], bars)
-    return Verdict(result, [*sentences, *rivalry(test), *warnings(test)], bars, trusted=True)
+        return Verdict(headline, [method(test), result, *each, *warnings(test)], bars)
+    return Verdict(
+        result, [method(test), *rivalry(test), *each, *warnings(test)], bars, trusted=True
+    )
 
 
 def by_pairs(test: Comparison) -> str:
     ours, guessed = (percent(test.means[TOP][one]) for one in (test.chosen, "chance"))
-    return Markup("In a test, {}{} of the top {} were right. Guessing gets {}.").format(
+    return Markup(
+        "In a test, {}{} of the top {} were right. <span>Guessing gets {}.</span>"
+    ).format(
         "about " * (test.sampled_lists and ours[0].isdigit()),
         ours,
         counted(test.listed, "pair"),
@@ -53,7 +59,9 @@ def by_nodes(found: Findings, test: Comparison) -> str:
     graph = found.study.graph
     side = graph._ids.side_name(0) if graph.two_mode and not graph.directed else "left"
     ours, guessed = (percent(test.means[RECALL][one]) for one in (test.chosen, "chance"))
-    return Markup("Each {}’s own top 20 held {} of its {} links. Guessing gets {}.").format(
+    return Markup(
+        "For each {}, the top 20 held {} of its {} links. <span>Guessing gets {}.</span>"
+    ).format(
         "node" if side == "left" else name(side),
         ours,
         "next" if test.temporal else "hidden",
@@ -63,7 +71,10 @@ def by_nodes(found: Findings, test: Comparison) -> str:
 
 def method(test: Comparison) -> str:
     if test.temporal:
-        text = "The test hid the latest tenth of the links, and {0} had to foresee the {1:,} that join nodes known before."
+        text = (
+            "The test hid the latest tenth of the links, and {0} had to foresee the {1:,} that "
+            "join nodes known before."
+        )
     else:
         text = "The test hid {1:,} of the links at random, in {2}, and {0} had to find them again."
     return Markup(text).format(code(test.chosen), test.hidden, counted(test.runs, "split"))
@@ -91,11 +102,10 @@ def rivalry(test: Comparison) -> list[str]:
         return []
     close = [rival for rival in test.rivals if not test.beats(test.chosen, rival)]
     if not close:
-        others = counted(len(test.rivals), "other measure")
-        return [f"It beat the {others} by more than luck would."]
+        return ["It beat every other measure by more than luck would."]
     text = Markup("The test cannot tell it apart from {}.").format(listed(map(code, close)))
     if test.ranked.index(close[0]) < test.ranked.index(test.chosen):
-        return [text, "No measure is clearly better, so the list is the default’s."]
+        return [text, "No measure is clearly better, so the list is that of the default."]
     return [text]
 
 
@@ -104,11 +114,15 @@ def warnings(test: Comparison) -> list[str]:
     sentences: list[str] = []
     first = test.ranked[0]
     if first in MARKS and first != "chance" and test.beats(first, test.chosen):
-        text = Markup("<strong>The simple rule “{}” makes a better list than the one below.</strong>")
+        text = Markup(
+            "<strong>The simple rule “{}” makes a better list than the one below.</strong>"
+        )
         sentences.append(text.format(BASELINES[first].lower()))
     auc = test.means["auc"]
     leader = max([test.chosen, *test.rivals], key=lambda one: auc[one])
     if test.beats(leader, test.chosen, "auc"):
-        text = Markup("Over all pairs, and not only the first, {} ranks better (AUC {:.3f} against {:.3f}).")
+        text = Markup(
+            "Over all pairs, and not only the first, {} ranks better (AUC {:.3f} against {:.3f})."
+        )
         sentences.append(text.format(code(leader), auc[leader], auc[test.chosen]))
     return sentences

@@ -56,7 +56,7 @@ def number(value: float) -> str:
 
 
 def score(value: float) -> str:
-    return number(value) if abs(value) >= 100 else f"{value:#.3g}".replace("-", "−", value < 0)
+    return number(value) if abs(value) >= 100 else f"{value:#.3g}".replace("-", "−", int(value < 0))
 
 
 def percent(share: float) -> str:
