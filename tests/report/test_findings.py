@@ -1,5 +1,6 @@
 """What a report says of ordinary and awkward graphs, and what it leaves out of large ones."""
 
+import base64
 import html
 import json
 import re
@@ -15,16 +16,23 @@ from nodekin.report import (
     budget,
     comparison,
     directory,
+    downloads,
     figures,
     findings,
     missing,
     papers,
-    reasons,
+    verdict,
     wording,
 )
 from nodekin.report.study import Study
 
 pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture(autouse=True)
+def few_figures(monkeypatch):
+    monkeypatch.setattr(papers, "SCATTERED", ["cn"])
+    monkeypatch.setattr(papers, "SWEPT", [])
 
 
 def gather(network, measures=("ra",), runs=5, **reading):
@@ -34,6 +42,11 @@ def gather(network, measures=("ra",), runs=5, **reading):
 
 def plain(markup):
     return " ".join(html.unescape(re.sub("<.*?>", "", markup, flags=re.DOTALL)).split())
+
+
+def said(found):
+    judged = verdict.of(found)
+    return plain(" ".join([judged.headline, *judged.sentences]))
 
 
 def left_out(found):
@@ -65,7 +78,11 @@ def pieces():
                 "Role 1 Members typically have 1 neighbour, fewer than in role 2.",
             ],
         ),
-        (nx.complete_graph(5), {}, ["no link can be missing", "no other role", "None stands"]),
+        (
+            nx.complete_graph(5),
+            {},
+            ["no link can be missing", "no other role", "none is unexpected"],
+        ),
         (
             nx.DiGraph([(1, 2), (2, 1), (2, 3)]),
             {},
@@ -73,29 +90,57 @@ def pieces():
         ),
         (nx.gnm_random_graph(60, 200, seed=1), {}, ["No measure clearly beats", "as guesses"]),
         (nx.davis_southern_women_graph(), {"two_mode": True}, ["left side", "right side"]),
-        (signed(), {}, ["ignore the weights", "1 negative weight", "look alike by profile"]),
+        (signed(), {}, ["roles ignore the weights", "1 negative weight", "look alike by profile"]),
         (pieces(), {}, ["no role, which leaves out 2", "Components4"]),
     ],
 )
-def test_awkward_graphs_get_an_honest_page(network, reading, sayings, tmp_path, monkeypatch):
-    monkeypatch.setattr(papers, "SCATTERED", ["cn"])
-    monkeypatch.setattr(papers, "SWEPT", [])
+def test_awkward_graphs_get_an_honest_page(network, reading, sayings, tmp_path):
     report.write(nodekin.Graph(network, **reading), tmp_path / "page.html", runs=5)
     text = plain((tmp_path / "page.html").read_text())
     assert [saying for saying in sayings if saying not in text] == []
     assert not re.search(r"\b(nan|inf)\b", text)
 
 
-def test_is_only_as_sure_as_the_splits_allow():
-    def said(*measures, runs=10):
-        verdict = wording.verdict(gather(nx.les_miserables_graph(), measures, runs))
-        return verdict.trusted, plain(" ".join([verdict.headline, *verdict.sentences]))
+def test_leads_with_the_hit_rate_and_is_only_as_sure_as_the_splits_allow():
+    graph = nodekin.Graph(nx.les_miserables_graph())
+    means = graph.evaluate_links("ra", runs=10, keep_connected=True).means("precision@100")
+    found = gather(graph, ["ra", "lhn"], 10)
+    assert verdict.of(found).trusted
+    assert said(found).startswith(
+        f"In a test, {means['ra']:.0%} of the top 26 pairs were right. "
+        f"Guessing gets {means['chance']:.0%}."
+    )
+    assert "beat every other measure" in said(found)
+    assert "cannot tell it apart" in said(gather(graph, ["ra", "wra"], 10))
+    assert not verdict.of(gather(graph, runs=1)).trusted
 
-    trusted, text = said("ra", "lhn")
-    assert trusted
-    assert re.match("ra predicts links best.* in 10 of 10 splits.*unlikely to be luck", text)
-    assert re.match(r"\S+ is among the best.*cannot tell it apart", said("ra", "wra")[1])
-    assert said("ra", runs=1)[0] is False
+
+@pytest.mark.parametrize(
+    ("share", "text"),
+    [(0, "0%"), (0.00004, "0.004%"), (0.0094, "0.9%"), (0.0096, "1%"), (0.999, "over 99%")],
+)
+def test_a_small_share_keeps_a_digit(share, text):
+    assert wording.percent(share) == text
+
+
+def test_the_default_is_listed_unless_clearly_beaten():
+    evaluation = nodekin.Graph(nx.les_miserables_graph()).evaluate_links("ra,wra,lhn", runs=10)
+    first, second, last = (
+        one for one in evaluation.overview()["measure"] if one not in ("pa", "chance")
+    )
+    assert comparison.Comparison(evaluation, 10, False, 26, second).chosen == second
+    assert comparison.Comparison(evaluation, 10, False, 26, last).chosen == first
+
+
+def test_a_thin_sample_is_judged_by_each_nodes_list():
+    graph = nodekin.generate.powerlaw(1500)
+    evaluation = graph.evaluate_links("ra,lhn", runs=3, sources=30, keep_connected=True)
+    found = findings.Findings(Study(graph, {}), graph.info())
+    found.links = comparison.Comparison(evaluation, 3, False, 100, "auto")
+    assert found.links.ranked == evaluation.overview()["measure"].tolist()
+    recall = wording.percent(evaluation.means("recall@20")[found.links.chosen])
+    assert f"For each node, the top 20 held {recall} of its hidden links" in said(found)
+    assert "pairs were right" not in said(found)
 
 
 def test_the_p_values_are_scipys():
@@ -107,64 +152,90 @@ def test_the_p_values_are_scipys():
     ]
     for runs in (2, 3, 6, 7):
         held = comparison.compare(Study(graph, {}), names, runs)
-        assert len(held.margins) == 5
-        for rival, margin in held.margins.items():
+        assert len(held.ranked) == 6
+        for rival in held.ranked[1:]:
             plain_t = stats.ttest_rel(
-                values[held.best].iloc[:runs], values[rival].iloc[:runs]
+                values[held.chosen].iloc[:runs], values[rival].iloc[:runs]
             ).statistic
             expected = 2 * stats.t.sf(plain_t / np.sqrt(1 + runs / 9), runs - 1)
-            assert margin.p == pytest.approx(expected, rel=1e-6, abs=1e-12)
+            assert held.p_value(held.chosen, rival, held.metric) == pytest.approx(
+                expected, rel=1e-6, abs=1e-12
+            )
 
 
 def test_the_links_come_from_the_measure_whose_list_starts_best():
     found = gather(nx.les_miserables_graph(), ["ppr", "lrw"], runs=30)
-    assert (found.links.best, found.likeliest.measure) == ("lrw", "lrw")
-    assert "only the first, ppr ranks better" in plain(" ".join(wording.verdict(found).sentences))
+    assert (found.links.chosen, found.likeliest.measure) == ("lrw", "lrw")
+    assert "only the first, ppr ranks better" in said(found)
 
 
 def test_says_when_returning_arcs_beats_every_measure():
     network = nx.powerlaw_cluster_graph(200, 3, 0.5, seed=1).to_directed()
-    said = plain(" ".join(wording.verdict(gather(network)).sentences))
-    assert "Guessing that every arc is returned makes a better list" in said
+    assert "“the reverse arc exists” makes a better list" in said(gather(network))
 
 
-@pytest.mark.parametrize("step", [1, 0])
-def test_times_add_a_test_on_the_latest_links(tmp_path, step):
-    edges = enumerate(nx.powerlaw_cluster_graph(80, 3, 0.8, seed=1).edges)
-    rows = "".join(
-        f"{x},{y},{(-1) ** place},{step * (place * 37 % 101)}\n" for place, (x, y) in edges
+def timed(tmp_path, step=1):
+    edges = enumerate(nx.powerlaw_cluster_graph(120, 3, 0.8, seed=1).edges)
+    rows = "".join(f"{x},{y},{step * (place * 37 % 101)}\n" for place, (x, y) in edges)
+    (tmp_path / "timed.csv").write_text(f"source,target,time\n{rows}")
+    return nodekin.read(tmp_path / "timed.csv")
+
+
+def test_a_timed_graph_is_tested_on_its_latest_links(tmp_path):
+    graph = timed(tmp_path)
+    found = gather(graph, ["auto"], runs=0)
+    expected = graph.evaluate_links("auto", temporal=True).means("precision@100")
+    assert found.links.means["precision@100"] == expected
+    assert f"{wording.percent(expected['auto'])} of the top {found.links.hidden} pairs" in said(
+        found
     )
-    (tmp_path / "timed.csv").write_text(f"source,target,weight,time\n{rows}")
-    graph, bare = (nodekin.read(tmp_path / "timed.csv", unweighted=flag) for flag in (False, True))
-    found = gather(graph, ["auto"])
-    said = plain(" ".join(wording.verdict(found).sentences))
-    if step:
-        expected = bare.evaluate_links("auto", temporal=True).means("precision@100")
-        assert found.links.latest == expected
-        assert f"latest tenth of the links, auto gets {expected['auto']:.0%} right" in said
-    else:
-        assert "latest" not in said
-        assert "The test on the latest links: " in left_out(found)
+    assert "latest tenth" in said(found)
+    assert list(found.likeliest.table) == list(graph.predict())
+    ours, theirs = expected["auto"], expected["pa"]
+    moments = [(one, np.sqrt(one * (1 - one)), found.links.hidden) for one in (ours, theirs)]
+    z = stats.ttest_ind_from_stats(*moments[0], *moments[1]).statistic
+    assert found.links.p_value("auto", "pa", "precision@100") == pytest.approx(
+        2 * stats.norm.sf(abs(z))
+    )
 
 
-def test_a_signed_graph_is_studied_without_its_weights():
-    found, bare = (gather(signed(), ["auto"], unweighted=flag) for flag in (False, True))
-    assert found.links.metrics == bare.links.metrics
-    assert found.lookup.data == bare.lookup.data
-    assert found.statistics["negative_weights"] == 1
+@pytest.mark.parametrize(("step", "runs"), [(0, 0), (1, 3)])
+def test_random_splits_go_with_a_list_that_ignores_the_times(tmp_path, step, runs):
+    graph = timed(tmp_path, step)
+    found = gather(graph, ["auto"] if runs else ["ra"], runs)
+    assert "at random" in said(found)
+    assert "The times, and so a forecast of the next links: " in left_out(found)
+    assert not any("past link" in note for note in found.likeliest.notes)
+
+
+def test_the_links_of_a_signed_graph_are_those_of_predict():
+    graph = nodekin.Graph(signed())
+    found = gather(graph, ["auto"], runs=2)
+    assert list(found.likeliest.table) == list(graph.predict())
+    assert list(found.kinds.table) == list(gather(signed(), unweighted=True).kinds.table)
+
+
+def test_the_test_does_not_read_what_is_only_shown():
+    network = nx.planted_partition_graph(12, 10, 0.3, 0.01, seed=1)
+    bare = nodekin.Graph(network, attributes=False)
+    nx.set_node_attributes(network, {node: f"g{node // 10}" for node in network}, "block")
+    graph = nodekin.Graph(network)
+    shown, read, without = (
+        comparison.compare(Study(one, {}, show=show), ["auto"], 2).means
+        for one, show in ((graph, "block"), (graph, None), (bare, None))
+    )
+    assert shown == without != read
 
 
 def test_a_role_is_described_against_its_own_side():
     roles = gather(nx.complete_bipartite_graph(3, 12), ["l3"], two_mode=True).kinds
-    assert sorted(role.description for role in roles.typical) == [
+    assert sorted(role.description for role in roles.roles) == [
         f"Members typically have {count} neighbours. There is no other role to compare it with."
         for count in (12, 3)
     ]
 
 
-def test_the_page_has_every_role_of_the_command(tmp_path, monkeypatch):
-    monkeypatch.setattr(papers, "SCATTERED", ["cn"])
-    monkeypatch.setattr(papers, "SWEPT", [])
+def test_the_page_has_every_role_of_the_command(tmp_path):
     graph = nodekin.Graph(nx.les_miserables_graph())
     report.write(graph, tmp_path / "page.html", ["ra"], runs=5)
     text = plain((tmp_path / "page.html").read_text())
@@ -177,7 +248,7 @@ def test_the_page_has_every_role_of_the_command(tmp_path, monkeypatch):
 def test_the_reasons_are_facts_of_the_graph():
     network = nx.les_miserables_graph()
     links = gather(network, ["l3"]).likeliest.links
-    assert len(links) == 8
+    assert len(links) == 10
     for link in links:
         common = set(nx.common_neighbors(network, link.source, link.target))
         assert not network.has_edge(link.source, link.target)
@@ -185,29 +256,18 @@ def test_the_reasons_are_facts_of_the_graph():
         assert len(common & set(link.via)) == min(3, len(common))
 
 
-@pytest.mark.parametrize("flipped", [False, True])
-def test_a_food_web_link_is_explained_by_the_nodes_that_feed_alike(flipped):
-    # Each hunter eats all the prey of its own habitat, but for one.
-    pairs = [(prey, hunter) for prey in range(40) for hunter in range(24) if prey % 4 == hunter % 4]
-    network = nx.DiGraph((f"prey {prey}", f"hunter {hunter}") for prey, hunter in pairs[1:])
-    network = network.reverse() if flipped else network
-    found = gather(network, ["auto"])
-    link = found.likeliest.links[0]
-    assert {link.source, link.target} == {"prey 0", "hunter 0"}
-    assert plain(reasons.reason(link, directed=True)).startswith(
-        f"Of the 5 nodes linked most like {link.source}, 5 have an arc to {link.target}: "
-    )
-    assert {network.has_edge(node, link.target) for node in link.lookalikes.linked} == {True}
-    assert "nodes like them" in reasons.parts(link)
-
-
-def test_every_group_of_features_has_plain_words():
-    graph = nodekin.Graph(nx.karate_club_graph().to_directed())
-    rows = list(graph.explain(0, 9, "auto"))
-    groups = {item: value for step, item, *_, value in rows if step == "group"}
-    assert groups.keys() == reasons.GROUPS.keys() >= set(missing.GROUPS_OF_LOOKALIKES)
-    totals = {item: value for _, item, *_, value in rows}
-    assert sum(groups.values()) + totals["baseline"] == pytest.approx(totals["score"])
+@pytest.mark.parametrize("two_mode", [False, True])
+def test_a_link_without_common_neighbours_is_explained_by_paths_of_three(two_mode):
+    network = nx.davis_southern_women_graph()
+    found = gather(network, ["auto"], runs=2, two_mode=two_mode)
+    links = [link for link in found.likeliest.links if not link.common]
+    assert links
+    for link in links:
+        assert len(link.via) > 1
+        for node in link.via:
+            assert network.has_edge(link.source, node)
+            assert set(nx.common_neighbors(network, node, link.target))
+        assert not any(link.source in sentence for sentence in link.because)
 
 
 def test_finds_planted_roles_and_the_odd_one_out():
@@ -215,24 +275,39 @@ def test_finds_planted_roles_and_the_odd_one_out():
     network.add_edges_from((hub, f"leaf {hub}.{leaf}") for hub in range(12) for leaf in range(5))
     network.add_edges_from(("odd", f"own {leaf}") for leaf in range(30))
     graph = nodekin.Graph(network)
-    roles = gather(graph).kinds
-    kinds = [{re.sub(r"[\d. ]", "", str(n)) for n in graph.nodes[r.members]} for r in roles.typical]
+    found = gather(graph)
+    roles = found.kinds
+    kinds = [{re.sub(r"[\d. ]", "", str(n)) for n in graph.nodes[r.members]} for r in roles.roles]
     assert kinds == [{"leaf"}, {"own"}, {""}, {"odd"}]
-    assert [len(role.members) for role in roles.typical] == [60, 30, 12, 1]
-    [outlier] = roles.unusual
-    assert outlier.summary.name == "odd"
-    assert "links than 99%" in wording.traits(outlier.summary)
+    assert [len(role.members) for role in roles.roles] == [60, 30, 12, 1]
+    assert list(found.odd_nodes.table) == list(graph.outliers())
+    assert "odd" in found.study.names(odd.nodes[0] for odd in found.odd_nodes.first)
+
+
+def test_a_long_table_of_roles_keeps_each_roles_most_typical(monkeypatch):
+    monkeypatch.setattr(downloads, "MOST_MEMBERS", 20)
+    found = gather(nx.les_miserables_graph())
+    most = 20 // len(found.kinds.roles)
+    file = downloads.of(found)["roles"]
+    assert file.label == f"up to {most} members of each role"
+    _, *rows = base64.b64decode(file.address.partition(",")[2]).decode().splitlines()
+    expected = [
+        name for role in found.kinds.roles for name in found.study.names(role.members[:most])
+    ]
+    assert [row.split(",")[0] for row in rows] == expected
 
 
 def test_a_tight_budget_samples_and_says_so(monkeypatch):
+    monkeypatch.undo()
     monkeypatch.setattr(budget, "limit", lambda _: 1e-3)
     monkeypatch.setattr(budget, "MOST_SEARCHED", 100)
     found = gather(nodekin.generate.powerlaw(1500), measures=[], runs=0)
-    assert found.links.ranked == ["pa", "chance"]
-    assert sum(len(role.members) for role in found.kinds.typical) == 1500
+    assert found.links.ranked == ["auto", "pa", "chance"]
+    assert found.links.runs == budget.FEWEST_RUNS
+    assert sum(len(role.members) for role in found.kinds.roles) == 1500
     assert {scatter.mutual for scatter in found.scatters[2:]} == {None}
     assert not found.sweeps
-    for gap in ("auto, cn", "among 100 random ones", "redd over d", "look-up", "A drawing"):
+    for gap in ("cn, aa", "those of 100 random nodes", "redd over d", "look-up", "A drawing"):
         assert gap in left_out(found)
 
 
@@ -247,9 +322,7 @@ def test_the_look_up_keeps_to_its_size(monkeypatch):
     assert listed == found.study.graph.similar(node=last)["target"].tolist()
 
 
-def test_one_seed_gives_the_same_bytes_at_any_thread_count(tmp_path, monkeypatch):
-    monkeypatch.setattr(papers, "SCATTERED", ["cn"])
-
+def test_one_seed_gives_the_same_bytes_at_any_thread_count(tmp_path):
     def page(**options):
         graph = nodekin.Graph(nx.karate_club_graph())
         report.write(graph, tmp_path / "page.html", "auto", runs=3, **options)
@@ -264,5 +337,5 @@ def test_one_seed_gives_the_same_bytes_at_any_thread_count(tmp_path, monkeypatch
 def test_the_last_row_of_a_cut_list_is_not_taken_for_a_neighbour():
     graph = nodekin.Graph(nx.complete_bipartite_graph(2, 104), two_mode=False)
     assert "55 more rows" in graph.explain(0, 1, "ra")["item"]
-    link = missing.evidence(Study(graph, {}), "ra", 0, 1, 52.0)
-    assert link.via == link.parts == ["2", "3", "4"]
+    link = missing.evidence(Study(graph, {}), 0, 1)
+    assert link.via == ["2", "3", "4"]

@@ -18,6 +18,7 @@ ODD = {
     "Gavroche": "_東京都",
     "Myriel": "</script><!-- {{ 1 }} &amp;",
     "Javert": "Émile محمد",
+    "Cosette": "=SUM(A1,B1)",
     "Eponine": "long" * 200,
 }
 
@@ -70,7 +71,7 @@ def texts(page, selector):
 def test_names_appear_as_typed(page):
     assert page.title().startswith("<i>$a$.csv")
     assert texts(page, "h1") == ["<i>$a$.csv"]
-    assert {ODD["Valjean"], ODD["Marius"]} <= set(texts(page, "#missing bdi"))
+    assert {ODD["Valjean"], ODD["Marius"]} <= set(texts(page, "#roles bdi"))
     drawn = texts(page, "#figure-drawing text")
     assert {ODD["Valjean"], ODD["Marius"], ODD["Gavroche"]} <= set(drawn)
     assert page.locator("script").count() == 2
@@ -93,10 +94,44 @@ def test_the_numbers_are_those_of_the_commands(page, graph):
         "precision@100"
     )
     assert precisions == {name: f"{mean:.3f}" for name, mean in means.items()}
-    best = max(means, key=means.get)
-    assert texts(page, "#verdict h2 code") == [best]
-    ends = [end for row in graph.predict(best, top=8, seed=3) for end in row[:2]]
+    assert texts(page, "#missing code") == ["auto"]
+    assert texts(page, "#verdict h2")[0].startswith(f"In a test, {means['auto']:.0%} of the top 26")
+    top = graph.predict(top=10, seed=3)
+    ends = [end for row in top for end in row[:2]]
     assert [name[:50] for name in texts(page, "#missing th bdi")] == [end[:50] for end in ends]
+    assert texts(page, "#missing td.number") == [f"{one:.0%}" for one in top["probability"]]
+    odd = graph.outliers(top=10, seed=3)["node"]
+    assert [name[:50] for name in texts(page, "#outliers th bdi")] == [name[:50] for name in odd]
+
+
+def test_a_role_opens_to_its_members(page, graph):
+    roles = graph.roles(seed=3)
+    members = page.locator("#roles details").first
+    assert members.locator("p").is_hidden()
+    members.locator("summary").click()
+    listed = {name[:50] for name in members.locator("bdi").all_inner_texts()}
+    assert listed == {name[:50] for name in roles["node"][roles["role"] == 1]}
+
+
+def test_the_downloads_are_the_commands_files(page, folder):
+    files = {}
+    for link in page.locator("a[download]").all():
+        with page.expect_download() as download:
+            link.click()
+        files[download.value.suggested_filename] = download.value.path().read_text().splitlines()
+    assert files.pop("measures.csv")[0] == "graph,measure,metric,mean,sd,runs,protocol"
+    assert any(line.startswith('"\'=SUM(A1,B1)",') for line in files["roles.csv"])
+    commands = {
+        "links.csv": ["predict"],
+        "roles.csv": ["roles"],
+        "odd-nodes.csv": ["outliers"],
+        "odd-links.csv": ["outliers", "--edges"],
+    }
+    assert files.keys() == commands.keys()
+    for name, words in commands.items():
+        command = [PROGRAM, *words, "<i>$a$.csv", "--seed", "3", "--format", "csv", "-q"]
+        written = subprocess.check_output(command, cwd=folder, text=True).splitlines()
+        assert sorted(files[name]) == sorted(written)
 
 
 def test_looks_up_a_node(page, graph):
@@ -108,6 +143,8 @@ def test_looks_up_a_node(page, graph):
             assert texts(page, f"{column} bdi") == nearest["target"].tolist()
             scores = [*map(float, texts(page, f"{column} li span"))]
             assert scores == pytest.approx(nearest["score"], rel=1e-3)
+    chances = [float(one[:-1]) / 100 for one in texts(page, "#lists div:nth-child(3) li span")]
+    assert chances == pytest.approx(graph.predict(node=name, seed=3)["probability"], rel=0.06)
     page.fill("#query", "EMILE")
     assert texts(page, "#chosen bdi") == [ODD["Javert"]]
     [first, *_] = texts(page, "#lists bdi")
