@@ -301,10 +301,10 @@ def test_a_tight_budget_samples_and_says_so(monkeypatch):
     monkeypatch.undo()
     monkeypatch.setattr(budget, "limit", lambda _: 1e-3)
     monkeypatch.setattr(budget, "MOST_SEARCHED", 100)
-    found = gather(nodekin.generate.powerlaw(1500), measures=[], runs=0)
+    found = gather(nodekin.generate.powerlaw(400), measures=[], runs=0)
     assert found.links.ranked == ["auto", "pa", "chance"]
     assert found.links.runs == budget.FEWEST_RUNS
-    assert sum(len(role.members) for role in found.kinds.roles) == 1500
+    assert sum(len(role.members) for role in found.kinds.roles) == 400
     assert {scatter.mutual for scatter in found.scatters[2:]} == {None}
     assert not found.sweeps
     for gap in ("cn, aa", "those of 100 random nodes", "redd over d", "look-up", "A drawing"):
