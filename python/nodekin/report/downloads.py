@@ -25,7 +25,7 @@ class Download:
 
 def of(found: Findings) -> dict[str, Download]:
     """By the file's name, without its extension."""
-    tables = {}
+    tables: dict[str, tuple[str, Table]] = {}
     if found.links:
         tables["measures"] = "every metric", found.links.evaluation
     for name, noun, part in (
