@@ -60,7 +60,7 @@ def gather(study: Study, measures: list[str], runs: int) -> Findings:
 
 def gather_links(found: Findings, measures: list[str], runs: int) -> None:
     study = found.study
-    if study.timed and not can_test_in_time(study, runs):
+    if study.timed and not can_test_in_time(study, measures, runs):
         study.ignore_times()
     measures = measures or budget.predictors(study)
     seconds = budget.run_seconds(study, measures)
@@ -84,10 +84,10 @@ def gather_links(found: Findings, measures: list[str], runs: int) -> None:
         found.likeliest = missing.find(study, best)
 
 
-def can_test_in_time(study: Study, runs: int) -> bool:
+def can_test_in_time(study: Study, measures: list[str], runs: int) -> bool:
     what = "the times, and so a forecast of the next links"
-    if runs:
-        study.leave_out(what, "a number of runs was given, which asks for random splits")
+    if runs or any("future=false" in measure for measure in measures):
+        study.leave_out(what, "a number of runs, or `auto:future=false`, asks for random splits")
         return False
     with study.attempt(what):
         if comparison.hidden_links(study, temporal=True) >= FEWEST_CASES:
