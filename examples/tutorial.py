@@ -20,7 +20,8 @@ def write(name: str, header: str, rows: Iterable[Sequence[object]]) -> None:
 def proteins() -> None:
     """Twenty modules of fifteen proteins. Within a module, odd ones tend to bind even ones."""
     stickiness = [0.4 + chance() for _ in range(300)]
-    found, missed = [], []
+    found: list[tuple[str, str]] = []
+    missed: list[tuple[str, str]] = []
     for a, b in combinations(range(300), 2):
         fit = 0.004 if a // 15 != b // 15 else 0.7 if a % 2 != b % 2 else 0.05
         if chance() < fit * stickiness[a] * stickiness[b]:
