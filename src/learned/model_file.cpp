@@ -15,8 +15,8 @@
 namespace nodekin::learned {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Design, directed, two_mode, weights, signs, times, attributes,
-                                   rank, pagerank_entries, similar_nodes, local_communities,
-                                   kernel_regressions)
+                                   rank, pagerank_entries, similar_nodes, many_voters,
+                                   local_communities, kernel_regressions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scaling, unit, mean, factor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Network, hidden, output)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SelfCheck, hidden_edges, listed, hit_rate, formula,

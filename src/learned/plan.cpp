@@ -20,6 +20,8 @@ constexpr double wedge_seconds = 5e-9;
 // The time that each costly family of features may take, for each fold.
 constexpr double affordable_seconds = 1;
 constexpr Node most_nodes_for_regressions = 1000;
+// On one mode a large vote adds little, and takes a quarter of a search's time.
+constexpr Node most_nodes_for_many_voters = 50'000;
 constexpr Node most_nodes_for_votes = 300'000;
 
 double entries_of(const Graph& graph) { return 2 * static_cast<double>(graph.edges()); }
@@ -102,6 +104,7 @@ Design design_for(const Graph& graph, const Context& context) {
     design.similar_nodes.at(side) = wedges_of(graph, context, side) < (degree > 100 ? 3e9 : 3e8) &&
                                     graph.nodes() < most_nodes_for_votes;
   }
+  design.many_voters = graph.two_mode() || graph.nodes() < most_nodes_for_many_voters;
   design.local_communities = !graph.two_mode() && wedges_of(graph, context) < 1e7;
   design.kernel_regressions = graph.nodes() <= most_nodes_for_regressions;
   return design;

@@ -27,6 +27,7 @@ struct Design {
   std::uint32_t pagerank_entries = 0;  ///< How many each node keeps.
   /// For each side, whether the most similar nodes are found.
   std::array<bool, 2> similar_nodes{};
+  bool many_voters = false;  ///< Whether many of those vote, besides the few most similar.
   bool local_communities = false;
   bool kernel_regressions = false;
 };

@@ -24,8 +24,8 @@ struct Jury {
   int power;
 };
 // The larger comes first.
-constexpr std::array juries{Jury{"vote of many similar nodes", 48, 1},
-                            Jury{"vote of the most similar nodes", 12, 3}};
+constexpr std::array all_juries{Jury{"vote of many similar nodes", 48, 1},
+                                Jury{"vote of the most similar nodes", 12, 3}};
 // One voter of this similarity gets half of a vote.
 constexpr double fair_similarity = 0.22;
 
@@ -88,6 +88,7 @@ void add_pagerank(FeatureSet& set, const Context& context) {
 }
 
 void add_similar_nodes(FeatureSet& set, const Context& context) {
+  const auto juries = std::span(all_juries).subspan(set.plan.design.many_voters ? 0 : 1);
   const bool directed = set.graph.directed();
   const Ranking by_successors =
       similar_nodes(set, directed ? "out" : "any", juries[0].size + 1, context);
@@ -103,7 +104,7 @@ void add_similar_nodes(FeatureSet& set, const Context& context) {
     set.add_product({Group::collaborative, jury.name}, like_source, in);
     set.add_product({Group::collaborative, jury.name}, out, like_target);
     set.pair_up();
-    if (jury.power == 1) retrieve_by_product(set, out, like_target);
+    if (&jury == juries.data()) retrieve_by_product(set, out, like_target);
   }
 }
 
