@@ -11,6 +11,7 @@
 #include "core/memory.hpp"
 #include "io/bytes.hpp"
 #include "measures/definition.hpp"
+#include "nodekin/text.hpp"
 #include "nodekin/write.hpp"
 
 namespace nodekin::api {

@@ -16,13 +16,19 @@ namespace {
 
 constexpr unsigned member_count = 4;
 constexpr std::size_t member_units = Network::block;
-// The penalty is this times half the sum of the squared weights.
-constexpr float ridge_penalty = 10;
 constexpr std::size_t examples_per_step = 128;
 constexpr std::size_t most_steps = 4096;
 constexpr std::size_t most_epochs = 32;
 // It falls evenly from this to 0.
 constexpr float learning_rate = 0.02F;
+
+// The penalty is this times half the sum of the squared weights. A node's burst of activity gives
+// many examples that tell no more than one, so a model of the future needs far more of it. A
+// two-mode graph has fewer features, and needs less.
+float ridge_penalty(const Design& design) {
+  if (design.times) return 100;
+  return design.two_mode ? 3 : 10;
+}
 
 // A floor on a feature's standard deviation. Without it, a feature that hardly varies in the
 // examples could get a huge weight. That matters most for an end's own features: where every user
@@ -129,11 +135,11 @@ class Adam {
 // the others correct.
 class Trainer {
  public:
-  Trainer(Batches batches, std::size_t inputs, bool future, std::optional<std::size_t> only,
-          Random random)
+  Trainer(Batches batches, std::size_t inputs, const Design& design,
+          std::optional<std::size_t> only, Random random)
       : batches_(std::move(batches)),
         inputs_(inputs),
-        saturation_(future ? 0 : 1),
+        saturation_(design.times ? 0 : 1),
         only_(only),
         random_(random),
         network_{std::vector<float>(inputs * member_units), std::vector<float>(member_units)},
@@ -143,7 +149,7 @@ class Trainer {
         output_adam_(member_units) {
     const auto count = static_cast<float>(batches_.starts.size() - 1);
     // One feature can hardly be overfitted.
-    const float penalty = (only ? 1 : ridge_penalty) / count;
+    const float penalty = (only ? 1 : ridge_penalty(design)) / count;
     std::ranges::fill(penalties_.output, penalty);
     for (std::size_t index = 0; index < inputs * member_units; ++index) {
       const bool linear = index % member_units < 2;
@@ -282,13 +288,13 @@ std::vector<Scaling> scale_examples(Examples& examples, const Context& context) 
   return scalings;
 }
 
-CrossFit cross_fit(const Examples& examples, bool future, std::optional<std::size_t> only,
+CrossFit cross_fit(const Examples& examples, const Design& design, std::optional<std::size_t> only,
                    const Context& context) {
   const std::size_t width = examples.width();
   std::vector<Network> networks(member_count);
   CrossFit fit{.held_out = std::vector<float>(examples.rows.size())};
   const auto fit_member = [&](unsigned member) {
-    networks[member] = Trainer(batches_without(examples, member, future), width, future, only,
+    networks[member] = Trainer(batches_without(examples, member, design.times), width, design, only,
                                Random(context.seed, 0xa000, member))
                            .fit(context);
     Evaluator evaluator;

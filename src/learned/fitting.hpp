@@ -28,7 +28,7 @@ struct CrossFit {
 };
 
 /// With `only`, the network is a rising function of that one feature.
-CrossFit cross_fit(const Examples& examples, bool future, std::optional<std::size_t> only,
+CrossFit cross_fit(const Examples& examples, const Design& design, std::optional<std::size_t> only,
                    const Context& context);
 
 }  // namespace nodekin::learned

@@ -15,8 +15,9 @@
 namespace nodekin::learned {
 namespace {
 
-// M has (k_x + 2)^−¼ · (k_y + 2)^−¼ for each edge, so that hubs do not take all the factors.
-constexpr double discount_exponent = 0.25;
+// M has (k_x + 2)^−e · (k_y + 2)^−e for each edge, so that hubs do not take all the factors.
+constexpr double one_mode_exponent = 0.25;
+constexpr double two_mode_exponent = 0.35;
 constexpr double added_degree = 2;
 // λ is this many times the mean squared length of a row or column, as in `ease`.
 constexpr double ridge_scale = 10;
@@ -164,8 +165,9 @@ class Reconstruction {
 
 void add_low_rank(FeatureSet& set, const Context& context) {
   const Adjacency& out = set.graph.out();
-  const std::vector<float> leaving = degree_discounts(out, discount_exponent, added_degree);
-  const std::vector<float> arriving = degree_discounts(set.in, discount_exponent, added_degree);
+  const double exponent = set.graph.two_mode() ? two_mode_exponent : one_mode_exponent;
+  const std::vector<float> leaving = degree_discounts(out, exponent, added_degree);
+  const std::vector<float> arriving = degree_discounts(set.in, exponent, added_degree);
   const std::uint32_t along = set.add_weighting(along_arcs(set.rows, out, leaving, arriving));
   const std::uint32_t against =
       set.graph.directed() ? set.add_weighting(along_arcs(set.rows, set.in, arriving, leaving))

@@ -90,12 +90,12 @@ Model fit_model(const Graph& graph, const Plan& plan, const Context& context) {
   Model model = blank_model(plan.design, examples.features);
   const Rival rival = best_formula(examples, graph.directed(), context);
   model.scalings = scale_examples(examples, context);
-  CrossFit fit = cross_fit(examples, plan.design.times, {}, context);
+  CrossFit fit = cross_fit(examples, plan.design, {}, context);
   Accuracy accuracy = accuracy_of(examples, fit.held_out, graph.directed());
   // The best of several formulas is flattered by luck, so it must win on both counts.
   const bool loses = accuracy.list < rival.accuracy.list && accuracy.node < rival.accuracy.node;
   if (loses) {
-    fit = cross_fit(examples, plan.design.times, rival.feature, context);
+    fit = cross_fit(examples, plan.design, rival.feature, context);
     accuracy = rival.accuracy;
   }
   model.network = std::move(fit.network);

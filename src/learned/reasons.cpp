@@ -102,6 +102,14 @@ class Reasons {
         source_, listed(graph, links_.indirect), target_);
   }
 
+  [[nodiscard]] std::string by_popularity() const {
+    const Adjacency& rows = set_.rows;
+    const Node larger =
+        rows.degree(pair_.source) > rows.degree(pair_.target) ? pair_.source : pair_.target;
+    if (std::uint64_t{rows.degree(larger)} * rows.nodes() <= 2 * rows.targets.size()) return {};
+    return fmt::format("{} has many links ({})", set_.graph.names()[larger], rows.degree(larger));
+  }
+
   [[nodiscard]] std::string by_group(Group group) const {
     const bool far = links_.common.empty() && links_.indirect.empty();
     switch (group) {
@@ -110,8 +118,7 @@ class Reasons {
       case Group::time:
         return "pairs with such recent activity often link next";
       case Group::degrees:
-        return fmt::format("nodes with {} and {} links often link", set_.rows.degree(pair_.source),
-                           set_.rows.degree(pair_.target));
+        return by_popularity();
       case Group::proximity:
         return far ? "longer paths join them" : "";
       default:

@@ -83,16 +83,15 @@ walk::Weighting along_arcs(const Adjacency& rows, const Adjacency& arcs, std::ve
 }
 
 void retrieve_by_two_steps(FeatureSet& set, walk::Channel channel) {
-  set.add_retriever(
-      [index = set.channel_index(channel), &rows = set.rows](Node, Describer& scratch, Pool& pool) {
-        const std::span<const Node> reached = scratch.walks.reached();
-        scratch.entries.resize(reached.size());
-        for (std::size_t position = 0; position < reached.size(); ++position) {
-          scratch.entries[position] = {
-              static_cast<float>(scratch.walks.partial_sum(position, index)), reached[position]};
-        }
-        pool.take_best(scratch.entries, 2 * pool.wanted());
-      });
+  set.add_retriever([index = set.channel_index(channel)](Node, Describer& scratch, Pool& pool) {
+    const std::span<const Node> reached = scratch.walks.reached();
+    scratch.entries.resize(reached.size());
+    for (std::size_t position = 0; position < reached.size(); ++position) {
+      scratch.entries[position] = {static_cast<float>(scratch.walks.partial_sum(position, index)),
+                                   reached[position]};
+    }
+    pool.take_best(scratch.entries, 2 * pool.wanted());
+  });
 }
 
 void retrieve_by_three_steps(FeatureSet& set, walk::Channel channel, const Adjacency& onward) {
