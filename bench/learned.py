@@ -88,7 +88,8 @@ def seal() -> list[list[object]]:
 
 def with_words(name: str) -> list[object]:
     edges = pd.read_csv(LINKS / f"{name}.tsv.gz", sep="\t")
-    nodes = pd.read_csv(LINKS / f"{name}.nodes.tsv.gz", sep="\t")
+    words = pd.read_csv(LINKS / f"{name}.nodes.tsv.gz", sep="\t")
+    nodes = words.merge(named(edges)[["node"]], how="outer")
     linked = set(map(frozenset, edges.to_numpy().tolist()))
     aucs = []
     for seed in range(SEED, SEED + (1 if harness.quick() else 3)):

@@ -105,8 +105,10 @@ class LearnedWorker final : public Worker {
     const auto sources = static_cast<double>(collector.filter().source_count);
     const double by_edges = set_.rows.degree(source) * static_cast<double>(set_.rows.nodes()) /
                             std::max(1.0, static_cast<double>(set_.rows.targets.size()));
-    return least_wanted +
-           static_cast<std::size_t>(std::min(count, 2 * (1 + by_edges) * count / sources));
+    const double by_length = 2 * (1 + by_edges) * count / sources;
+    // However short the list, one source with many edges, or a busy one, may fill most of it.
+    const double by_degree = set_.graph.out().degree(source) / (set_.plan.design.times ? 1.0 : 3.0);
+    return least_wanted + static_cast<std::size_t>(std::min(count, std::max(by_length, by_degree)));
   }
 
   void search_source(Node source, std::span<const Node> candidates, Collector& collector) {
