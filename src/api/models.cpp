@@ -50,15 +50,15 @@ void load_model(Request& request, const Graph& graph, const Context& context) {
   if (!request.given("model") && !request.given("save-model")) return;
   const std::vector<Measure> measures = measures_of(request);
   const auto learner = std::ranges::find_if(measures, learns);
-  if (learner == measures.end()) {
-    throw UsageError(fmt::format("{} needs a measure that learns; use {}",
+  if (std::ranges::count_if(measures, learns) != 1) {
+    throw UsageError(fmt::format("{} needs exactly one measure that learns, as in {}",
                                  option(request.given("model") ? "model" : "save-model"),
                                  option("m", "auto")));
   }
   if (!request.given("model")) return;
   const io::Bytes bytes = io::load_bytes(request.get<std::string>("model"), context);
   try {
-    learner->definition->check_model(bytes.view, graph);
+    learner->definition->check_model(bytes.view, graph, learner->settings);
   } catch (Error& error) {
     error.locate(printable(bytes.name));
     throw;
@@ -70,8 +70,9 @@ void fit_once(Request& request, const Graph& graph, std::span<const std::string>
               const Context& context) {
   if (request.command().find("model-text") == nullptr || request.given("model-text")) return;
   const std::vector<Measure> measures = measures_with_model(request);
+  // A request holds one model, so several such measures are each fitted where they are used.
+  if (std::ranges::count_if(measures, learns) != 1) return;
   const auto learner = std::ranges::find_if(measures, learns);
-  if (learner == measures.end()) return;
   const Definition& definition = *learner->definition;
   require_memory(context, definition.estimate(graph, learner->settings, context).bytes,
                  "fitting " + learner->label);

@@ -11,8 +11,8 @@ void add_model_options(Options& options);
 /// Replaces the path of `--model` by its text, once that is known to suit the graph.
 void load_model(Request& request, const Graph& graph, const Context& context);
 
-/// If one of the request's measures learns and has no model yet, fits it, puts the model in the
-/// request, and writes it to `--save-model`, which must not be one of `inputs`.
+/// If just one of the request's measures learns and has no model yet, fits it, puts the model in
+/// the request, and writes it to `--save-model`, which must not be one of `inputs`.
 void fit_once(Request& request, const Graph& graph, std::span<const std::string> inputs,
               const Context& context);
 

@@ -57,7 +57,7 @@ std::vector<Occurrence> words_of(const Names& texts, const Context& context) {
 }
 
 // A number is shared between the two nearest ranges, so that near numbers are always alike. If
-// there are only a few values, each is a category.
+// there are only a few values, which repeat, each is a category.
 std::vector<Occurrence> ranges_of(const Buffer<double>& numbers, std::vector<float>& ranks) {
   std::vector<double> sorted;
   std::ranges::copy_if(numbers, std::back_inserter(sorted),
@@ -72,7 +72,7 @@ std::vector<Occurrence> ranges_of(const Buffer<double>& numbers, std::vector<flo
     const auto ties = std::ranges::equal_range(sorted, numbers[node]);
     ranks[node] = static_cast<float>((2 * (ties.begin() - sorted.begin())) + std::ssize(ties)) /
                   static_cast<float>(2 * sorted.size());
-    if (distinct.size() <= range_counts[1]) {
+    if (distinct.size() <= std::min<std::size_t>(range_counts[1], sorted.size() / 3)) {
       const auto value = std::ranges::lower_bound(distinct, numbers[node]) - distinct.begin();
       found.push_back({node, static_cast<Node>(value), 1});
       continue;

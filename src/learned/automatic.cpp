@@ -19,6 +19,7 @@
 #include "learned/model_file.hpp"
 #include "learned/reasons.hpp"
 #include "measures/reach.hpp"
+#include "nodekin/error.hpp"
 
 namespace nodekin::learned {
 namespace {
@@ -98,7 +99,7 @@ void note_model(const Model& model, const Context& context) {
         fmt::format(
             fmt::runtime(design.times
                              ? "auto predicts future links: tried on the past, {:.0f}% of its "
-                               "first {} appeared as the graph grew by a tenth{}"
+                               "first {} appeared in the next period{}"
                              : "with a tenth of the edges hidden, {:.0f}% of auto's first {} were "
                                "among them{}; links that are truly missing count as wrong there"),
             100 * check.hit_rate, counted(check.listed, "pair"), rival),
@@ -136,6 +137,14 @@ std::unique_ptr<Scorer> prepare(const Graph& graph, const Settings& settings,
   note_model(scorer->model(), context);
   note_shortcuts(*scorer, context);
   return scorer;
+}
+
+void check_model(std::string_view text, const Graph& graph, const Settings& settings) {
+  const Design design = model_from_text(text).design;
+  check_suits(design, graph);
+  if (design.times && !settings.get<bool>("future")) {
+    throw Error("the model predicts future links, which future=false rules out");
+  }
 }
 
 Estimate estimate(const Graph& graph, const Settings& settings, const Context& context) {
@@ -193,10 +202,7 @@ Definition automatic() {
             using namespace learned;
             return model_to_text(fit_model(graph, *plan_for(graph, settings, context), context));
           },
-      .check_model =
-          [](std::string_view text, const Graph& graph) {
-            learned::check_suits(learned::model_from_text(text).design, graph);
-          }};
+      .check_model = learned::check_model};
 }
 
 }  // namespace nodekin::measures

@@ -165,6 +165,7 @@ class FoldSampler {
       const Node target = targets[index];
       examples.rows.push_back(
           {.inclusion = static_cast<float>(1 - ((1 - by_rank(target)) * (1 - uniformly))),
+           .exposure = static_cast<float>(fold_.exposure),
            .sources = static_cast<float>(1 / chance),
            .batch = static_cast<float>(draw(target, Draw::batch)),
            .member = static_cast<float>(plan_.draw({source, target}, Draw::member)),

@@ -13,6 +13,7 @@ namespace nodekin::learned {
 
 struct Example {
   float inclusion;  ///< The chance that a non-edge in this pair's place was drawn.
+  float exposure;   ///< Of its fold.
   float sources;    ///< How many sources this pair's source stands for.
   float batch;      ///< A random number in [0, 1).
   float member;     ///< Another, the same for a pair in every fold.

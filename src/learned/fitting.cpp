@@ -9,7 +9,6 @@
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
-#include "learned/folds.hpp"
 
 namespace nodekin::learned {
 namespace {
@@ -80,7 +79,7 @@ unsigned member_of(const Example& example) {
   return std::min(member_count - 1, static_cast<unsigned>(example.member * member_count));
 }
 
-Batches batches_without(const Examples& examples, unsigned member, bool future) {
+Batches batches_without(const Examples& examples, unsigned member) {
   const std::size_t count =
       std::bit_floor(std::clamp<std::size_t>(examples.rows.size() / examples_per_step, 8, 512));
   const auto batch_of = [&](const Example& example) {
@@ -98,8 +97,7 @@ Batches batches_without(const Examples& examples, unsigned member, bool future) 
     const Example& example = examples.rows[row];
     if (member_of(example) == member) continue;
     const std::size_t place = --batches.starts[batch_of(example)];
-    const float hidden_share = future ? 1 : 1 - (1.0F / fold_count);
-    batches.targets[place] = {hidden_share / example.inclusion, example.hidden};
+    batches.targets[place] = {example.exposure / example.inclusion, example.hidden};
     std::copy_n(&examples.values[row * width], width, &batches.values[place * width]);
   }
   return batches;
@@ -294,7 +292,7 @@ CrossFit cross_fit(const Examples& examples, const Design& design, std::optional
   std::vector<Network> networks(member_count);
   CrossFit fit{.held_out = std::vector<float>(examples.rows.size())};
   const auto fit_member = [&](unsigned member) {
-    networks[member] = Trainer(batches_without(examples, member, design.times), width, design, only,
+    networks[member] = Trainer(batches_without(examples, member), width, design, only,
                                Random(context.seed, 0xa000, member))
                            .fit(context);
     Evaluator evaluator;

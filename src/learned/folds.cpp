@@ -48,12 +48,16 @@ Fold random_fold(const Graph& graph, const Plan& plan, unsigned fold, const Cont
            !is_stripped(pair.target);
   });
   Split split = listed_split(graph, hidden, context);
-  return {std::move(split.training), std::move(split.held_out)};
+  // If a tenth of the links are missing, a tenth of the others are nine for every ten of those.
+  return {std::move(split.training), std::move(split.held_out), 1 - (1.0 / fold_count)};
 }
 
 Fold temporal_fold(const Graph& graph, Period period, const Context& context) {
   Split split = split_at_time(graph_before(graph, period.until, context), period.from, context);
-  return {std::move(split.training), std::move(split.held_out)};
+  // Where many edges share a time, a period has more than its tenth.
+  const double exposure = static_cast<double>(split.positive_count() * (fold_count - 1)) /
+                          static_cast<double>(std::max<Offset>(split.training.edges(), 1));
+  return {std::move(split.training), std::move(split.held_out), exposure};
 }
 
 }  // namespace nodekin::learned

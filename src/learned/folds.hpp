@@ -28,6 +28,8 @@ std::vector<Period> periods_of(const Graph& graph, const Context& context);
 struct Fold {
   Graph visible;
   Adjacency hidden;  ///< Symmetric unless the graph is directed.
+  /// How many edges are hidden for each link that the model is to predict.
+  double exposure;
 };
 
 /// Hides the edges whose ends' names hash to this fold.

@@ -99,12 +99,13 @@ Model fit_model(const Graph& graph, const Plan& plan, const Context& context) {
     accuracy = rival.accuracy;
   }
   model.network = std::move(fit.network);
-  model.check = {.hidden_edges = graph.directed() ? hidden : (hidden + 1) / 2,
-                 .listed = static_cast<std::uint64_t>(accuracy.listed),
-                 .hit_rate = accuracy.top,
-                 .formula = examples.features[rival.feature].formula,
-                 .formula_hit_rate = rival.accuracy.top,
-                 .fell_back = loses};
+  model.check = {
+      .hidden_edges = std::min(graph.edges(), graph.directed() ? hidden : (hidden + 1) / 2),
+      .listed = static_cast<std::uint64_t>(accuracy.listed),
+      .hit_rate = accuracy.top,
+      .formula = examples.features[rival.feature].formula,
+      .formula_hit_rate = rival.accuracy.top,
+      .fell_back = loses};
   model.importance = importance_of(examples, model.network, hidden);
   return model;
 }

@@ -9,6 +9,7 @@
 
 #include "core/parsing.hpp"
 #include "core/wording.hpp"
+#include "learned/folds.hpp"
 #include "nodekin/builder.hpp"
 #include "nodekin/error.hpp"
 
@@ -103,6 +104,10 @@ void check_suits(const Design& design, const Graph& graph) {
           "has none");
   require(!design.times || !graph.build_report().events.times.empty(), "a graph with times",
           "has none");
+  if (design.rank == 0 && !is_too_small(graph)) {
+    throw Error("the model's graph was too small to learn from; fit another with " +
+                option("save-model"));
+  }
   for (const std::string& name : design.attributes) {
     require(std::ranges::count(graph.node_set().attributes, name, &Attribute::name) != 0,
             "a graph with the attribute " + in_quotes(name), "lacks it");

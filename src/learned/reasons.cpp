@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "kernels/walk/components.hpp"
 #include "measures/explaining.hpp"
 
 namespace nodekin::learned {
@@ -61,7 +62,10 @@ class Reasons {
         pair_(pair),
         source_(set.graph.names()[pair.source]),
         target_(set.graph.names()[pair.target]),
-        links_(links_between(set.rows, pair, context)) {}
+        links_(links_between(set.rows, pair, context)) {
+    const std::vector<Node> components = strong_components(set.rows, context).labels;
+    connected_ = components[pair.source] == components[pair.target];
+  }
 
   // What the user can check comes first, and then the groups of features that raise the score most.
   void add_to(Explanation& explanation, std::span<const double> totals) const {
@@ -120,7 +124,7 @@ class Reasons {
       case Group::degrees:
         return by_popularity();
       case Group::proximity:
-        return far ? "longer paths join them" : "";
+        return far && connected_ ? "longer paths join them" : "";
       default:
         return {};
     }
@@ -131,6 +135,7 @@ class Reasons {
   std::string_view source_;
   std::string_view target_;
   Links links_;
+  bool connected_;
 };
 
 }  // namespace

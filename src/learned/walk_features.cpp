@@ -72,6 +72,7 @@ std::vector<float> degree_discounts(const Adjacency& rows, double exponent, doub
 walk::Weighting product_of_ends(const Adjacency& rows, std::vector<float> from,
                                 std::vector<float> to) {
   return [&rows, from = std::move(from), to = std::move(to)](Node node, Offset entry) {
+    __builtin_prefetch(&to[rows.targets[std::min(entry + 32, rows.offsets.back() - 1)]]);
     return from[node] * to[rows.targets[entry]];
   };
 }
@@ -253,9 +254,13 @@ void add_direction(FeatureSet& set, const Context& /*context*/) {
 void add_weights(FeatureSet& set, const Context& context) {
   const Adjacency& rows = set.rows;
   Buffer<double> tempered = tempered_weights(rows, context);
-  set.add_node_feature(Group::weights, "mean weight", [&rows, tempered](Node node) {
-    return mean_over_row(rows, node, [&](Offset entry) { return std::log(tempered[entry]); });
+  std::vector<float> means(rows.nodes());
+  parallel_each(context, rows.nodes(), 4096, [&](Node node) {
+    means[node] = static_cast<float>(
+        mean_over_row(rows, node, [&](Offset entry) { return std::log(tempered[entry]); }));
   });
+  set.add_node_feature(Group::weights, "mean weight",
+                       [means = std::move(means)](Node node) { return means[node]; });
   const std::uint32_t weighted = set.add_weighting(normalised_weights(rows, std::move(tempered)));
   set.add_walks({Group::weights, "weighted walks of three steps"}, {all_steps(weighted), 3, 2});
   if (!set.graph.two_mode()) {

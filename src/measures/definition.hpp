@@ -55,8 +55,8 @@ struct Definition {
   /// For a measure that learns from the graph: a model as text. `prepare` applies the one in
   /// `model_setting`, and fits its own if there is none.
   std::function<std::string(const Graph&, const Settings&, const Context&)> fit;
-  /// Throws Error if the text is no such model, or does not suit the graph.
-  std::function<void(std::string_view, const Graph&)> check_model;
+  /// Throws Error if the text is no such model, or does not suit the graph or the parameters.
+  std::function<void(std::string_view, const Graph&, const Settings&)> check_model;
 };
 
 /// Settings of a measure that learns, which come from the request and are not parameters: its

@@ -92,3 +92,31 @@ def test_an_edge_has_no_score_and_the_note_says_what_judges_one(nodekin, tmp_pat
     scored = nodekin("score", "today.csv", "--pairs", "pairs.csv", "-m", "auto")
     assert scored.out.split("\n")[1].endswith("\t")
     assert "`nodekin outliers` with --edges" in scored.err
+
+
+def test_a_model_serves_one_measure_and_must_have_learned(nodekin, tmp_path, saved):
+    (tmp_path / "pairs.csv").write_text("n0,n1\n")
+    both = ["--pairs", "pairs.csv", "-m", "auto,auto:future=false", "--save-model", "both.json"]
+    assert "exactly one" in nodekin("score", "today.csv", *both, status=2).err
+    (tmp_path / "tiny.csv").write_text(groups(12))
+    nodekin("predict", "tiny.csv", "--save-model", "tiny.json")
+    assert "too small" in nodekin("predict", "today.csv", "--model", "tiny.json", status=1).err
+
+
+def test_probabilities_are_for_a_tenth_more_edges_however_coarse_the_times(nodekin, tmp_path):
+    rows = groups(90, header="source,target,time", extra=lambda row: f",{2020 + row % 2}")
+    (tmp_path / "years.csv").write_text(rows)
+    listed = nodekin("predict", "years.csv", "--top", 5000, "--save-model", "years.json").out
+    expected = sum(float(row.split("\t")[-1]) for row in listed.splitlines()[1:])
+    # The one period to learn from doubled the edges.
+    assert 0.03 < expected / rows.count("\n") < 0.4
+    ignoring = ["-m", "auto:future=false", "--model", "years.json"]
+    assert "future links" in nodekin("predict", "years.csv", *ignoring, status=1).err
+
+
+def test_a_few_numbers_are_read_and_a_lone_node_has_no_paths(nodekin, tmp_path, saved):
+    ages = "".join(f"n{x},{x}.5\n" for x in range(20))
+    (tmp_path / "ages.csv").write_text(f"node,age\n{ages}new,3.25\n")
+    said = nodekin("explain", "today.csv", "new", "n20", "-m", "auto", "--attributes", "ages.csv")
+    assert "reads the attributes 'age'" in said.err
+    assert "longer paths" not in said.out
