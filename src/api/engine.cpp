@@ -8,6 +8,7 @@
 #include "api/annotate.hpp"
 #include "api/models.hpp"
 #include "core/parallel.hpp"
+#include "nodekin/execute.hpp"
 
 namespace nodekin {
 namespace {
@@ -157,7 +158,7 @@ double Engine::estimate(const Request& request, const Context& context) const {
 Plan Engine::plan(const Request& request, const Context& context) const {
   const auto step = supported(request, request.definition().partition.plan, "has no parts");
   Plan plan{resolve(request, context)};
-  api::fit_once(plan.request, graph(), {}, context);
+  api::fit_once(plan.request, graph(), input_paths({&request, 1}), context);
   step({*this, plan.request, context}, plan);
   return plan;
 }

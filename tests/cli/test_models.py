@@ -2,6 +2,7 @@
 
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -120,3 +121,20 @@ def test_a_few_numbers_are_read_and_a_lone_node_has_no_paths(nodekin, tmp_path, 
     said = nodekin("explain", "today.csv", "new", "n20", "-m", "auto", "--attributes", "ages.csv")
     assert "reads the attributes 'age'" in said.err
     assert "longer paths" not in said.out
+
+
+def test_a_model_of_version_1_gives_its_old_scores(nodekin):
+    root = Path(__file__).resolve().parents[2]
+    words = ["--model", root / "tests/stored/model-1.json", "--top", 2]
+    listed = nodekin("predict", root / "examples/les-miserables.csv", *words).out
+    rows = [row.split("\t") for row in listed.splitlines()[1:]]
+    assert [row[:2] for row in rows] == [["Brujon", "MmeThenardier"], ["Marius", "Prouvaire"]]
+    assert [float(row[3]) for row in rows] == pytest.approx([1.0472, 0.1057], abs=1e-3)
+
+
+def test_a_cluster_fits_once_and_saves_that_model(nodekin, tmp_path, saved):
+    cluster = ["predict", "today.csv", "--scheduler", "local", "--save-model"]
+    assert nodekin(*cluster, "sent.json").out == saved.out
+    assert (tmp_path / "sent.json").read_text() == (tmp_path / "model.json").read_text()
+    nodekin(*cluster, "today.csv", status=2)
+    assert (tmp_path / "today.csv").read_text() == groups(60)
