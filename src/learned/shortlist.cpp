@@ -33,11 +33,13 @@ bool keep_promising(const FeatureSet& set, Buffer<Node>& sources, std::uint64_t 
     keep_largest(nodes, picks);
     for (const SparseEntry node : nodes) kept[node.index] = true;
   }
-  static const std::array overlaps{measures::ra(), measures::cn()};
+  // The best pairs by `ra` have ends with few edges, which are quick to search, so it picks more.
+  static const std::array overlaps{std::pair(measures::ra(), 8U), std::pair(measures::cn(), 1U)};
   const Context quiet = silent(context);
-  Selection best{.count = picks, .overall = true};
+  Selection best{.overall = true};
   if (sources.size() < set.graph.nodes()) best.sources.emplace(sources.begin(), sources.end());
-  for (const Definition& overlap : overlaps) {
+  for (const auto& [overlap, times] : overlaps) {
+    best.count = times * picks;
     const Prepared prepared(set.graph, with_defaults(overlap), quiet);
     // On two modes, a node with a near twin is likely to lack what the twin has.
     const Ranking pairs =

@@ -366,10 +366,11 @@ TEST(Auto, FindsTheBestPairsOfALargeGraphFromAShortlist) {
     }
     return make_graph(nodes, edges);
   };
-  const Prepared prepared = with_model_of(groups(1200), groups(40'000));
-  // One more result, and there are too few sources for each to make a shortlist.
+  const Prepared prepared = with_model_of(groups(1200), groups(60'000));
+  // For this many results there are too few sources to make a shortlist.
   const CountedRanking shortlisted = counted_predict(prepared, {.count = 100, .overall = true});
-  const CountedRanking longer = counted_predict(prepared, {.count = 101, .overall = true});
+  CountedRanking longer = counted_predict(prepared, {.count = 151, .overall = true});
+  longer.results.resize(100);
   EXPECT_GE(std::ranges::count_if(shortlisted.results,
                                   [&](const Result& result) {
                                     return std::ranges::count(longer.results, result) != 0;
