@@ -18,17 +18,19 @@ def evaluate(nodekin, shared):
 
 
 def test_the_nodes_of_the_future_are_not_in_the_training_graph(evaluate):
-    words = ["--temporal", "--undirected", "-m", "auto,l3,lrw", "--sources", 100]
+    # Without the times, which the formulas lack too, any large lead can only come from a leak.
+    auto = "auto:future=false"
+    words = ["--temporal", "--undirected", "-m", f"{auto},l3,lrw", "--sources", 100]
     fair, published = (
         evaluate("bitcoin-otc.tsv.gz", *words, *more) for more in ([], ["--all-nodes"])
     )
 
     def lead(found):
-        return found["auc"]["auto"] - max(found["auc"][name] for name in ("l3", "lrw", "pa"))
+        return found["auc"][auto] - max(found["auc"][name] for name in ("l3", "lrw", "pa"))
 
     assert abs(lead(fair)) < 0.04
     assert lead(published) > 0.2
-    assert fair["left_out"]["auto"] > 0.25
+    assert fair["left_out"][auto] > 0.25
 
 
 def test_a_stranded_node_does_not_give_its_edge_away(evaluate):
