@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "measures/definition.hpp"
+#include "measures/with_defaults.hpp"
 
 namespace nodekin {
 
@@ -18,16 +18,8 @@ namespace measures {
 
 namespace {
 
-Settings default_settings(const MeasureInfo& info) {
-  Settings settings;
-  for (const Parameter& parameter : info.parameters) {
-    settings.values[parameter.name] = parameter.default_value;
-  }
-  return settings;
-}
-
 Definition completed(Definition definition) {
-  definition.info.crosses_sides = definition.reach(default_settings(definition.info)).across;
+  definition.info.crosses_sides = definition.reach(with_defaults(definition).settings).across;
   return definition;
 }
 
@@ -66,7 +58,7 @@ std::string describe(const Parameter& parameter) {
 std::vector<Measure> all_measures() {
   std::vector<Measure> measures;
   for (const Definition& definition : definitions()) {
-    measures.push_back({&definition, default_settings(definition.info), definition.info.name});
+    measures.push_back(with_defaults(definition));
   }
   return measures;
 }
@@ -74,7 +66,7 @@ std::vector<Measure> all_measures() {
 std::optional<Measure> measure_named(std::string_view name) {
   for (const Definition& definition : definitions()) {
     const MeasureInfo& info = definition.info;
-    if (info.name == name) return Measure{&definition, default_settings(info), info.name};
+    if (info.name == name) return with_defaults(definition);
   }
   return std::nullopt;
 }

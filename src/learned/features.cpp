@@ -8,6 +8,7 @@
 
 #include "core/parallel.hpp"
 #include "learned/families.hpp"
+#include "measures/with_defaults.hpp"
 
 namespace nodekin::learned {
 namespace {
@@ -77,14 +78,6 @@ std::vector<double> group_totals(std::span<const Feature> features,
     totals[static_cast<std::size_t>(features[feature].group)] += values[feature];
   }
   return totals;
-}
-
-Measure with_defaults(const Definition& definition) {
-  Measure measure{&definition, {}, definition.info.name};
-  for (const Parameter& parameter : definition.info.parameters) {
-    measure.settings.values[parameter.name] = parameter.default_value;
-  }
-  return measure;
 }
 
 FeatureSet::FeatureSet(Graph edges, const Plan& shared, const Context& context)

@@ -180,7 +180,4 @@ class Describer {
 /// Adds up a number for each feature, group by group.
 std::vector<double> group_totals(std::span<const Feature> features, std::span<const double> values);
 
-/// A measure with its default parameters.
-Measure with_defaults(const Definition& definition);
-
 }  // namespace nodekin::learned

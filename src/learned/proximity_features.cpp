@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "kernels/walk/local_push.hpp"
 #include "learned/families.hpp"
+#include "measures/with_defaults.hpp"
 #include "nodekin/query.hpp"
 
 namespace nodekin::measures {

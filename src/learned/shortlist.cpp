@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/parallel.hpp"
+#include "measures/with_defaults.hpp"
 #include "nodekin/query.hpp"
 
 namespace nodekin::measures {
