@@ -11,10 +11,6 @@
 #include "measures/with_defaults.hpp"
 #include "nodekin/query.hpp"
 
-namespace nodekin::measures {
-Definition cosine();
-}
-
 namespace nodekin::learned {
 namespace {
 

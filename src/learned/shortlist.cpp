@@ -6,11 +6,6 @@
 #include "measures/with_defaults.hpp"
 #include "nodekin/query.hpp"
 
-namespace nodekin::measures {
-Definition cn();
-Definition ra();
-}  // namespace nodekin::measures
-
 namespace nodekin::learned {
 namespace {
 

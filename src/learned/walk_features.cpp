@@ -9,10 +9,7 @@
 #include "kernels/walk/components.hpp"
 #include "learned/families.hpp"
 #include "learned/weights.hpp"
-
-namespace nodekin::measures {
-Definition ch2();
-}
+#include "measures/with_defaults.hpp"
 
 namespace nodekin::learned {
 namespace {

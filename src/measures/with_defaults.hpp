@@ -5,6 +5,14 @@
 
 namespace nodekin {
 
+// The measures that `auto` builds on. It lies below the catalog, and so cannot look them up.
+namespace measures {
+Definition ch2();
+Definition cn();
+Definition cosine();
+Definition ra();
+}  // namespace measures
+
 /// With its default parameters. `definition` must outlive it.
 inline Measure with_defaults(const Definition& definition) {
   Measure measure{&definition, {}, definition.info.name};
