@@ -37,10 +37,10 @@ using Parts = std::array<Part, 2>;
 // are below.
 Parts partition_chunk(const Signatures& signatures, const Signature& shape,
                       std::span<const Node> nodes, const BoundingBox::Cut* cut) {
-  const auto remaining_squared_radius = [&] {
+  const auto empty_part = [&] {
     return Part{std::vector<Node>(nodes.size()), {signatures.comparison(), shape}};
   };
-  Parts parts{remaining_squared_radius(), remaining_squared_radius()};
+  Parts parts{empty_part(), empty_part()};
   std::array<std::size_t, 2> sizes{};
   for (std::size_t first = 0; first < nodes.size(); first += nodes_per_block) {
     std::array<std::array<Signature, nodes_per_block>, 2> blocks;

@@ -41,7 +41,6 @@ HellingerEmbedder::HellingerEmbedder(const Signatures& signatures, std::uint32_t
   if (signatures.fixed()) {
     ends_.resize(std::min<std::size_t>(length_, max_dimensions));
     std::iota(ends_.begin(), ends_.end(), 1);
-
   } else if (comparison_ == Comparison::prefix) {
     ends_.assign(prefix_ends.begin(), prefix_ends.end());
   } else {

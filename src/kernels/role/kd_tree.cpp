@@ -1,4 +1,5 @@
-// The tree is built a level at a time, so that the cells of a level are split in parallel.
+// The tree is built a level at a time. The threads share a level's cells or, while those are few,
+// the items of each cell.
 #include "kernels/role/kd_tree.hpp"
 
 #include <algorithm>
@@ -48,7 +49,8 @@ std::size_t split_by_presence(std::span<KdItem> items, std::uint64_t mixed) {
 
 // Splits along the coordinate with the largest variance in a sample, at the multiple of `leaf_size`
 // nearest to its mean, so that the leaves are full. Returns the size of the first part.
-std::size_t split_by_value(std::span<KdItem> items, const Embeddings& embeddings) {
+std::size_t split_by_value(std::span<KdItem> items, const Embeddings& embeddings,
+                           const Context& context) {
   const auto row = [&](const KdItem& item) { return embeddings.row(item.row); };
   const double* origin = row(items[0]);
   std::array<double, max_dimensions> sums{};
@@ -74,7 +76,9 @@ std::size_t split_by_value(std::span<KdItem> items, const Embeddings& embeddings
   const double mean = origin[best] + (sums[best] / split_sample_size);
   const double unit = 1 / std::sqrt(most);
   std::size_t below = 0;
-  for (KdItem& item : items) item.key = static_cast<float>((row(item)[best] - mean) * unit);
+  parallel_each(context, items.size(), items_per_chunk, [&](std::size_t index) {
+    items[index].key = static_cast<float>((row(items[index])[best] - mean) * unit);
+  });
   // Lomuto's partition, which needs no branch.
   for (KdItem& item : items) {
     const bool is_below = item.key < 0;
@@ -101,23 +105,27 @@ std::size_t split_by_value(std::span<KdItem> items, const Embeddings& embeddings
 }
 
 // How many items go to the first child; 0 for a leaf.
-std::size_t split_cell(std::span<KdItem> items, const Embeddings& embeddings) {
+std::size_t split_cell(std::span<KdItem> items, const Embeddings& embeddings,
+                       const Context& context) {
   if (items.size() <= leaf_size) return 0;
   std::uint64_t mixed = 0;
   for (const KdItem& item : items) mixed |= item.present ^ items[0].present;
-  return mixed != 0 ? split_by_presence(items, mixed) : split_by_value(items, embeddings);
+  return mixed != 0 ? split_by_presence(items, mixed) : split_by_value(items, embeddings, context);
 }
 
 Buffer<KdTree::Cell> build_cells(std::span<KdItem> items, const Embeddings& embeddings,
                                  const Context& context) {
   Buffer<KdTree::Cell> cells{{0, static_cast<std::uint32_t>(items.size())}};
   std::vector<std::uint32_t> splits;
+  const Context alone = serial(context);
   for (std::size_t level = 0; level < cells.size(); level += splits.size()) {
     splits.resize(cells.size() - level);
     const std::size_t grain = splits.size() * items_per_chunk / items.size();
-    parallel_each(context, splits.size(), grain, [&](std::size_t index) {
+    const bool few = 4 * splits.size() <= thread_count(context);
+    parallel_each(few ? alone : context, splits.size(), grain, [&](std::size_t index) {
       const KdTree::Cell& cell = cells[level + index];
-      splits[index] = split_cell(items.subspan(cell.begin, cell.end - cell.begin), embeddings);
+      splits[index] = split_cell(items.subspan(cell.begin, cell.end - cell.begin), embeddings,
+                                 few ? context : alone);
     });
     for (std::size_t index = 0; index < splits.size(); ++index) {
       if (splits[index] == 0) continue;
@@ -166,15 +174,21 @@ void join_children(KdTree& tree, std::size_t index, std::size_t width) {
 KdTree build_kd_tree(const Embeddings& embeddings, const Context& context) {
   KdTree tree;
   Buffer<KdItem> items(embeddings.coordinates.size() / embeddings.width);
-  for (std::uint32_t row = 0; row < items.size(); ++row) {
-    std::uint64_t present = 0;
-    for (std::size_t axis = 0; axis < embeddings.width; ++axis) {
-      const double size = std::abs(embeddings.row(row)[axis]);
-      present |= static_cast<std::uint64_t>(!std::isnan(size)) << axis;
-      if (size > tree.largest) tree.largest = size;
+  std::vector<double> largest(thread_count(context));
+  parallel_for(context, items.size(), items_per_chunk, [&](Chunk chunk) {
+    double most = largest[chunk.worker];
+    for (std::size_t row = chunk.begin; row < chunk.end; ++row) {
+      std::uint64_t present = 0;
+      for (std::size_t axis = 0; axis < embeddings.width; ++axis) {
+        const double size = std::abs(embeddings.row(row)[axis]);
+        present |= static_cast<std::uint64_t>(!std::isnan(size)) << axis;
+        if (size > most) most = size;
+      }
+      items[row] = {present, 0, static_cast<std::uint32_t>(row)};
     }
-    items[row] = {present, 0, row};
-  }
+    largest[chunk.worker] = most;
+  });
+  tree.largest = std::ranges::max(largest);
   tree.cells = build_cells(items, embeddings, context);
   tree.rows.resize(items.size());
   tree.boxes.resize(tree.cells.size() * embeddings.width);

@@ -49,9 +49,8 @@ class WideTree {
   WideTree(std::span<const Node> nodes, const Embeddings& embeddings, const Context& context);
 
   /// For each query, visits every node within its visitor's radius, mostly the nearer ones first.
-  /// There
-  /// are at most `max_batch`, and it is fastest if they are near each other. Some visits may be
-  /// left in the queue.
+  /// There are at most `max_batch`, and it is fastest if they are near each other. Some visits may
+  /// be left in the queue.
   void search(std::span<const TreeQuery> queries, VisitQueue& queue, const Context& context) const;
 
   /// The nodes, with near ones together.

@@ -92,8 +92,8 @@ class BatchTraversal {
     __builtin_prefetch(&tree_.nodes()[child.first]);
     __builtin_prefetch(&tree_.nodes()[child.first + child.size - 1]);
     const float* points = tree_.floats(child.start);
-    for (std::size_t line = 0; line < 2 * std::bit_width(child.presence.in_all); ++line)
-      __builtin_prefetch(points + (line * 16));
+    const std::size_t axes = std::bit_width(child.presence.in_all);
+    for (std::size_t line = 0; line < 2 * axes; ++line) __builtin_prefetch(points + (line * 16));
   }
 
   // Writes the query's coordinates as the tree stores its points: scaled offsets from the corner.
