@@ -134,23 +134,26 @@ def sweep(name: str) -> Iterator[dict[str, object]]:
     keywords: Any = {flag: True} if flag else {}
     flags = [f"--{flag.replace('_', '-')}"] if flag else []
     graph = nodekin.read(path, **keywords)
+    measures = nodekin.measures().to_pandas().set_index("name")
+    kinds = measures["family"] + " " + measures["cost"]
     for command in commands(graph, path):
-        for measure in nodekin.measures().to_pandas().itertuples():
-            passes = len(graph) if measure.cost == "pass" and command.every_source else 0
-            if passes > MOST_PASSES or (measure.cost == "dense" and len(graph) > MOST_DENSE_NODES):
-                continue
-            words = [path if word is None else word for word in command.words]
-            seconds = time_program([*words, "-m", measure.name, *flags])
+        too_slow = (measures["cost"] == "dense") & (len(graph) > MOST_DENSE_NODES)
+        too_slow |= (measures["cost"] == "pass") & (
+            command.every_source and len(graph) > MOST_PASSES
+        )
+        words = [path if word is None else word for word in command.words] + flags
+        for measure in command.measures(list(measures.index[~too_slow]), with_default=True):
+            seconds = time_program([*words, *(["-m", measure] if measure else [])])
             if seconds is None:
                 continue
             if "program" in seconds:
                 graph.forget()
-                seconds["python"], _ = timed(lambda: command.call(measure.name), runs=1)  # noqa: B023
-            kind = f"{measure.family} {measure.cost}"
+                seconds["python"], _ = timed(lambda: command.call(measure), runs=1)  # noqa: B023
+            kind = kinds.get(measure, "default")
             yield {
                 "graph": name,
                 "command": command.name,
-                "measure": measure.name,
+                "measure": measure,
                 "kind": kind,
                 **seconds,
             }
