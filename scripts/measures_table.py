@@ -11,13 +11,14 @@ INTRODUCTION = """\
 # The measures
 
 [Which measure?](../which-measure.md) says what to use. The definitions and odd cases are in
-[`auto`](auto.md), [overlap](overlap.md), [walks](walks.md), [`profile`](profile.md) and
-[the papers' roles](roles.md). `make docs` writes this page from `nodekin measures`.
+[`auto`](auto.md), [proximity measures](proximity.md) and [role measures](roles.md).
+`make docs` writes this page from `nodekin measures`.
 
-k is a degree, s a strength, w a weight, and z a common neighbour of x and y. A is the adjacency
-matrix and P its rows scaled to sum to 1. A parameter's default comes first. *Weights* and
-*direction* say whether the measure reads them. One source costs its surroundings (`local`), a pass
-over the graph (`pass`), or its share of an n × n matrix (`dense`)."""
+k is a degree, s a strength, w a weight, m the number of edges, and z a common neighbour of x and y.
+A is the adjacency matrix, P its rows scaled to sum to 1, and L⁺ the pseudoinverse of the Laplacian.
+log is the natural logarithm. A parameter's default comes first. *Weights* and *direction* say
+whether the measure reads them. The *cost* of one node's list is that of its surroundings (`local`),
+of a pass over the graph (`pass`), or of an n × n matrix that all nodes share (`dense`)."""
 FAMILIES = {
     "proximity": "Proximity: how closely two nodes are linked",
     "role": "Role: how alike two nodes look",

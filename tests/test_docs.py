@@ -114,7 +114,7 @@ def anchors(page):
 def test_every_link_leads_somewhere():
     links = [
         (page, path, anchor)
-        for page in PAGES
+        for page in [*PAGES, ROOT / "examples/README.md"]
         for path, anchor in re.findall(
             r"\]\(([^:#)]*)#?([^:)]*)\)", BLOCK.sub("", page.read_text())
         )

@@ -60,7 +60,7 @@ struct ProfileEntry {
   double (*value)(const Features&);
 };
 
-// The scales are one setting for all graphs; docs/measures/profile.md says how they were chosen.
+// The scales are one setting for all graphs; bench/README.md says how they were chosen.
 constexpr std::array<ProfileEntry, 16> profile_entries{{
     {"degree", "number of neighbours", 1, [](const Features& all) { return all.own.degree; }},
     {"clustering", "share of neighbours linked to each other", 0.5,
