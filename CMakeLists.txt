@@ -60,6 +60,12 @@ foreach(need TBB:libtbb-dev hwy:libhwy-dev fmt:libfmt-dev ZLIB:zlib1g-dev LibArc
     string(APPEND missing " ${need}")
   endif()
 endforeach()
+# Debian's utf8proc has no package file for CMake.
+find_library(UTF8PROC_LIBRARY utf8proc)
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h)
+if(NOT UTF8PROC_LIBRARY OR NOT UTF8PROC_INCLUDE_DIR)
+  string(APPEND missing " libutf8proc-dev")
+endif()
 # OpenBLAS is not linked, but loaded by this name at first use. A wheel names its own copy.
 find_library(OPENBLAS_LIBRARY NAMES libopenblas.so.0 libopenblas.0.dylib)
 if(NOT OPENBLAS_LIBRARY)
@@ -90,11 +96,12 @@ nodekin_add_sources(nodekin ${library_sources})
 nodekin_add_sources(nodekin ${request_sources} OPTIONS ${light_optimisation})
 add_library(nodekin::nodekin ALIAS nodekin)
 target_compile_features(nodekin PUBLIC cxx_std_20)
-target_include_directories(nodekin PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
+target_include_directories(nodekin PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           PRIVATE src ${UTF8PROC_INCLUDE_DIR})
 # A project that links the installed library has no need of the header-only ones.
 target_link_libraries(nodekin PRIVATE TBB::tbb hwy::hwy fmt::fmt
                       ZLIB::ZLIB LibArchive::LibArchive Iconv::Iconv pugixml::pugixml ${CMAKE_DL_LIBS}
-                      $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+                      ${UTF8PROC_LIBRARY} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_precompile_headers(nodekin PRIVATE ${common_headers})
 # Each SIMD level costs build time. SSE4, AVX2 and AVX-512 cover x86.
 target_compile_definitions(nodekin PRIVATE NODEKIN_VERSION="${PROJECT_VERSION}"

@@ -14,6 +14,7 @@ dependencies:
   - libarchive
   - libhwy
   - libopenblas
+  - libutf8proc
   - nlohmann_json
   - pugixml
   - tbb-devel

@@ -21,4 +21,4 @@ list(FILTER sources EXCLUDE REGEX "/io/writers/|/(version|generators|statistics|
 add_executable(fuzz_reader reader.cpp ${sources})
 target_include_directories(fuzz_reader PRIVATE ../include ../src)
 target_link_libraries(fuzz_reader PRIVATE TBB::tbb fmt::fmt ZLIB::ZLIB LibArchive::LibArchive
-                      pugixml::pugixml nlohmann_json::nlohmann_json)
+                      pugixml::pugixml utf8proc nlohmann_json::nlohmann_json)

@@ -81,10 +81,15 @@ class Engine {
   /// For the commands that need no graph.
   Engine() = default;
   /// It keeps the `kept` prepared measures that it used last, or all those of the last request if
-  /// they are more. With 0 it keeps none.
-  explicit Engine(Graph graph, std::size_t kept = 8);
+  /// they are more. With 0 it keeps none. `files` are the paths, folders or patterns that the graph
+  /// was read from.
+  explicit Engine(Graph graph, std::size_t kept = default_kept, const Texts& files = {});
+  static constexpr std::size_t default_kept = 8;
 
   [[nodiscard]] const Graph& graph() const;
+  /// The files that an output of the request must not replace: those that it names, and those of
+  /// its graphs. The paths are absolute, but for `-`.
+  [[nodiscard]] Texts inputs(const Request& request) const;
 
   /// Checks the request, reads the files and finds the nodes that it names, and fills in the
   /// defaults that depend on the graph. `run` and `plan` do this themselves.

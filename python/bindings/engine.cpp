@@ -15,6 +15,14 @@
 namespace nodekin::python {
 namespace {
 
+using Paths = std::vector<nb::bytes>;
+
+Texts texts_of(const Paths& paths) {
+  Texts texts(paths.size());
+  std::ranges::transform(paths, texts.begin(), text_of);
+  return texts;
+}
+
 // Arrays take over the result's memory, so each can be taken once.
 void bind_results(nb::module_& module) {
   nb::class_<Result>(module, "Result")
@@ -110,10 +118,8 @@ void bind_output(nb::module_& module) {
   module.def("output_format", output_format);
   nb::class_<Output>(module, "Output")
       .def("__init__",
-           [](Output* self, const nb::bytes& path, const std::vector<nb::bytes>& inputs) {
-             Texts paths(inputs.size());
-             std::ranges::transform(inputs, paths.begin(), text_of);
-             new (self) Output(text_of(path), paths);
+           [](Output* self, const nb::bytes& path, const Paths& inputs) {
+             new (self) Output(text_of(path), texts_of(inputs));
            })
       .def("write",
            [](Output& self, const nb::bytes& content, const Call& call) {
@@ -139,6 +145,17 @@ void bind_engine(nb::module_& module) {
   nb::class_<Engine>(module, "Engine")
       .def(nb::init())
       .def(nb::init<Graph>())
+      .def("__init__",
+           [](Engine* self, Graph graph, const Paths& files) {
+             new (self) Engine(std::move(graph), Engine::default_kept, texts_of(files));
+           })
+      .def("inputs",
+           [](const Engine& self, const Request& request) {
+             Paths paths;
+             for (const auto& path : self.inputs(request))
+               paths.emplace_back(path.data(), path.size());
+             return paths;
+           })
       .def("resolve", asked<&Engine::resolve>, WithoutGil())
       .def(
           "lookup",

@@ -1,6 +1,9 @@
 // Graphs from columns that Python has converted to arrays.
 #include <nanobind/stl/variant.h>
 
+#include <array>
+#include <charconv>
+#include <cmath>
 #include <memory>
 
 #include "bindings.hpp"
@@ -39,6 +42,21 @@ HeldColumn hold_texts(const std::vector<std::string_view>& texts,
   return {column, held};
 }
 
+// Each number as the shortest decimal that stands for it, which a text file would hold: a plain
+// cast makes 0.699999988 of 0.7. Whole numbers, which may be ids or times, stay exact.
+Anything widen(const Given<float>& narrow) {
+  Buffer<double> wide(narrow.data(), narrow.data() + narrow.size());
+  released([&] {
+    std::array<char, 32> text{};
+    for (double& number : wide) {
+      if (std::isnan(number) || number == std::trunc(number)) continue;
+      const auto written = std::to_chars(text.begin(), text.end(), static_cast<float>(number));
+      std::from_chars(text.begin(), written.ptr, number);
+    }
+  });
+  return to_array(std::move(wide));
+}
+
 using HeldColumns = std::vector<HeldColumn*>;
 
 std::vector<DataColumn> views_of(const HeldColumns& held) {
@@ -70,6 +88,7 @@ Graph read_declared(const std::string& name, const ReadOptions& options, const H
 
 void bind_frames(nb::module_& module) {
   module.attr("sample_rows") = sample_rows;
+  module.def("widen", widen);
   nb::class_<HeldColumn>(module, "DataColumn")
       .def_static("integers", hold_numbers<std::int64_t>)
       .def_static("reals", hold_numbers<double>)

@@ -1,6 +1,5 @@
 """The nodes' attributes: from data frames and files, and from another library's graph."""
 
-import os
 from collections.abc import Hashable, Iterable, Mapping
 from numbers import Real
 from typing import Any
@@ -9,9 +8,9 @@ import numpy as np
 
 from nodekin import _core
 from nodekin._keywords import Reading
-from nodekin.frames import Built, Frame, is_a, is_missing, to_array
+from nodekin.frames import Built, Frame, is_a, is_missing, to_array, to_reals
 from nodekin.ids import Array, objects, to_ids, to_names, to_text
-from nodekin.keywords import to_bytes
+from nodekin.keywords import is_path, to_bytes
 from nodekin.running import Run
 
 # Beyond this, a float would round an integer.
@@ -21,7 +20,7 @@ EXACT = 2**53
 def to_values(cells: Array) -> Array | list[str]:
     """Floats if every value is a number that a float holds, and otherwise text."""
     if cells.dtype.kind in "iuf":
-        numbers = np.ascontiguousarray(cells, float)
+        numbers = to_reals(cells)
         if not (np.abs(numbers) >= (np.inf if cells.dtype.kind == "f" else EXACT)).any():
             return numbers
     values = list(cells) if cells.dtype.kind in "mM" else cells.tolist()
@@ -72,15 +71,20 @@ def columns_of(table: Any) -> list[tuple[str, Array]]:
     return [(to_text(label), frame.array(place)) for place, label in enumerate(frame.labels)]
 
 
+def tables_of(given: Reading) -> list[Any]:
+    tables = given.get("attributes", False)
+    if isinstance(tables, bool):
+        return []
+    return list(tables) if isinstance(tables, list | tuple) else [tables]
+
+
 def join_tables(built: Built, given: Reading, run: Run) -> Built:
     """Adds the tables of the keyword `attributes`, and the nodes that only they have."""
     graph, ids = built
-    tables, side = given.get("attributes", False), given.get("attribute_side") or ""
-    if isinstance(tables, bool):
-        return built
-    for table in tables if isinstance(tables, list | tuple) else [tables]:
+    side = given.get("attribute_side") or ""
+    for table in tables_of(given):
         known = graph.nodes
-        if isinstance(table, str | os.PathLike):
+        if is_path(table):
             encoding = given.get("encoding") or ""
             graph = run(_core.read_attributes, to_bytes(table), graph, encoding, side)
             added: list[Any] = graph.names(np.arange(known, graph.nodes, dtype=np.uint32))

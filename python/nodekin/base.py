@@ -1,6 +1,6 @@
 """What a graph holds, and how any command is asked of it: ids become positions, and back."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Self
@@ -48,16 +48,25 @@ def set_nodes(request: _core.Request, option: _core.Option, value: Any, lookup: 
 
 
 class Base:
-    def _adopt(self, graph: _core.Graph, ids: Ids, name: str, encoding: str = "") -> Self:
+    def _adopt(
+        self,
+        graph: _core.Graph,
+        ids: Ids,
+        name: str,
+        encoding: str = "",
+        files: Sequence[bytes] = (),
+    ) -> Self:
         self._graph = graph
-        self._engine = _core.Engine(graph)
+        self._engine = _core.Engine(graph, files)
+        self._inputs = self._engine.inputs(_core.Request("read"))
         self._ids = ids
         self._encoding = encoding
         self.name = name
         return self
 
     def _with_edges(self, graph: _core.Graph) -> Self:
-        return object.__new__(type(self))._adopt(graph, self._ids, self.name, self._encoding)
+        made = object.__new__(type(self))
+        return made._adopt(graph, self._ids, self.name, self._encoding, self._inputs)
 
     @property
     def nodes(self) -> Array:
@@ -114,14 +123,16 @@ class Base:
             case Gives.statistics:
                 return dict(result.statistics())
             case Gives.evaluation:
-                return Evaluation.of(result, run.notes)
+                return Evaluation.of(result, run)
             case Gives.matrix:
                 rows, columns, values = result.take_matrix()
                 cells = to_cells(result.take_table(), self._ids)
                 shaped = values.reshape(len(rows), len(columns))
-                return Matrix(shaped, cells, NodeColumn(columns, self._ids), run.notes)
+                targets = NodeColumn(columns, self._ids)
+                return Matrix(shaped, cells, targets, run.notes)._read_from(run.inputs)
         target_ids = None if other is None else other._ids
-        return Table(to_cells(result.take_table(), self._ids, target_ids), run.notes)
+        cells = to_cells(result.take_table(), self._ids, target_ids)
+        return Table(cells, run.notes)._read_from(run.inputs)
 
     def _request(self, command: str, keywords: Mapping[str, Any], run: Run) -> _core.Request:
         request = _core.Request(command)
@@ -145,6 +156,7 @@ class Base:
                 self._set_predictors(request, option, value, run)
             elif option.type not in NAME_NODES or is_file(option.type, value):
                 set_plain(request, option, value)
+        run.inputs += self._engine.inputs(request)
 
         def lookup(option: _core.Option) -> Lookup:
             ask = partial(self._engine.lookup, request, option.name)

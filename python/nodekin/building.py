@@ -20,7 +20,7 @@ from nodekin.edge_tables import from_edge_table
 from nodekin.frames import Built, Frame, is_a
 from nodekin.graph_objects import from_igraph, from_networkx, igraph_attributes, networkx_attributes
 from nodekin.ids import ids_of, to_text
-from nodekin.keywords import plain_request, to_bytes
+from nodekin.keywords import is_path, plain_request, to_bytes
 from nodekin.running import Run
 
 OWN_OPTIONS = {"name", "weight", "attributes", "attribute_side"}
@@ -63,7 +63,7 @@ def build(source: Any, given: Reading, run: Run) -> tuple[str, Built]:
             return built
         return with_own_attributes(built[0], attributes_of(source)), built[1]
 
-    if isinstance(source, str | os.PathLike):
+    if is_path(source):
         _, options = start("file", FILE_OPTIONS | TABLE_OPTIONS)
         graph = run(_core.read_graph, to_bytes(source), options)
         return given.get("name") or to_text(os.fspath(source)), (graph, ids_of(graph))

@@ -1,10 +1,11 @@
 """The results of `evaluate`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from nodekin import _core
-from nodekin.table import Table, concat, shown, to_cells
+from nodekin.running import Run
+from nodekin.table import Columns, Table, concat, shown, to_cells
 
 AnyGraph = TypeVar("AnyGraph")
 
@@ -22,11 +23,14 @@ class Evaluation(Table):
     run_values: Table | None = None
 
     @classmethod
-    def of(cls, result: _core.Result, notes: Iterable[str]) -> Self:
-        evaluation = cls(to_cells(result.take_table()), notes)
+    def of(cls, result: _core.Result, run: Run) -> Self:
+        evaluation = cls(to_cells(result.take_table()), run.notes)._read_from(run.inputs)
         for name, columns in result.take_details().items():
-            setattr(evaluation, name, Table(to_cells(columns)))
+            setattr(evaluation, name, evaluation._derived(columns))
         return evaluation
+
+    def _derived(self, columns: Columns) -> Table:
+        return Table(to_cells(columns))._read_from(self._inputs)
 
     def means(self, metric: str) -> dict[str, float]:
         """Each measure's mean of one metric, such as auc."""
@@ -41,7 +45,7 @@ class Evaluation(Table):
 
     def overview(self) -> Table:
         """For reading: a row for each measure, best first, and each metric's mean ± sd as text."""
-        return Table(to_cells(_core.overview(self._summary())))
+        return self._derived(_core.overview(self._summary()))
 
     @property
     def first_metric(self) -> str:
@@ -50,11 +54,11 @@ class Evaluation(Table):
 
     def networks(self, metric: str | None = None) -> Table:
         """One metric's means, a row a graph and a column a measure, then their means and ranks."""
-        return Table(to_cells(_core.network_table(self._summary(), metric or self.first_metric)))
+        return self._derived(_core.network_table(self._summary(), metric or self.first_metric))
 
     def tests(self, metric: str | None = None) -> Table:
         """Friedman's test over the graphs, then Wilcoxon's of each two measures, after Holm."""
-        return Table(to_cells(_core.rank_tests(self._summary(), metric or self.first_metric)))
+        return self._derived(_core.rank_tests(self._summary(), metric or self.first_metric))
 
     def _summary(self) -> list[Any]:
         return [

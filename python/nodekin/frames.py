@@ -27,12 +27,20 @@ def is_missing(value: Any) -> bool:
         return True
 
 
+def to_reals(values: Array) -> Array:
+    """As float64. A float32 of 0.7 stays 0.7, as it would on its way through a text file."""
+    if values.dtype == np.float32:
+        widened: Array = _core.widen(np.ascontiguousarray(values))
+        return widened
+    return np.ascontiguousarray(values, float)
+
+
 def to_array(column: Any) -> Array:
     """Without NumPy's guesses, which would make text of a mixed list and rows of tuples."""
     if not hasattr(column, "__array__"):
         return to_ids(list(column))
     arrow = is_a(column, "pyarrow", "ChunkedArray") or is_a(column, "pyarrow", "Array")
-    if arrow and column.null_count:
+    if arrow and column.null_count and str(column.type) != "float":
         # NumPy would get some other value of a dictionary in place of a null.
         return objects(column.to_pylist())
     if np.ma.is_masked(column) and column.ndim == 1:
@@ -65,7 +73,7 @@ def to_column(values: Array) -> _core.DataColumn:
     if is_integer(values):
         return _core.DataColumn.integers(np.ascontiguousarray(values, np.int64))
     if values.dtype.kind == "f":
-        return _core.DataColumn.reals(np.ascontiguousarray(values, float))
+        return _core.DataColumn.reals(to_reals(values))
     return _core.DataColumn.texts(["" if is_missing(cell) else to_text(cell) for cell in values])
 
 
@@ -74,8 +82,11 @@ def to_weights(values: Array) -> _core.DataColumn:
         # NetworkX lists an edge's attributes, and counts a missing weight as 1.
         cells = values.tolist()
         values = objects(one.get("weight", 1) if isinstance(one, dict) else one for one in cells)
+        if np.float32 in set(map(type, values)):
+            narrow = np.array([type(one) is np.float32 for one in values])
+            values[narrow] = to_reals(values[narrow].astype(np.float32))
     try:
-        return to_column(np.asarray(values, float))
+        return to_column(to_reals(values))
     except (TypeError, ValueError, OverflowError):
         return to_column(values)
 

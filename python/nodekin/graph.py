@@ -9,12 +9,12 @@ import numpy as np
 from nodekin import _core, pickles
 from nodekin._commands import Commands
 from nodekin._keywords import Reading
-from nodekin.attributes import join_tables
+from nodekin.attributes import join_tables, tables_of
 from nodekin.building import build
 from nodekin.frames import is_missing
 from nodekin.ids import SIDES, Array, Ids, ids_of, objects
 from nodekin.iterators import Iterators
-from nodekin.keywords import only_running, option_of, plain_request
+from nodekin.keywords import is_path, only_running, option_of, plain_request, to_bytes
 from nodekin.running import LOG, Path, Run
 from nodekin.table import Cells, NodeColumn, Table, to_cells
 
@@ -39,7 +39,8 @@ class Graph(Commands, Iterators):
             given["unweighted"] = True
         name, built = build(source, given, run)
         graph, ids = join_tables(built, given, run)
-        self._adopt(graph, Ids(graph, ids), name, given.get("encoding") or "")
+        files = [to_bytes(one) for one in (source, *tables_of(given)) if is_path(one)]
+        self._adopt(graph, Ids(graph, ids), name, given.get("encoding") or "", files)
         LOG.info("%s", graph.summary)
 
     @property
@@ -57,7 +58,7 @@ class Graph(Commands, Iterators):
         for name, values in self._graph.attributes().items():
             column = objects(values) if isinstance(values, list) else values
             cells[f"node_{name}" if name in cells else name] = column
-        return Table(cells)
+        return Table(cells)._read_from(self._inputs)
 
     def to_scipy(self) -> Any:
         """The weights as a CSR array in node order, symmetric unless the graph is directed."""

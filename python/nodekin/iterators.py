@@ -50,6 +50,7 @@ class Iterators(Base):
         def batch(start: int) -> Table:
             run = Run(only_running(options))
             run.notes.extend(first.notes)
+            run.inputs = first.inputs
             # A copy, since several threads may take batches from one iterator.
             own = request.copy()
             own.set_nodes("nodes", sources[start : start + height])
@@ -66,7 +67,9 @@ class Iterators(Base):
         def splits() -> Iterator[Split[Self]]:
             while (training := (result := run(self._engine.run, request)).graph) is not None:
                 ends = result.take_table(), result.take_details()["negatives"]
-                positives, negatives = (Table(to_cells(some, self._ids)) for some in ends)
+                positives, negatives = (
+                    Table(to_cells(some, self._ids))._read_from(run.inputs) for some in ends
+                )
                 yield Split(self._with_edges(training), positives, negatives)
                 request.set_text("run", b"%d" % (request.get("run") + 1))
 

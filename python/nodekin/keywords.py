@@ -23,6 +23,10 @@ def option_of(command: str, keyword: str) -> _core.Option:
     return OPTIONS[command][keyword]
 
 
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
 def to_bytes(text: Any) -> bytes:
     encoded = os.fsencode(text)
     if b"\0" in encoded:

@@ -75,7 +75,7 @@ def run(line: CommandLine) -> None:
     # An Evaluation takes the tables out of its result, so it gets a copy.
     copy = _core.Result()
     copy.append(result)
-    evaluation = Evaluation.of(copy, [])
+    evaluation = Evaluation.of(copy, Run({}))
     metrics = [
         metric
         for metric in dict.fromkeys(evaluation["metric"])

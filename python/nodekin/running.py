@@ -52,6 +52,8 @@ class Run:
         self.memory: int = request.get("memory") or 0
         self.quiet = request.given("quiet")
         self.call = _core.Call(self.threads, self.seed, self.memory, self.exhaustive)
+        self.inputs: list[bytes] = []
+        """The files of its graphs and requests, which saving its result must not replace."""
         self._notes: list[Note] = []
         self._shown = 0
         self._bar: Any = None

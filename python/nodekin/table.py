@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -59,12 +59,20 @@ class Table:
     NaN is a missing value. `notes` holds what the command line prints beside the same result.
     """
 
+    _inputs: Sequence[bytes] = ()
+
     def __init__(self, cells: Mapping[str, Cells], notes: Iterable[str] = ()) -> None:
         self._stored = dict(cells)
         self.notes = tuple(map(as_note, notes))
 
+    def _read_from(self, inputs: Iterable[bytes]) -> Self:
+        """Remembers the files that `save` must not replace."""
+        self._inputs = tuple(dict.fromkeys(inputs))
+        return self
+
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
-        return pickles.stored({name: part for name, part in vars(self).items() if name != "_cells"})
+        parts = vars(self).items()
+        return pickles.stored({key: one for key, one in parts if key not in ("_cells", "_inputs")})
 
     def __setstate__(self, state: tuple[int, dict[str, Any]] | dict[str, Any]) -> None:
         with pickles.opened((1, state) if isinstance(state, dict) else state, "result") as parts:
@@ -121,7 +129,7 @@ class Table:
             if column.sides is None:
                 raise _core.UsageError("by_side needs a result of a two-mode graph")
             cells[f"{name}_side"] = column.sides
-        return Table(cells, self.notes)
+        return Table(cells, self.notes)._read_from(self._inputs)
 
     def to_pandas(self) -> Any:
         """A DataFrame that shares the numeric columns."""
@@ -151,7 +159,8 @@ class Table:
         """Writes the file that the program's `-o` would. Only a complete one replaces an old one.
 
         The format is that of the extension, or else tsv: tsv, csv, json, parquet, arrow, table,
-        markdown or latex; npy for a matrix or signatures; graphml for predicted links.
+        markdown or latex; npy for a matrix or signatures; graphml for predicted links. It refuses
+        to replace a file that the result was computed from.
         """
         from nodekin.files.saving import save
 
@@ -264,4 +273,5 @@ def concat(tables: Iterable[Table]) -> Table:
 
     cells = {name: join([part._cells[name] for part in parts]) for name in parts[0].columns}
     notes = dict.fromkeys(note for part in parts for note in part.notes)
-    return parts[0]._joined(Table(cells, notes), parts)
+    inputs = (path for part in parts for path in part._inputs)
+    return parts[0]._joined(Table(cells, notes), parts)._read_from(inputs)

@@ -1,5 +1,6 @@
 // The engine's cache of prepared measures, and the steps that every command shares.
 #include <algorithm>
+#include <filesystem>
 #include <list>
 #include <mutex>
 #include <tuple>
@@ -8,6 +9,7 @@
 #include "api/annotate.hpp"
 #include "api/models.hpp"
 #include "core/parallel.hpp"
+#include "nodekin/codec.hpp"
 #include "nodekin/execute.hpp"
 
 namespace nodekin {
@@ -42,6 +44,12 @@ Result with_notes(const Request& request, const Context& context, const Make& ma
   return result;
 }
 
+// The same file, wherever the process moves.
+std::string anchored(const std::string& path) {
+  std::error_code ignored;
+  return path == "-" ? path : std::filesystem::absolute(path, ignored).string();
+}
+
 template <class Function>
 Function supported(const Request& request, Function step, const char* lack) {
   if (!step) throw UsageError(command(request.command().name) + " " + lack);
@@ -70,11 +78,27 @@ class AnnotatedJob : public Job {
 struct Engine::State {
   Graph graph;
   std::size_t kept;
+  Texts files;
   std::mutex mutex;
   std::list<std::shared_ptr<CachedMeasure>> cache;  // The most recently used first.
 };
 
-Engine::Engine(Graph graph, std::size_t kept) : state_(new State{std::move(graph), kept}) {}
+Engine::Engine(Graph graph, std::size_t kept, const Texts& files)
+    : state_(new State{std::move(graph), kept}) {
+  for (const std::string& input : files) {
+    for (const InputFile& file : input_files(input)) state_->files.push_back(anchored(file.path));
+  }
+}
+
+Texts Engine::inputs(const Request& request) const {
+  Texts paths = state_ ? state_->files : Texts();
+  for (const std::string& path : input_paths({&request, 1})) paths.push_back(anchored(path));
+  for (const Option& row : request.command().options) {
+    const auto* other = std::get_if<std::shared_ptr<const Engine>>(&request.value(row.name));
+    if (other != nullptr) std::ranges::copy((*other)->state_->files, std::back_inserter(paths));
+  }
+  return paths;
+}
 
 const Graph& Engine::graph() const {
   if (!state_) throw UsageError("this command needs a graph");
@@ -144,7 +168,7 @@ Result Engine::run(const Request& request, const Context& context) const {
   const auto step = supported(request, request.definition().run, "has no result of its own");
   return with_notes(request, context, [&](const Context& inner) {
     const Request resolved = resolve(request, inner);
-    Result result = step({*this, resolved, inner});
+    Result result = step({*this, resolved, inner, inputs(request)});
     api::annotate(resolved, result.table);
     return result;
   });
@@ -158,7 +182,7 @@ double Engine::estimate(const Request& request, const Context& context) const {
 Plan Engine::plan(const Request& request, const Context& context) const {
   const auto step = supported(request, request.definition().partition.plan, "has no parts");
   Plan plan{resolve(request, context)};
-  api::fit_once(plan.request, graph(), input_paths({&request, 1}), context);
+  api::fit_once(plan.request, graph(), inputs(request), context);
   step({*this, plan.request, context}, plan);
   return plan;
 }

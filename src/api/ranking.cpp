@@ -195,24 +195,43 @@ CommandDefinition ranking_command(Command described, Targets targets, std::strin
   return definition;
 }
 
-// Signatures that hold weights or direction in only one of the graphs differ for that reason.
-void note_different_kinds(const Task& task, const Graph& other) {
+// The graph as if it had been read with these options.
+Graph rebuilt(const Graph& graph, const BuildOptions& options, const Context& context) {
+  const Adjacency& rows = graph.out();
+  Records records{.direction = graph.directed() ? Direction::directed : Direction::undirected};
+  for (Node node = 0; node < rows.nodes(); ++node) {
+    for (Offset entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry) {
+      if (!graph.directed() && rows.targets[entry] < node) continue;
+      records.sources.push_back(node);
+      records.targets.push_back(rows.targets[entry]);
+      if (graph.weighted()) records.weights.push_back(rows.weights[entry]);
+    }
+  }
+  return build_graph(graph.node_set(), std::move(records), options, context);
+}
+
+// Weights or direction in only one graph would make every signature differ from its counterpart's,
+// so that graph is matched without them.
+Prepared prepare_to_match(const Task& task, const Engine& engine, const Graph& other,
+                          std::string_view name) {
+  const Graph& graph = engine.graph();
   const Measure measure = task.measure();
-  const auto compare = [&](bool (Graph::*has)() const, const char* trait, const char* remedy) {
-    const bool ours = (task.graph().*has)();
-    if (ours == (other.*has)()) return;
-    note(task.context, fmt::format("only {} has {}, which {} reads; {} makes the two alike",
-                                   ours ? "GRAPH" : "OTHER", trait, measure.label, option(remedy)));
-  };
-  if (measure.reads_weights()) compare(&Graph::weighted, "weights", "unweighted");
-  if (measure.reads_direction()) compare(&Graph::directed, "direction", "undirected");
+  const bool weights = measure.reads_weights() && graph.weighted() && !other.weighted();
+  const bool direction = measure.reads_direction() && graph.directed() && !other.directed();
+  if (!weights && !direction) return task.prepare_on(engine).at(0);
+  note(task.context, {Code::ignored_input,
+                      fmt::format("only {} has {}, which the match leaves out", name,
+                                  weights && direction ? "weights and direction"
+                                                       : (weights ? "weights" : "direction"))});
+  const BuildOptions alike{direction ? Direction::undirected : Direction::unstated, weights};
+  return task.prepare_on(Engine(rebuilt(graph, alike, task.context), 0)).at(0);
 }
 
 Result run_match(const Task& task) {
   const Engine& other = *task.request.get<std::shared_ptr<const Engine>>("other");
-  note_different_kinds(task, other.graph());
-  Ranking ranking = task.prepare().at(0).match(task.prepare_on(other).at(0),
-                                               selection_of(task.request), task.context);
+  Ranking ranking = prepare_to_match(task, task.engine, other.graph(), "GRAPH")
+                        .match(prepare_to_match(task, other, task.graph(), "OTHER"),
+                               selection_of(task.request), task.context);
   return timed(task.timings.write,
                [&] { return Result{to_table(std::move(ranking), task.context)}; });
 }

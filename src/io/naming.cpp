@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <optional>
 
 #include "core/parallel.hpp"
@@ -12,6 +13,7 @@
 #include "io/interner.hpp"
 #include "io/limits.hpp"
 #include "io/scanner.hpp"
+#include "io/spellings.hpp"
 
 namespace nodekin::io {
 namespace {
@@ -21,6 +23,13 @@ constexpr std::size_t per_chunk = std::size_t{1} << 16U;
 template <class Body>
 void for_each_index(std::size_t count, const Context& context, const Body& body) {
   parallel_each(serial(context), count, per_chunk, body);
+}
+
+// Where a name first stands in the text, for a message. Searching for its start alone keeps this
+// quick for a name of any length.
+std::string_view place_of(std::string_view name, const Input& input) {
+  const std::size_t found = input.text.find(name.substr(0, 256));
+  return found == std::string_view::npos ? "" : input.text.substr(found);
 }
 
 void check_names(const Names& names, const Input& input) {
@@ -36,9 +45,7 @@ void check_names(const Names& names, const Input& input) {
   for_each_index(names.size(), input.context, [&](std::size_t node) {
     const std::string_view name = names[node];
     if (is_fit(name)) return;
-    // Searching for the start alone keeps this quick for a name of any length.
-    const std::size_t found = input.text.find(name.substr(0, 256));
-    const std::string_view place = found == std::string_view::npos ? "" : input.text.substr(found);
+    const std::string_view place = place_of(name, input);
     require_utf8(name, place, input);
     input.fail(place, fmt::format("the name {} is longer than the limit of {}", in_quotes(name),
                                   size_in_words(limits::name)));
@@ -46,7 +53,7 @@ void check_names(const Names& names, const Input& input) {
 }
 
 // The name without the differences that are usually typing errors: case, padding, a final period,
-// a no-break space, or the notation of a number.
+// a no-break space, the Unicode spelling, or the notation of a number.
 std::string normalised(std::string_view name) {
   if (const auto number = to_number(name);
       number && name.find_first_of(".eE") != std::string_view::npos) {
@@ -55,11 +62,19 @@ std::string normalised(std::string_view name) {
   name = trimmed(name);
   if (name.ends_with('.')) name.remove_suffix(1);
   std::string plain;
-  for (const char letter : lower_case(name)) {
+  for (const char letter : lower_case(composed(name).value_or(std::string(name)))) {
     plain += letter;
     if (plain.ends_with("\u00a0")) plain.replace(plain.size() - 2, 2, " ");
   }
   return plain;
+}
+
+// Excel writes an integer of 12 digits or more as 1.23457E+11. Other programs keep 15 digits, and
+// R writes an exact 100000 as 1e+05. With neither a point nor a sign, 2310009E13 is a plain name.
+bool is_rounded(std::string_view name) {
+  const std::size_t mark = name.find_first_of("eE");
+  if (mark == std::string_view::npos || name.find_first_of(".+") > mark + 1) return false;
+  return std::abs(to_number(name).value_or(0)) >= (name.substr(mark, 2) == "E+" ? 1e11 : 1e15);
 }
 
 // Whether the graph is two-mode and directed, but every arc leaves the same side. No walk could
@@ -124,6 +139,23 @@ std::optional<std::string_view> first_unfit(const Names& names, const Context& c
     if (name.empty() || node == distinct.size() || name != distinct[node]) return name;
   }
   return std::nullopt;
+}
+
+void refuse_rounded_ids(const Names& ids, const Input& input) {
+  const std::string_view all(ids.bytes.data(), ids.bytes.size());
+  if (input.options.missing_node == MissingNode::keep ||
+      (all.find('+') == std::string_view::npos && all.find('E') == std::string_view::npos)) {
+    return;
+  }
+  for_each_index(ids.size(), input.context, [&](std::size_t node) {
+    const std::string_view id = ids[node];
+    if (id.empty() || (!is_digit(id[0]) && id[0] != '-') || !is_rounded(id)) return;
+    input.fail(place_of(id, input),
+               fmt::format("the id {} has been rounded, as long numbers are in a spreadsheet or a "
+                           "column of reals, so different nodes may share it; export the ids "
+                           "again from their source, as text",
+                           in_quotes(id)));
+  });
 }
 
 void split_sides(Parsed& parsed, const Context& context) {

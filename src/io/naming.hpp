@@ -20,9 +20,13 @@ std::optional<std::string_view> first_unfit(const Names& names, const Context& c
                                             std::span<const std::uint8_t> sides = {});
 
 /// Two of these distinct names that differ only in case, spacing or notation, as "'Bob' and 'bob'".
-/// Names are never merged, but a list short enough to have been typed is checked.
+/// Only a list short enough to have been typed is checked.
 std::optional<std::string> confusable_names(const Names& names, const Context& context,
                                             std::span<const std::uint8_t> sides = {});
+
+/// Throws Error for an id such as 1.23457E+18, which is what a spreadsheet or a column of reals
+/// leaves of a long number. `--missing-node keep` allows them.
+void refuse_rounded_ids(const Names& ids, const Input& input);
 
 /// Makes the graph two-mode, with sources on the left and targets on the right. A node that is both
 /// becomes two. The left side comes first, and each side keeps its order.

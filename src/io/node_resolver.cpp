@@ -13,6 +13,7 @@
 #include "io/listing.hpp"
 #include "io/scanner.hpp"
 #include "io/sides.hpp"
+#include "io/spellings.hpp"
 #include "nodekin/node_index.hpp"
 
 namespace nodekin::io {
@@ -80,6 +81,7 @@ NodeResolver::NodeResolver(const Graph& graph, const Context& context, bool by_a
     if (!nodes.aliases.empty()) aliases_.add(nodes.aliases[node], node, side_of(node));
     // A label may have spaces around it, which a cell without quotes loses.
     if (trimmed(name).size() != name.size()) aliases_.add(trimmed(name), node, side_of(node));
+    if (const auto other = composed(name)) aliases_.add(*other, node, side_of(node));
     marked_names_ = marked_names_ || name.starts_with('#') || name.starts_with('%');
   });
 }
@@ -140,7 +142,9 @@ std::optional<Node> NodeResolver::named(std::string_view name, Scope scope) cons
   if (node >= several) node = choose(aliases_.of(name), scope);
   // One column cut from a CSV file has nothing else to show that it is CSV.
   if (node >= several) node = choose(name_owners(without_formula_guard(name)), scope);
-  return node < several ? std::optional(node) : std::nullopt;
+  if (node < several) return node;
+  const auto other = composed(name);
+  return other ? named(*other, scope) : std::nullopt;
 }
 
 std::optional<Node> NodeResolver::peek(std::string_view name) const {

@@ -15,7 +15,7 @@ namespace nodekin::io {
 
 /// A name means the node that has it in results. Failing that, it means the only node with that id
 /// or label, and then perhaps the only one with that value of a text attribute. On a two-mode
-/// graph, all of this holds within one side.
+/// graph, all of this holds within one side. A name may come in either Unicode spelling.
 class NodeResolver {
  public:
   NodeResolver(const Graph& graph, const Context& context, bool by_attribute = false);

@@ -13,6 +13,7 @@
 #include "io/naming.hpp"
 #include "io/question.hpp"
 #include "io/sources/source.hpp"
+#include "io/spellings.hpp"
 #include "nodekin/error.hpp"
 
 namespace nodekin::io {
@@ -122,6 +123,9 @@ Graph read(Source source, const Format* format, ReadOptions options, const Conte
     });
   }
   if (typed) parsed.records.id_types.fill(IdType::number);
+  if (format->name == "edgelist" || format->name == "adjlist")
+    refuse_rounded_ids(parsed.ids, input);
+  merge_spellings(parsed, context);
   NodeSet nodes = name_nodes(parsed, input);
   bytes.owner.reset();  // The text and the rows are never in memory together.
   return build_parsed(std::move(nodes), std::move(parsed), input,

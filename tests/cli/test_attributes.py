@@ -164,6 +164,16 @@ def test_a_table_belongs_to_the_side_of_its_heading(nodekin, write):
     assert "unknown node" in nodekin("predict", "shop.csv", "--node", "Up", *tables, status=1).err
 
 
+def test_a_side_without_the_attribute_has_a_column_only_for_programs(nodekin, write):
+    write("shop.csv", SHOP)
+    write("movies.csv", "movieId,title,year\n1,Jaws,1975\n2,Up,2009\n7,Heat,1995\n")
+    words = "predict", "shop.csv", "-m", "l3", "--attributes", "movies.csv", "--show", "title,year"
+    assert nodekin(*words).rows[0]["source_title"] == ""
+    for side, shown in (("left", "target"), ("right", "source")):
+        header = nodekin(*words, "--side", side, "-k", 1, "--format", "table").out.split()[:5]
+        assert header == ["source", "target", f"{shown}_title", f"{shown}_year", "rank"]
+
+
 def test_a_table_of_an_unknown_side_is_asked_about(nodekin, write):
     write("shop.csv", SHOP)
     words = "embed", "shop.csv", "--attributes", "-", "--show", "name"

@@ -58,6 +58,16 @@ def test_match_says_when_the_graphs_are_of_different_kinds(nodekin, lesmis, rena
     assert "only" not in nodekin("match", lesmis, plain, "-m", "lre").err
 
 
+@pytest.mark.parametrize("measure", ["profile", "resg"])
+def test_match_uses_only_what_both_graphs_have(nodekin, lesmis, write, measure):
+    rows = [line.split(",") for line in lesmis.read_text().splitlines()[1:]]
+    plain = write("plain.csv", "source,target\n" + "".join(f"{a},{b}\n" for a, b, _ in rows))
+    arcs = write("arcs.csv", "sender,receiver\n" + "".join(f"{a},{b}\n" for a, b, _ in rows))
+    expected = nodekin("match", plain, plain, "-m", measure).out
+    for pair in ((lesmis, plain), (plain, arcs), (arcs, lesmis)):
+        assert nodekin("match", *pair, "-m", measure).out == expected
+
+
 @pytest.mark.parametrize(
     ("words", "reason"),
     [

@@ -241,3 +241,22 @@ def test_a_list_of_neighbours_is_not_taken_for_one_node():
     path = saved("lists.parquet", {"source": ["a", "b"], "target": [["b", "c"], ["c"]]})
     with pytest.raises(nk.Error, match="'target' holds several values"):
         nk.read(path)
+
+
+def test_float32_weights_are_those_that_text_would_hold():
+    weights = np.array([0.7, 0.69, 123456792, np.nan], np.float32)
+    columns = {"source": [1, 1, 2, 3], "target": [2, 3, 3, 4], "weight": weights}
+    with_null = columns | {"weight": pa.array(weights, from_pandas=True)}
+    tables = columns, pd.DataFrame(columns), pl.DataFrame(columns), pa.table(with_null)
+    rows = list(zip(*columns.values(), strict=True))
+    for source in (saved("narrow.parquet", with_null), *tables, rows):
+        graph = nk.Graph(source, min_weight=0.7, missing_weight="skip")
+        assert sorted(set(graph.to_scipy().data)) == [0.7, 123456792], type(source)
+    assert nk.Graph(np.eye(4, k=1, dtype=np.float32) * weights[0], min_weight=0.7).edge_count == 3
+
+
+def test_ids_that_became_reals_and_were_rounded_are_refused():
+    columns = {"source": [1234567890123456789.0, 1.0], "target": [2.0, 3.0]}
+    for source in (saved("reals.parquet", columns), pd.DataFrame(columns)):
+        with pytest.raises(nk.Error, match="has been rounded"):
+            nk.Graph(source)

@@ -88,3 +88,26 @@ def test_a_refusal_or_a_failure_leaves_the_old_file(graph, write, tmp_path, monk
     with pytest.raises(nk.UsageError, match="unknown format"):
         links.save("a", format="yaml")
     assert len(list(tmp_path.iterdir())) == 4
+
+
+def test_no_input_is_overwritten(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "days").mkdir()
+    edges, names = write("days/1.csv", EDGES), write("names.csv", "node,name\nb,Bo\n")
+    pairs, other = write("pairs.csv", "source,target\nb,a\n"), write("other.csv", EDGES)
+    before = {path: path.read_bytes() for path in (edges, names, pairs, other)}
+    graph = nk.read("days", attributes="names.csv")
+    monkeypatch.chdir(tmp_path / "days")
+    links, evaluation = graph.predict("aa"), graph.evaluate_mutual("cn")
+    results = links, evaluation, evaluation.overview(), graph.matrix("cn"), graph.attributes
+    writers = [one.save for one in (*results, nk.concat(graph.batches("similar", "cn", size=2)))]
+    writers.append(lambda path: graph.predict(save_model=path))
+    cases = [(save, path) for save in writers for path in ("1.csv", names)]
+    cases += [(graph.score(pairs, "cn").save, pairs), (graph.match(nk.read(other)).save, other)]
+    for save, path in cases:
+        with pytest.raises(nk.UsageError, match="would overwrite the input"):
+            save(path)
+    assert {path: path.read_bytes() for path in before} == before
+    links.save(pairs)
+    assert pairs.read_bytes() != before[pairs]
+    assert b"names.csv" not in pickle.dumps(links)

@@ -46,6 +46,21 @@ def test_titles_totals_numbers_and_dates(book):
     assert nk.read("log.xlsx", since="2024-01-09").edge_count == 1
 
 
+@pytest.mark.parametrize("header", [[["source", "target"]], [["who", "whom"]], []])
+@pytest.mark.parametrize("rounded", [4111111111111110, 1234567890123450000])
+def test_ids_that_a_sheet_has_rounded_are_refused(book, header, rounded):
+    rows = [*header, [1, 2], [2, rounded], [rounded, 3]]
+    with pytest.raises(nk.Error, match=rf"ids\.xlsx:{len(header) + 2}: the id .* has been rounded"):
+        nk.read(book("ids.xlsx", Ids=rows))
+
+
+def test_long_numbers_may_be_weights_and_long_ids_text(book):
+    rows = [["source", "target", "weight"], ["1234567890123456789", 10**15 - 1, 1.5e18]]
+    graph = nk.read(book("ids.xlsx", Ids=rows))
+    assert graph.nodes.tolist() == [10**15 - 1, 1234567890123456789]
+    assert graph.to_scipy().data.tolist() == [1.5e18] * 2
+
+
 def test_several_sheets_need_a_choice(book, nodekin):
     book("all.xlsx", Log=LOG, People=PEOPLE)
     assert "'Log', 'People'; choose one" in nodekin("info", "all.xlsx", status=1).err

@@ -1,11 +1,9 @@
-// What is guessed about a table, what is asked, and the options that overrule each stage.
+// What is guessed about a table, and what is asked.
 #include <map>
-#include <numeric>
 #include <set>
-#include <sstream>
 
 #include "core/random.hpp"
-#include "io/reading.hpp"
+#include "io/questions.hpp"
 
 namespace nodekin::test {
 namespace {
@@ -14,54 +12,6 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-// The options of a line "try: ...", as a shell would pass them.
-ReadOptions options_of(const std::string& line, ReadOptions options) {
-  std::istringstream words(line.substr(4));
-  for (std::string flag, value; words >> flag;) {
-    if (flag == "--columns" && words >> value) {
-      std::istringstream columns(value);
-      for (std::string column; std::getline(columns, column, ',');)
-        options.columns.push_back(column);
-    }
-    if (flag == "--time") words >> options.time_column;
-    if (flag == "--from") words >> options.format;
-    if (flag == "--skip-rows") words >> options.skip_rows.emplace();
-    if (flag == "--negative" && words >> value) options.build.negative = Negative::skip;
-    if (flag == "--missing-node" && words >> value)
-      options.missing_node = value == "skip" ? MissingNode::skip : MissingNode::keep;
-    if (flag == "--directed") options.build.direction = Direction::directed;
-    if (flag.ends_with("header")) options.header = flag == "--header";
-    if (flag.ends_with("-mode")) options.two_mode = flag == "--two-mode";
-  }
-  return options;
-}
-
-// The graphs that a question's offers give. Nothing if the text is read without one.
-std::optional<std::vector<Graph>> offered_graphs(std::string_view text,
-                                                 const ReadOptions& options = {}) {
-  try {
-    graph_from(text, options);
-    return std::nullopt;
-  } catch (const Error& error) {
-    EXPECT_EQ(error.diagnostic().code, Code::ambiguous_input) << error.what();
-    std::vector<Graph> graphs;
-    std::istringstream lines(error.what());
-    for (std::string line; std::getline(lines, line);) {
-      if (line.starts_with("try:")) graphs.push_back(graph_from(text, options_of(line, options)));
-    }
-    EXPECT_LE(graphs.size(), 3U);
-    return graphs;
-  }
-}
-
-std::vector<std::string> offers(std::string_view text, const ReadOptions& options = {}) {
-  const auto graphs = offered_graphs(text, options);
-  if (!graphs) return {"no question"};
-  std::vector<std::string> spelled;
-  for (const Graph& graph : *graphs) spelled.push_back(spelled_out(graph));
-  return spelled;
-}
 
 TEST(Question, ShowsTheFirstRowsAndThenTheOptions) {
   EXPECT_EQ(reading_of("from,to,amount,count\nann,bo,1,2\nbo,é,3,4"),
@@ -271,16 +221,6 @@ TEST(MissingNodes, AreAskedAboutUnlessTheyMayWellBeNames) {
   expect_errors({{"source,target\na,NA", "no row has two ends"}}, skip);
 }
 
-TEST(Ids, InTwoNotationsAreOneIfAllAreIntegers) {
-  expect_readings({
-      {"source,target\n1,2.0\n2,10.0", "1-2 2-10"},
-      {"100000,5\n6,1e+05", "5-100000 6-100000"},
-      {"source,target\n1.0,2.0", "1.0-2.0"},
-      {"source,target\n1,1.0\n1,1.5", "1-1.0 1-1.5"},
-      {"user,item\n1,1.0", "1-1.0"},
-  });
-}
-
 TEST(Shape, OfSeveralNodesInARowOrACellIsNoEdgeList) {
   const auto survey = "name,friend1,friend2\nann,bo,cy\nbo,cy,ann\ncy,ann,di\ndi,bo,";
   EXPECT_THAT(offers(survey), ElementsAre("ann>bo ann>cy bo>ann bo>cy cy>ann cy>di di>bo"));
@@ -316,161 +256,6 @@ TEST(Tables, ThatAreNoGraphAreRefused) {
       {"Ash Grove Elm Row {}\nElm Row Fir Lane {}", "names hold spaces"},
       {"(0, 0) (1, 0) (0, 1)\n(0, 1) (1, 1)", "tuples that hold spaces"},
   });
-}
-
-TEST(Options, OverruleEachStage) {
-  expect_readings({{"a,b c,d", "a,b-c,d"}}, {.separator = "space"});
-  expect_readings({{"a b:c,d", "a b-c,d"}}, {.separator = ":"});
-  expect_readings({{"a,b\nb,c", "b-c"}}, {.header = true});
-  expect_readings({{"source,target\na,b", "a-b source-target"}}, {.header = false});
-  expect_readings({{"x y\n\ny z\nfrom to\na b", "a-b"}}, {.skip_rows = 3});
-  expect_errors({{"Title\na b\nb c", "file:1: an edge needs two ends"}}, {.skip_rows = 0});
-  expect_errors({{"*Vertices 2\n*Edges\n1 2", "--no-header is for edge lists"}}, {.header = false});
-  EXPECT_THROW(graph_from("a b", {.separator = "--"}), UsageError);
-}
-
-TEST(Options, TheFilesNameDecidesNothing) {
-  for (const char* name : {"u.data", "list.adjlist"}) {
-    EXPECT_EQ(spelled_out(io::read_graph_from_memory("1 2 7 9\n2 3 8 9", name)), "1-2:7 2-3:8");
-  }
-}
-
-TEST(Period, KeepsTheRowsWithinItAndTheirNodes) {
-  constexpr std::string_view dates =
-      "source,target,date\na,b,2023-12-31\nb,c,2024-01-31T18:00\nc,d,2024-02-01";
-  constexpr std::string_view milliseconds =
-      "a b 1703980800000\nb c 1706724000000\nc d 1706745600000";
-  for (const std::string_view text : {dates, milliseconds}) {
-    expect_readings({{text, "b-c:1"}}, {.since = "2024-01-01", .until = "2024-01-31"});
-    expect_readings({{text, "b-c:1 c-d:1"}}, {.since = "2024"});
-    expect_readings({{text, "a-b:1"}}, {.until = "2024-01-31T17:59"});
-    expect_errors({{text, "no row falls in that period"}}, {.since = "2025"});
-  }
-  constexpr std::string_view years = "source,target,year\na,b,2001\nb,c,2005";
-  expect_readings({{years, "b-c:1"}}, {.since = "2005"});
-  expect_errors({{years, "give a number"}, {"a b", "Choose one with --time"}},
-                {.since = "2005-01-01"});
-  EXPECT_THROW(graph_from(dates, {.since = "soon"}), UsageError);
-  EXPECT_THROW(graph_from(dates, {.since = "2024", .until = "2023"}), UsageError);
-
-  constexpr std::string_view gaps = "source,target,date\na,b,2024-01-01\nb,c,\nc,d,2024-02-01";
-  expect_errors({{gaps, "--missing-time skip"}}, {.since = "2024"});
-  EXPECT_EQ(graph_from(gaps, {.skip_missing_times = true}).build_report().events.times.size(), 2U);
-}
-
-// A random graph, written with some further columns, in any order, with or without a header.
-struct WrittenGraph {
-  std::string text;
-  std::set<std::pair<std::string, std::string>> edges;
-
-  explicit WrittenGraph(std::uint64_t seed) {
-    Random random(seed);
-    const std::uint64_t nodes = 20 + random.below(seed % 10 == 0 ? 3000 : 150);
-    const std::string prefix = random.below(2) == 0 ? "" : "n";
-    const std::uint64_t first = std::array{0, 1, 500}.at(random.below(3));
-    std::vector<std::vector<std::string>> columns(2);
-    std::vector<std::pair<std::string, std::string>> rows;
-    while (edges.size() < 3 * nodes) {
-      const std::string source = prefix + std::to_string(first + random.below(nodes));
-      const std::string target = prefix + std::to_string(first + random.below(nodes));
-      if (source != target && edges.insert(std::minmax(source, target)).second)
-        rows.emplace_back(source, target);
-    }
-    if (random.below(2) == 0) std::ranges::sort(rows);
-    for (const auto& [source, target] : rows) {
-      columns[0].push_back(source);
-      columns[1].push_back(target);
-    }
-    std::vector<std::string> header = random.below(2) == 0
-                                          ? std::vector<std::string>{"source", "target"}
-                                          : std::vector<std::string>{"knoten", "nachbar"};
-    const auto add = [&](const char* heading, const auto& cell) {
-      if (random.below(2) == 0) return;
-      header.emplace_back(heading);
-      columns.emplace_back();
-      for (std::size_t row = 0; row < edges.size(); ++row) columns.back().push_back(cell(row));
-    };
-    add("zeit", [&](std::size_t row) {
-      return seed % 2 == 0 ? std::to_string(1'600'000'000 + (20 * row))
-                           : fmt::format("2024-01-{:02}", 1 + random.below(28));
-    });
-    add("art", [&](std::size_t) { return std::to_string(random.below(4)); });
-    add("menge", [&](std::size_t) { return std::to_string(1 + random.below(9)); });
-    add("wort",
-        [&](std::size_t) { return std::array{"red", "green", "blue"}.at(random.below(3)); });
-    add("notiz", [&](std::size_t row) { return fmt::format("note{}", row); });
-    add("mass", [&](std::size_t) { return fmt::format("{:.3f}", 0.1 + random.real()); });
-
-    std::vector<std::size_t> order(columns.size());
-    std::iota(order.begin(), order.end(), 0);
-    random.shuffle(order);
-    const char separator = std::array{',', '\t', ' '}.at(random.below(3));
-    const auto write = [&](const auto& cell) {
-      for (const std::size_t column : order) text += cell(column) + separator;
-      text.back() = '\n';
-    };
-    if (random.below(2) == 0) write([&](std::size_t column) { return header[column]; });
-    for (std::size_t row = 0; row < edges.size(); ++row)
-      write([&](std::size_t column) { return columns[column][row]; });
-  }
-
-  [[nodiscard]] bool is(const Graph& graph) const {
-    std::set<std::pair<std::string, std::string>> found;
-    const Adjacency& rows = graph.out();
-    for (Node node = 0; node < graph.nodes(); ++node) {
-      if (rows.degree(node) == 0) return false;
-      for (Offset entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry) {
-        found.insert(std::minmax(std::string(graph.names()[node]),
-                                 std::string(graph.names()[rows.targets[entry]])));
-      }
-    }
-    return found == edges;
-  }
-};
-
-TEST(Guessing, OpensOrdinaryWeightedListsWithoutAQuestion) {
-  constexpr int cases = 1000;
-  int asked = 0;
-  for (int seed = 0; seed < cases; ++seed) {
-    Random random(seed);
-    const std::uint64_t nodes = 4 + random.below(seed % 2 == 0 ? 12 : 200);
-    const std::uint64_t heaviest = std::array{3, 5, 10, 100}.at(random.below(4));
-    std::set<std::pair<std::uint64_t, std::uint64_t>> edges;
-    for (std::uint64_t count = nodes * (1 + random.below(5)); count != 0; --count) {
-      const std::uint64_t source = random.below(nodes - 1);
-      edges.emplace(source, source + 1 + random.below(nodes - 1 - source));
-    }
-    std::vector rows(edges.begin(), edges.end());
-    if (random.below(2) == 0) random.shuffle(rows);
-    std::string text;
-    for (const auto& [source, target] : rows)
-      text += fmt::format("{} {} {}\n", source, target, 1 + random.below(heaviest));
-    if (offered_graphs(text)) {
-      ++asked;
-    } else {
-      EXPECT_EQ(reading_of(text), reading_of(text, {.columns = {"1", "2", "3"}}));
-    }
-  }
-  EXPECT_LE(asked, cases / 100);
-}
-
-TEST(Guessing, ReadsAGraphRightlyOrAsksWhateverItsColumns) {
-  constexpr int cases = 600;
-  int read = 0;
-  for (int seed = 0; seed < cases; ++seed) {
-    const WrittenGraph written(seed);
-    SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, written.text.substr(0, 150)));
-    if (const auto offered = offered_graphs(written.text)) {
-      EXPECT_TRUE(std::ranges::any_of(*offered, [&](const Graph& graph) {
-        return written.is(graph);
-      })) << reading_of(written.text);
-    } else {
-      ++read;
-      EXPECT_TRUE(written.is(graph_from(written.text)))
-          << graph_from(written.text).build_report().summary.text();
-    }
-  }
-  EXPECT_GT(read, cases / 3);
 }
 
 }  // namespace

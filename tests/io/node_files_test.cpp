@@ -125,8 +125,18 @@ TEST(LabelsFile, PointsOutWhatMayBeASlip) {
     return notes;
   };
   EXPECT_THAT(notes_on("ann red\nbob Red"), HasSubstr("'red' and 'Red'"));
-  EXPECT_THAT(notes_on("ann red\nbob NA"), HasSubstr("'NA' counts as a label"));
+  EXPECT_THAT(notes_on("ann red\nbob NA"), HasSubstr("1 row left out, since 'NA' is no label"));
   EXPECT_EQ(notes_on("ann red\nbob red"), "");
+}
+
+TEST(LabelsFile, TakesNaAsALabelOnlyAmongCodes) {
+  const auto count = [](std::string_view text) {
+    return read_labels(FileHolding(text).path, people()).size();
+  };
+  EXPECT_EQ(count("ann red\nbob NA"), 1U);
+  EXPECT_EQ(count("ann 1\nbob #N/A"), 1U);
+  EXPECT_EQ(count("ann EU\nbob NA"), 2U);
+  EXPECT_EQ(count("ann +\nbob -"), 2U);
 }
 
 TEST(LabelsFile, ReadsWithOrWithoutAHeader) {

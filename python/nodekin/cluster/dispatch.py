@@ -99,7 +99,7 @@ def on_cluster(
         for keyword, option in OPTIONS[command].items():
             if option.one_graph_only and keywords.get(keyword) is not None:
                 raise _core.UsageError(f"`{keyword}` belongs to one graph; evaluate each alone")
-        return Evaluation.of(merged(session, map(ask, given), True), session.run.notes)
+        return Evaluation.of(merged(session, map(ask, given), True), session.run)
 
 
 def refuse_folder(folder: Path | None) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from nodekin import _core
-from nodekin.frames import text_buffers, to_column
+from nodekin.frames import text_buffers, to_column, to_reals
 from nodekin.ids import to_text
 
 INTEGER, REAL, TEXT = pa.int64(), pa.float64(), pa.large_string()
@@ -40,7 +40,7 @@ def plain(cells: Any, *, as_time: bool = False) -> Any:
     if pa.types.is_timestamp(kind):
         cells = cells.cast(pa.timestamp(kind.unit))  # In UTC.
     if pa.types.is_floating(kind):
-        return cells.cast(REAL)
+        return from_numbers(to_reals(to_numbers(cells.cast(pa.float32()))))
     if pa.types.is_integer(kind) or (pa.types.is_decimal(kind) and kind.scale == 0):
         with suppress(pa.ArrowInvalid):
             return cells.cast(INTEGER)
@@ -65,7 +65,7 @@ def to_numbers(cells: Any) -> Any:
     """A view of an array of integers or reals, unless it has nulls, which become NaN."""
     if cells.null_count:
         cells = cells.fill_null(np.nan)
-    kind = np.int64 if cells.type == INTEGER else np.float64
+    kind = "i8" if cells.type == INTEGER else f"f{cells.type.byte_width}"
     return np.frombuffer(cells.buffers()[1] or b"", kind)[cells.offset :][: len(cells)]
 
 

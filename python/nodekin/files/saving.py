@@ -64,7 +64,7 @@ def save(table: Table, path: str | os.PathLike[str], wanted: str | None) -> None
         require_links(table)
     if known is not None and _core.is_for_people(known):
         table = table._for_people()
-    run, output = Run({}), _core.Output(to_bytes(path), [])
+    run, output = Run({}), _core.Output(to_bytes(path), table._inputs)
     pieces: Iterator[bytes] = iter(())
     if name == "npy":
         pieces = npy_pieces(table)

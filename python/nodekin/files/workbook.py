@@ -7,6 +7,7 @@ import csv
 import io
 from datetime import date, timedelta
 
+import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
 from python_calamine import SheetVisibleEnum as Visibility
 
@@ -14,11 +15,17 @@ from nodekin import _core
 from nodekin.files import decoding, failure
 from nodekin.ids import Array
 
+# A spreadsheet keeps 15 digits of what is entered.
+ROUNDED = 1e15
+
 
 def sheet_cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+    if isinstance(value, int | float) and abs(value) >= ROUNDED:
+        # The engine refuses this notation as an id, and takes it as any other number.
+        return np.format_float_scientific(value, trim="-")
+    if isinstance(value, float) and value.is_integer():
         return int(value)
     if isinstance(value, timedelta):
         return value.total_seconds()

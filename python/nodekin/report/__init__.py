@@ -42,7 +42,7 @@ def write(
         raise TypeError(f"a report needs a nodekin.Graph, not a {type(graph).__name__}")
     call = Run(options)
     named = plain_request("report", {"measures": measures, "runs": runs}).get("measure") or []
-    output = open_page(path, graph.name)
+    output = open_page(path, graph._inputs)
     given = {"measures": named, "runs": runs, "show": show, "exhaustive": call.exhaustive}
     keywords = "".join(f", {key}={value!r}" for key, value in given.items() if value)
     command = f"nodekin.report.write(graph, path{keywords}, seed={call.seed})"
@@ -54,7 +54,7 @@ def run(line: CommandLine) -> None:
     """The command `nodekin report`."""
     [request] = line.requests
     path, options = request.get("output"), running_keywords(request)
-    output = open_page(path, request.get("graph"))
+    output = open_page(path, _core.Engine().inputs(request))
     call = Run(options)
     times = [time.monotonic()]
     graph = read_input(request, call)
@@ -70,7 +70,7 @@ def run(line: CommandLine) -> None:
             say(f"timing {phase} {times[index + 1] - times[index]:.6f}")
 
 
-def open_page(path: Path, source: str) -> _core.Output:
+def open_page(path: Path, inputs: list[bytes]) -> _core.Output:
     """Called before the work, so that a path that cannot be written wastes none."""
     name = to_bytes(path)
     if PurePath(path).suffix.lower() not in ("", ".html", ".htm"):
@@ -78,4 +78,4 @@ def open_page(path: Path, source: str) -> _core.Output:
             f"a report is a web page, so end {os.fspath(path)!r} with .html; for a PDF, print the "
             "page from a browser"
         )
-    return _core.Output(name, [os.fsencode(source)])
+    return _core.Output(name, inputs)

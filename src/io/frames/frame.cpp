@@ -16,6 +16,7 @@
 #include "io/node_resolver.hpp"
 #include "io/numbering.hpp"
 #include "io/scanner.hpp"
+#include "io/spellings.hpp"
 #include "nodekin/columns.hpp"
 
 namespace nodekin::io {
@@ -220,6 +221,8 @@ Graph FrameReader::read(std::span<const DataColumn> columns, const Context& cont
   try {
     io::Parsed parsed = io::parse_frame(input, state_->sniffed, state_->layout, columns);
     if (release) release();
+    io::refuse_rounded_ids(parsed.ids, input);
+    io::merge_spellings(parsed, context);
     return io::build_from_memory(input, std::move(parsed));
   } catch (const io::Question& question) {
     io::throw_for_frame(question, input, state_->sniffed);

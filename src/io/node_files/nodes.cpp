@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
@@ -64,17 +65,32 @@ NodeCells sided_column(const NodeFile& file, const NodeResolver& resolver,
       Code::ambiguous_input);
 }
 
-// Labels are compared as they are written, so point out typing errors and R's NA.
-void note_doubtful_labels(std::span<const NodeLabel> labels, const Input& input) {
+// Drops the rows whose label is written as a missing value, or they would all form one class.
+// Among other codes of two capitals, such as EU, NA is one of them.
+void drop_missing_labels(std::vector<NodeLabel>& labels, const Input& input) {
+  const auto is_mark = [](const NodeLabel& row) {
+    constexpr std::array<std::string_view, 8> marks{"NA",  "NaN",  "nan",  "NULL",
+                                                    "N/A", "#N/A", "<NA>", "\\N"};
+    return std::ranges::count(marks, row.label) != 0;
+  };
+  const bool all_codes = std::ranges::all_of(labels, [](const NodeLabel& row) {
+    const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+    return row.label.size() == 2 && std::ranges::all_of(row.label, is_capital);
+  });
+  const auto first = std::ranges::find_if(labels, is_mark);
+  if (all_codes || first == labels.end()) return;
+  const std::string mark = in_quotes(first->label);
+  note(input.context, fmt::format("{}: {} left out, since {} is no label", printable(input.name),
+                                  counted(std::erase_if(labels, is_mark), "row"), mark));
+}
+
+// Labels are compared as they are written, so point out typing errors.
+void note_confusable_labels(std::span<const NodeLabel> labels, const Input& input) {
   Interner distinct;
   for (const NodeLabel& row : labels) distinct.intern(row.label);
   if (const auto alike = confusable_names(distinct.names(), input.context)) {
     note(input.context, fmt::format("{}: labels as alike as {} are different labels",
                                     printable(input.name), *alike));
-  }
-  if (distinct.find("NA")) {
-    note(input.context, fmt::format("{}: 'NA' counts as a label; an empty cell is no label",
-                                    printable(input.name)));
   }
 }
 
@@ -161,7 +177,8 @@ std::vector<NodeLabel> read_labels(const std::string& path, const Graph& graph,
       labels.push_back({*node, std::string(row[label_column])});
   }
   resolver.finish(options, file.input.name);
-  note_doubtful_labels(labels, file.input);
+  drop_missing_labels(labels, file.input);
+  note_confusable_labels(labels, file.input);
   return labels;
 }
 

@@ -3,6 +3,7 @@
 // This is double buffering. Rows are formatted in rounds of a few blocks a thread, and the calling
 // thread writes out the previous round before it joins the others.
 #include <algorithm>
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -29,6 +30,32 @@ void check_shape(const Table& batch, std::size_t columns) {
   if (!even || batch.columns.size() != columns) {
     throw UsageError("a table's columns must be equally long, and the same in every batch");
   }
+}
+
+bool is_blank_column(const Column& column) {
+  if (const auto* numbers = std::get_if<Buffer<double>>(&column.cells)) {
+    return std::ranges::all_of(*numbers, [](double number) { return std::isnan(number); });
+  }
+  const auto* texts = std::get_if<std::vector<std::string>>(&column.cells);
+  return texts != nullptr && std::ranges::all_of(*texts, &std::string::empty);
+}
+
+// `--show title` gives source_title and then target_title, though only films may have titles.
+// Programs rely on both columns, but a reader is spared the blank one.
+std::optional<Table> without_blank_attributes(const Table& table) {
+  std::optional<Table> shorter;
+  for (std::size_t place = table.columns.size(); place > 1; --place) {
+    const Column& source = table.columns[place - 2];
+    const Column& target = table.columns[place - 1];
+    if (!source.name.starts_with("source_") || target.name != "target_" + source.name.substr(7) ||
+        is_blank_column(source) == is_blank_column(target)) {
+      continue;
+    }
+    if (!shorter) shorter = table;
+    const std::string& blank = (is_blank_column(source) ? source : target).name;
+    std::erase_if(shorter->columns, [&](const Column& column) { return column.name == blank; });
+  }
+  return shorter;
 }
 
 }  // namespace
@@ -110,7 +137,8 @@ void TableWriter::finish() {
 
 void write_table(Output& output, const Table& table, TableFormat format, const Context& context) {
   TableWriter writer(output, format, context);
-  writer.write(table);
+  const auto shorter = is_for_people(format) ? without_blank_attributes(table) : std::nullopt;
+  writer.write(shorter ? *shorter : table);
   writer.finish();
 }
 
