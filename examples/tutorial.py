@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, product
 from pathlib import Path
 
-chance = random.Random(1).random  # The one method whose sequence Python promises to keep.
+uniform = random.Random(1).random  # The one method whose sequence Python promises to keep.
 
 
 def write(name: str, header: str, rows: Iterable[Sequence[object]]) -> None:
@@ -19,13 +19,13 @@ def write(name: str, header: str, rows: Iterable[Sequence[object]]) -> None:
 
 def proteins() -> None:
     """Twenty modules of fifteen proteins. Within a module, odd ones tend to bind even ones."""
-    stickiness = [0.4 + chance() for _ in range(300)]
+    stickiness = [0.4 + uniform() for _ in range(300)]
     found: list[tuple[str, str]] = []
     missed: list[tuple[str, str]] = []
     for a, b in combinations(range(300), 2):
         fit = 0.004 if a // 15 != b // 15 else 0.7 if a % 2 != b % 2 else 0.05
-        if chance() < fit * stickiness[a] * stickiness[b]:
-            (missed if chance() < 0.1 else found).append((f"P{a:03}", f"P{b:03}"))
+        if uniform() < fit * stickiness[a] * stickiness[b]:
+            (missed if uniform() < 0.1 else found).append((f"P{a:03}", f"P{b:03}"))
     write("screen.csv", "protein1 protein2", found)
     write("second-screen.csv", "protein1 protein2", missed)
     # The disease involves the first two modules, and half of their genes are known.
@@ -38,7 +38,7 @@ def purchases() -> None:
     rows = []
     for customer, item in product(range(200), range(120)):
         liking = 0.9 if customer % 6 == item // 20 else 0.03
-        if chance() < liking / (1 + item % 20) ** 0.4:
+        if uniform() < liking / (1 + item % 20) ** 0.4:
             rows.append((customer, item))
     write("purchases.csv", "customer product", rows)
     titles = [(item, f"{shelves[item // 20]} {1 + item % 20}") for item in range(120)]
@@ -54,7 +54,7 @@ def payments() -> None:
             rate = 1
         elif payer in (100, 200):
             rate = max(rate, 0.06)
-        if payer != payee and chance() < rate:
+        if payer != payee and uniform() < rate:
             rows.append((f"A{payer:03}", f"A{payee:03}"))
     write("payments.csv", "payer payee", rows)
 
@@ -68,9 +68,9 @@ def food_web() -> None:
         for number in range(count)
     ]
     rows = [
-        (resource, consumer, round(10 ** (2 - low + chance()), 1))
+        (resource, consumer, round(10 ** (2 - low + uniform()), 1))
         for (resource, _, low), (consumer, _, high) in product(species, repeat=2)
-        if chance() < {1: 0.45, 2: 0.04}.get(high - low, 0)
+        if uniform() < {1: 0.45, 2: 0.04}.get(high - low, 0)
     ]
     write("web.csv", "resource consumer weight", rows)
     write("guilds.csv", "node label", [(name, guild) for name, guild, _ in species])

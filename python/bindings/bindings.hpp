@@ -108,6 +108,11 @@ using Pairs = std::pair<Given<Node>, Given<Node>>;
 std::vector<Pair> to_pairs(const Pairs& given);
 nb::tuple to_arrays(std::span<const Pair> pairs);
 
+/// A graph's stored form, whose arrays are read-only views.
+nb::dict parts_of(const Graph& graph);
+/// The reverse. An array may come as a list of pieces.
+Graph from_parts(const nb::dict& parts);
+
 void bind_graphs(nb::module_& module);
 void bind_requests(nb::module_& module);
 void bind_engine(nb::module_& module);

@@ -65,12 +65,12 @@ std::vector<DataColumn> views_of(const HeldColumns& held) {
   return columns;
 }
 
-Graph read_declared(const std::string& name, const ReadOptions& options, const HeldColumn& ids,
-                    const Given<std::uint8_t>& sides,
-                    const std::variant<Given<Node>, Given<std::int64_t>>& sources,
-                    const Given<Node>& targets, const HeldColumn* weights,
-                    std::optional<bool> directed, const std::vector<std::string>& remarks,
-                    const Call& call) {
+Graph read_arrays(const std::string& name, const ReadOptions& options, const HeldColumn& ids,
+                  const Given<std::uint8_t>& sides,
+                  const std::variant<Given<Node>, Given<std::int64_t>>& sources,
+                  const Given<Node>& targets, const HeldColumn* weights,
+                  std::optional<bool> directed, const std::vector<std::string>& remarks,
+                  const Call& call) {
   NodesAndEdges given{.name = name,
                       .ids = ids.column,
                       .sides = span_of(sides),
@@ -121,7 +121,7 @@ void bind_frames(nb::module_& module) {
                                        const HeldColumns& head, const Graph& graph) {
     return choose_pair_columns({"the pairs", header, views_of(head)}, graph);
   });
-  module.def("read_nodes_and_edges", read_declared, nb::arg("name"), nb::arg("options"),
+  module.def("read_nodes_and_edges", read_arrays, nb::arg("name"), nb::arg("options"),
              nb::arg("ids"), nb::arg("sides"), nb::arg("sources"), nb::arg("targets"),
              nb::arg("weights").none(), nb::arg("directed").none(), nb::arg("remarks"),
              nb::arg("call"), WithoutGil());

@@ -124,20 +124,21 @@ class Run:
                 if request is None:
                     return
                 self._replies.put([request()])
-            notes = self.notes
+            self.flush_notes()
             if time.monotonic() - started >= SECONDS_BEFORE_BAR and not self.quiet:
-                self._draw(notes)
+                self._draw()
 
-    def _draw(self, notes: list[Note]) -> None:
+    def _draw(self) -> None:
         if not is_watched() or not importlib.util.find_spec("tqdm"):
             return
         from tqdm import tqdm
 
+        task, share = self.call.progress()
+        notes = self.notes
         # Long work shows its notes, since one of them may say that it will take hours.
         for note in notes[self._shown :]:
             tqdm.write(_core.printable(note.in_keywords), file=sys.stderr)
         self._shown = len(notes)
-        task, share = self.call.progress()
         layout = "{l_bar}{bar}| {remaining} left"
         if not task or share >= 1:
             task, share, layout = "working", 0.0, "{desc}, {elapsed} so far"

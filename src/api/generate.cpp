@@ -62,7 +62,7 @@ CommandDefinition generate_nw_command() {
                         {neighbours,
                          {.name = "shortcut",
                           .type = Type::real,
-                          .help = "Chance of a shortcut, for each ordered pair",
+                          .help = "Probability of a shortcut, for each ordered pair",
                           .default_value = usual.shortcut,
                           .letter = 'P'}}},
                        usual.nodes, [](const Request& request) {
@@ -80,7 +80,7 @@ CommandDefinition generate_powerlaw_command() {
        "generate powerlaw --nodes 100000 --seed 7 -o power.tsv",
        {count_option("edges", "Edges that each new node brings",
                      std::uint64_t{usual.edges_per_node}),
-        {"triad", Type::real, "Chance that an edge closes a triangle", {}, usual.triad},
+        {"triad", Type::real, "Probability that an edge closes a triangle", {}, usual.triad},
         {"spread", Type::real, "Standard deviation of log weights", {}, usual.spread},
         {.name = "unweighted", .help = "Give no weights", .excludes = {"spread"}}}},
       usual.nodes, [](const Request& request) {

@@ -161,8 +161,8 @@ void stream_ranking(const Task& task, Destination& destination) {
   }
   RankingJob job(task);
   const Part totals = write_in_parts(task, job, sources, parts, destination);
-  note_outcome(measures_of(task.request).at(0), selection_of(task.request), 0,
-               {totals.empty, totals.tied}, task.context);
+  note_shortfall(measures_of(task.request).at(0), selection_of(task.request), 0,
+                 {totals.empty, totals.tied}, task.context);
 }
 
 Partition ranking_partition() {
@@ -175,8 +175,8 @@ Partition ranking_partition() {
               },
           .finish =
               [](const Request& request, Part merged, const Context& context) {
-                note_outcome(measures_of(request).at(0), selection_of(request), merged.table.rows(),
-                             {merged.empty, merged.tied}, context);
+                note_shortfall(measures_of(request).at(0), selection_of(request),
+                               merged.table.rows(), {merged.empty, merged.tied}, context);
                 return Result{std::move(merged.table)};
               }};
 }

@@ -6,6 +6,7 @@
 
 #include "api/command.hpp"
 #include "core/wording.hpp"
+#include "io/naming.hpp"
 
 namespace nodekin {
 namespace {
@@ -13,12 +14,8 @@ namespace {
 using Json = nlohmann::json;
 
 Json encode_text(const std::string& text) {
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::size_t length = utf8_length(rest);
-    if (length == 0) return {{"bytes", std::vector<std::uint8_t>(text.begin(), text.end())}};
-    rest.remove_prefix(length);
-  }
-  return text;
+  if (io::is_utf8(text)) return text;
+  return {{"bytes", std::vector<std::uint8_t>(text.begin(), text.end())}};
 }
 
 // A number or a flag gives the text that a user would write for it.

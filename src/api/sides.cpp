@@ -80,19 +80,6 @@ SideSet settle(Request& request, const Graph& graph, bool targets, SideSet usual
   return sides;
 }
 
-void check_reach(const Request& request, SideSet sources, SideSet targets) {
-  const bool same = sources == targets;
-  for (const Measure& measure : measures_of(request)) {
-    const auto reach = measure.definition->reach(measure.settings);
-    if (same ? reach.same_side : reach.across) continue;
-    throw Error(fmt::format(
-        "{} is 0 or undefined for every pair {} of a two-mode graph; use {}, or {} if the "
-        "targets are on that side",
-        measure.label, same ? "on one side" : "across the sides", same ? "cosine" : "l3",
-        option("target-side", io::side_words.at(1 - first_side(targets)))));
-  }
-}
-
 }  // namespace
 
 Option side_option() {
@@ -149,7 +136,11 @@ void settle_sides(Request& request, const Graph& graph, const Context& context) 
   if (described.find("target-side") == nullptr) return;
   const SideSet targets = settle(request, graph, true, usual_targets(request, sources), context);
   const bool no_pairs = request.given("pairs") && request.get<std::vector<Pair>>("pairs").empty();
-  if (!sources.all() && !targets.all() && !no_pairs) check_reach(request, sources, targets);
+  if (sources.all() || targets.all() || no_pairs) return;
+  const std::string other_side = option("target-side", io::side_words.at(1 - first_side(targets)));
+  for (const Measure& measure : measures_of(request)) {
+    check_reach(measure, sources == targets, other_side + " if the targets are on that side");
+  }
 }
 
 std::vector<Node> nodes_of_side(const Request& request, std::string_view name, const Graph& graph) {

@@ -67,22 +67,21 @@ void check_role_measure(const Measure& measure) {
                   measure.label));
 }
 
+void check_reach(const Measure& measure, bool same_side, const std::string& remedy) {
+  const auto reach = measure.definition->reach(measure.settings);
+  if (same_side ? reach.same_side : reach.across) return;
+  throw Error(fmt::format(
+      "{} is 0 or undefined for every pair {} of a two-mode graph; use {}, or {}", measure.label,
+      same_side ? "on one side" : "across the sides", same_side ? "cosine" : "l3",
+      remedy.empty() ? option("one-mode") + " if the two sides are the same nodes" : remedy));
+}
+
 void check_crosses_sides(const Graph& graph, const Measure& measure) {
-  if (!graph.two_mode() || measure.definition->reach(measure.settings).across) return;
-  throw Error(
-      fmt::format("{} is 0 or undefined for every pair across the sides of a two-mode graph; use "
-                  "l3, or {} if the "
-                  "two sides are the same nodes",
-                  measure.label, option("one-mode")));
+  if (graph.two_mode()) check_reach(measure, false);
 }
 
 void check_joins_a_side(const Graph& graph, const Measure& measure) {
-  if (!graph.two_mode() || measure.definition->reach(measure.settings).same_side) return;
-  throw Error(
-      fmt::format("{} is 0 or undefined for every pair on one side of a two-mode graph; use "
-                  "cosine, or {} if the "
-                  "two sides are the same nodes",
-                  measure.label, option("one-mode")));
+  if (graph.two_mode()) check_reach(measure, true);
 }
 
 }  // namespace nodekin

@@ -23,10 +23,11 @@ void warn_of_time(const Measure& measure, double seconds, const Context& context
 /// Notes how long the whole rows of so many sources will take, if that is long.
 void warn_if_long(const Prepared& prepared, std::size_t sources, const Context& context);
 
-/// Throws Error if the graph is two-mode and the measure is 0 for every pair across its sides.
+/// Throws Error if the measure is 0 for every pair on one side of a two-mode graph, or for every
+/// pair across its sides. The message offers the `remedy`, by default `--one-mode`.
+void check_reach(const Measure& measure, bool same_side, const std::string& remedy = {});
+/// The same if the graph is two-mode.
 void check_crosses_sides(const Graph& graph, const Measure& measure);
-
-/// The same for every pair on one side.
 void check_joins_a_side(const Graph& graph, const Measure& measure);
 
 /// Throws UsageError, with the reason, unless the measure can match nodes of two graphs.

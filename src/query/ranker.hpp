@@ -54,7 +54,7 @@ class Ranker {
   std::optional<double> largest_divergence_;
   std::vector<Pass> passes_;
   std::vector<std::uint8_t> reversible_;
-  std::atomic<double> bar_;
+  std::atomic<double> threshold_;
 };
 
 /// Throws UsageError if the selection makes no sense for this measure.
@@ -65,7 +65,7 @@ void check_selection(const Selection& selection, const Measure& measure);
 void keep_best(Table& rows, std::uint64_t count);
 
 /// Tells the user what a whole ranking of so many results lacks.
-void note_outcome(const Measure& measure, const Selection& selection, std::uint64_t results,
-                  Shortfall shortfall, const Context& context);
+void note_shortfall(const Measure& measure, const Selection& selection, std::uint64_t results,
+                    Shortfall shortfall, const Context& context);
 
 }  // namespace nodekin

@@ -105,8 +105,8 @@ Ranking rank(const Prepared& prepared, Eligible eligible, const Selection& selec
              const Context& context) {
   Ranker ranker(prepared, std::move(eligible), selection, context);
   RankedPart whole = ranker.part(0, ranker.sources(), context);
-  note_outcome(prepared.measure(), selection, whole.ranking.targets.size(), whole.shortfall,
-               context);
+  note_shortfall(prepared.measure(), selection, whole.ranking.targets.size(), whole.shortfall,
+                 context);
   return std::move(whole.ranking);
 }
 
@@ -124,8 +124,8 @@ void check_selection(const Selection& selection, const Measure& measure) {
   }
 }
 
-void note_outcome(const Measure& measure, const Selection& selection, std::uint64_t results,
-                  Shortfall shortfall, const Context& context) {
+void note_shortfall(const Measure& measure, const Selection& selection, std::uint64_t results,
+                    Shortfall shortfall, const Context& context) {
   if (selection.overall && results == 0) {
     note(context, {Code::no_result, fmt::format("{} gave no result", measure.label)});
   }
@@ -167,7 +167,7 @@ Ranker::Ranker(const Prepared& prepared, Eligible eligible, const Selection& sel
     plan_pass(*eligible_.scorer, pass, context);
   }
   Filter& filter = eligible_.filter;
-  bar_ = filter.floor = floor_of(selection, measure, largest_divergence_);
+  threshold_ = filter.floor = floor_of(selection, measure, largest_divergence_);
   filter.source_count = sources_.size();
   filter.unordered = filter.unordered && overall_;
   if (filter.unordered) reversible_ = both_flags(flags_of(graph_, selection.sources), candidates);
@@ -185,7 +185,7 @@ RankedPart Ranker::part(std::size_t begin, std::size_t end, const Context& conte
   ranking.largest_divergence = largest_divergence_;
   const Scorer& scorer = *eligible_.scorer;
   if (overall_) {
-    search_overall(scorer, passes_, eligible_.filter, count_, bar_, ranking, context);
+    search_overall(scorer, passes_, eligible_.filter, count_, threshold_, ranking, context);
   } else {
     part.shortfall = search_each(scorer, passes_, eligible_.filter, count_, ranking, context);
   }
@@ -200,34 +200,6 @@ RankedPart Ranker::part(std::size_t begin, std::size_t end, const Context& conte
                            [&](double value) { return scorer.probability(value).value_or(0); });
   }
   return part;
-}
-
-void keep_best(Table& rows, std::uint64_t count) {
-  const Buffer<Node>& sources = std::get<NodeColumn>(rows.columns.at(0).cells).nodes;
-  const Buffer<Node>& targets = std::get<NodeColumn>(rows.columns.at(1).cells).nodes;
-  // A divergence, which is better when it is smaller, decides the rank, or else the score does.
-  const bool diverges = rows.columns.back().name == "divergence";
-  const auto& values = std::get<Buffer<double>>(rows.columns.at(diverges ? 4 : 3).cells);
-  const double sign = diverges ? -1 : 1;
-  std::vector<std::size_t> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, &Collector::Entry::beats, [&](std::size_t row) {
-    return Collector::Entry{sign * values[row], sources[row], targets[row]};
-  });
-  order.resize(std::min<std::uint64_t>(order.size(), count));
-  const auto reorder = [&]<class Cell>(Buffer<Cell>& cells) {
-    Buffer<Cell> kept(order.size());
-    std::ranges::transform(order, kept.begin(), [&](std::size_t row) { return cells[row]; });
-    cells = std::move(kept);
-  };
-  for (Column& column : rows.columns) {
-    if (auto* ends = std::get_if<NodeColumn>(&column.cells)) reorder(ends->nodes);
-    if (auto* numbers = std::get_if<Buffer<double>>(&column.cells)) reorder(*numbers);
-    if (auto* ranks = std::get_if<Buffer<std::uint32_t>>(&column.cells)) {
-      ranks->resize(order.size());
-      std::iota(ranks->begin(), ranks->end(), 1);
-    }
-  }
 }
 
 Eligible similar_pairs(const Prepared& prepared) {
@@ -271,34 +243,6 @@ Ranking Prepared::match(const Prepared& other, const Selection& selection,
               {across.get(), &other.graph_, sided ? TargetSide::same : TargetSide::any,
                Filter{.two_graphs = true}},
               selection, context);
-}
-
-Table to_table(Ranking ranking, const Context& context) {
-  const std::size_t rows = ranking.targets.size();
-  Buffer<Node> sources(rows);
-  Buffer<std::uint32_t> ranks(rows);
-  parallel_each(context, ranking.sources.size(), 4096, [&](std::size_t index) {
-    const Offset first = ranking.offsets[index];
-    for (Offset row = first; row < ranking.offsets[index + 1]; ++row) {
-      sources[row] = ranking.sources[index];
-      ranks[row] = static_cast<std::uint32_t>(row + 1 - (ranking.overall ? 0 : first));
-    }
-  });
-  Table table;
-  table.columns.push_back({"source", NodeColumn{ranking.graph, std::move(sources)}});
-  table.columns.push_back({"target", NodeColumn{ranking.target_graph, std::move(ranking.targets)}});
-  table.columns.push_back({"rank", std::move(ranks)});
-  if (const std::optional<double> largest = ranking.largest_divergence) {
-    Buffer<double> scores(rows);
-    parallel_each(context, rows, rows_a_chunk,
-                  [&](std::size_t row) { scores[row] = score_of(ranking.values[row], *largest); });
-    table.columns.push_back({"score", std::move(scores)});
-  }
-  table.columns.push_back(
-      {ranking.largest_divergence ? "divergence" : "score", std::move(ranking.values)});
-  if (ranking.probabilities)
-    table.columns.push_back({"probability", std::move(*ranking.probabilities)});
-  return table;
 }
 
 }  // namespace nodekin

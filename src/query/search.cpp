@@ -195,10 +195,6 @@ void search_overall(const Scorer& scorer, std::span<const Pass> passes, const Fi
     }
     if (best.size() > limit) require_result_memory(most, context);
   }
-  list_overall(best, ranking);
-}
-
-void list_overall(std::span<const Collector::Entry> best, Ranking& ranking) {
   ranking.sources.clear();
   for (const Collector::Entry& entry : best) {
     ranking.sources.push_back(entry.source);

@@ -40,7 +40,4 @@ void search_overall(const Scorer& scorer, std::span<const Pass> passes, const Fi
                     std::size_t count, std::atomic<double>& shared_threshold, Ranking& ranking,
                     const Context& context);
 
-/// Stores `best`, which is sorted best first, as the results of an overall ranking.
-void list_overall(std::span<const Collector::Entry> best, Ranking& ranking);
-
 }  // namespace nodekin

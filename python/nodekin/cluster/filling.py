@@ -130,7 +130,7 @@ def fill(session: Session, graph: Graph, asked: _core.Request, given: AnyPath) -
         request = {"graph": fingerprint(graph), **identity_of(job)}
         request |= {"ids": "integers" if job.numbers else "text", "seed": run.seed}
         request |= {"exhaustive": run.exhaustive, "version": _core.version()}
-        description, found = session.on_a_worker(partial(folder.survey, path, request))
+        description, found = session.on_a_worker(partial(folder.earlier_parts, path, request))
     if description:
         session.level, bounds = description.simd, description.bounds
         if bounds[-1] != len(job.division.work):

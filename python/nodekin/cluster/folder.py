@@ -1,4 +1,4 @@
-"""The folder of results as a stored format, which docs/scaling.md describes.
+"""The folder of results as a stored format, which docs/architecture.md describes.
 
 All of this runs on a worker, since the client need not see the folder; `read` runs anywhere.
 
@@ -154,13 +154,15 @@ def check_request(path: Path, description: Description, request: dict[str, Any])
         ours, theirs = request.get(name), description.request.get(name)
         if ours == theirs:
             continue
-        origin = f"{name} {json.dumps(theirs)}, not {json.dumps(ours)}"
+        difference = f"{name} {json.dumps(theirs)}, not {json.dumps(ours)}"
         if name in ("graph", "sources", "candidates", "pairs"):
-            origin = "another graph" if name == "graph" else f"other {name}"
-        raise _core.Error(f"{path} holds results for {origin}; {ELSEWHERE}")
+            difference = "another graph" if name == "graph" else f"other {name}"
+        raise _core.Error(f"{path} holds results for {difference}; {ELSEWHERE}")
 
 
-def survey(path: Path, request: dict[str, Any]) -> tuple[Description | None, dict[int, Counts]]:
+def earlier_parts(
+    path: Path, request: dict[str, Any]
+) -> tuple[Description | None, dict[int, Counts]]:
     """What an earlier run of this request left, verified. Refuses anything else, untouched."""
     if description := describe(path):
         check_request(path, description, request)
@@ -183,7 +185,7 @@ def survey(path: Path, request: dict[str, Any]) -> tuple[Description | None, dic
 
 def create(path: Path, description: Description) -> None:
     # The task may be a second try, after a worker was lost.
-    if survey(path, description.request)[0] not in (None, description):
+    if earlier_parts(path, description.request)[0] not in (None, description):
         raise _core.Error(f"another run has just begun to fill {path}")
     path.mkdir(exist_ok=True)
     text = json.dumps({"format": FORMAT} | asdict(description), indent=1)

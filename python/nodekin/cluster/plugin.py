@@ -20,7 +20,7 @@ from nodekin.cluster.serialised import Piece, size_of, unpack
 from nodekin.notes import note_of
 
 # The task's result or its error; or else the address of a worker that cannot do it, and why.
-Outcome = tuple[Any, tuple[str, str] | None]
+Reply = tuple[Any, tuple[str, str] | None]
 
 NAME = "nodekin"
 # Above this share of its memory limit, Dask pauses a worker.
@@ -86,7 +86,7 @@ def make(worker: Worker, key: str, work: Callable[..., Any], pieces: tuple[Piece
         raise
 
 
-def perform(key: str | None, work: Callable[..., Any], *pieces: Piece) -> Outcome:
+def perform(key: str | None, work: Callable[..., Any], *pieces: Piece) -> Reply:
     """`key` is that of the first piece, if the task has a graph.
 
     Errors are returned, and without their frames, which would keep the graph in memory.

@@ -40,7 +40,7 @@ def connect(address: str) -> Client:
         ) from None
 
 
-def opener() -> Callable[..., plugin.Outcome]:
+def opener() -> Callable[..., plugin.Reply]:
     """The function of every task. It is nested so that it pickles by value: the scheduler then
     needs no nodekin, and a worker can say that it has none, or another."""
     version = _core.version()
@@ -143,7 +143,7 @@ class ScheduledWorkers:
             if not tasks:
                 return
             future = next(done)
-            task, (result, objection) = tasks.pop(future), self._outcome(future)
+            task, (result, objection) = tasks.pop(future), self._reply(future)
             if objection:
                 submit(task, workers=self._others(*objection), allow_other_workers=True)
             elif isinstance(result, Exception):
@@ -161,9 +161,9 @@ class ScheduledWorkers:
         self._futures.add(future)
         return future
 
-    def _outcome(self, future: Future) -> plugin.Outcome:
+    def _reply(self, future: Future) -> plugin.Reply:
         try:
-            outcome: plugin.Outcome = future.result()
+            reply: plugin.Reply = future.result()
         except KilledWorker as error:
             raise _core.Error(
                 f"{error.allowed_failures + 1} workers died at the same task, the last "
@@ -177,7 +177,7 @@ class ScheduledWorkers:
         except CancelledError as error:
             raise _core.Error(f"Dask gave up the run: {error}") from None
         future.release()
-        return outcome
+        return reply
 
     def _others(self, address: str, reason: str) -> list[str]:
         """The workers that are left to take a task which this one has turned down."""

@@ -10,11 +10,13 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Unpack, cast
 
+import numpy as np
+
 from nodekin import _core
 from nodekin._keywords import Running
 from nodekin.base import Measures
 from nodekin.graph import Graph, read_input
-from nodekin.handover import CommandLine, say
+from nodekin.handover import CommandLine, say_timings
 from nodekin.keywords import plain_request, running_keywords, to_bytes
 from nodekin.report import page
 from nodekin.report.findings import gather
@@ -65,9 +67,7 @@ def run(line: CommandLine) -> None:
     call(output.finish, page.render(findings, shlex.join(["nodekin", *line.words])))
     times.append(time.monotonic())
     STEPS.info("wrote %s", path)
-    if request.get("timings"):
-        for index, phase in enumerate(("read", "query", "write")):
-            say(f"timing {phase} {times[index + 1] - times[index]:.6f}")
+    say_timings(request, dict(zip(("read", "query", "write"), np.diff(times), strict=True)))
 
 
 def open_page(path: Path, inputs: list[bytes]) -> _core.Output:

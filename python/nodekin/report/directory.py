@@ -31,7 +31,7 @@ class Directory:
     data: dict[str, Any]
     """`names` starts with the nodes that can be looked up. Each of those has an entry in `degrees`
     and, for each listing, a row in `lists` of places in `names`, each followed by its score.
-    `chances` says of each listing whether those are probabilities."""
+    `probabilities` says of each listing whether its scores are such."""
 
     def __len__(self) -> int:
         return len(self.data["degrees"])
@@ -77,6 +77,6 @@ def pack(study: Study, nodes: list[int], tables: list[Table]) -> dict[str, Any]:
             rows[places[source]] += places.setdefault(target, len(places)), float(f"{score:.4g}")
         lists.append(rows)
     names = [*map(shown, study.names(places))]
-    chances = [value_of(table) == "probability" for table in tables]
+    probabilities = [value_of(table) == "probability" for table in tables]
     degrees = study.degrees[nodes].tolist()
-    return {"names": names, "degrees": degrees, "lists": lists, "chances": chances}
+    return {"names": names, "degrees": degrees, "lists": lists, "probabilities": probabilities}

@@ -28,9 +28,9 @@ struct RowCounts {
   std::uint64_t endless = 0;       ///< Skipped for want of a node.
   std::uint64_t unweighted = 0;    ///< Skipped for want of a weight.
   std::uint64_t undated = 0;       ///< Skipped for want of a time.
-  std::uint64_t outside = 0;       ///< Of the period.
-  std::uint64_t marked_no = 0;     ///< By 0, false or no in `Layout::link_mark`.
-  std::uint64_t marked_minus = 0;  ///< By -1.
+  std::uint64_t outside = 0;       ///< Skipped as outside the period.
+  std::uint64_t marked_no = 0;     ///< Marked by 0, false or no in `Layout::link_mark`.
+  std::uint64_t marked_minus = 0;  ///< Marked by -1.
 
   [[nodiscard]] std::uint64_t left_out() const { return endless + unweighted + undated + outside; }
   void add(const RowCounts& other);

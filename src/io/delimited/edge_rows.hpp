@@ -22,7 +22,7 @@ struct EdgeTable {
 struct PieceResult {
   std::size_t records = 0;
   RowCounts counts;
-  bool weights_stated = false;  ///< By some dictionary.
+  bool weights_stated = false;  ///< Whether some row's dictionary has a weight.
 };
 
 PieceResult read_piece(EdgeTable& table, const Piece& piece, Numbering::Batch& batch);

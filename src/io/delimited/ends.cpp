@@ -17,9 +17,9 @@ using Places = std::vector<std::size_t>;
 constexpr std::size_t most_candidates = 16;
 // A pair must overlap this many times as much as the conventional one to contest it.
 constexpr double rival_factor = 1.5;
-// Of integers. Text needs only one shared value.
+// For columns of integers. Text needs only one shared value.
 constexpr double least_jaccard = 1.0 / 3;
-// Of integers, to contest conventional ends that overlap too.
+// For columns of integers, if the conventional ends overlap too.
 constexpr std::size_t least_shared = 12;
 // Two columns of categories agree within a row far more often than ends do.
 constexpr double most_loops = 0.1;

@@ -129,7 +129,8 @@ class LayoutFinder {
   }
 
   // Four unheaded numbers are by convention source, target, weight and time. A constant fourth is
-  // no evidence that the last two are swapped, so the third stays the weight, with a remark.
+  // no evidence that the last two are swapped, so the third stays the weight, with a remark. The
+  // REDD paper reads its e-mail network so, although those weights are times.
   [[nodiscard]] bool is_weight_by_position(const Layout& layout, std::size_t column) const {
     return !headed() && column == 2 && layout.ends.target == 1 && sniffed_.width() == 4 &&
            profile_[2].is_number() && profile_[3].is_number() && profile_[3].distinct() == 1;

@@ -20,9 +20,9 @@ namespace nodekin::io {
 namespace {
 
 constexpr std::size_t sample_bytes = std::size_t{1} << 18U;
-constexpr std::size_t header_rows = 200;  // That are evidence for titles and a header.
+constexpr std::size_t header_rows = 200;  // Rows that are searched for titles and a header.
 constexpr std::size_t most_titles = 10;
-constexpr std::size_t most_columns = 100;  // That are searched for text above numbers.
+constexpr std::size_t most_columns = 100;  // Columns that are searched for text above numbers.
 
 using Sample = std::span<const TextRow>;
 

@@ -24,7 +24,7 @@ struct Sniffed {
   std::size_t data = 0;       ///< Where the data starts in `top`.
   /// A heading for each column, or none. A column of row numbers has an empty one.
   std::vector<std::string_view> header;
-  bool header_is_known = false;  ///< Whether there is one was stated, not guessed.
+  bool header_is_known = false;  ///< Its presence or absence was stated, not guessed.
   std::string_view body;         ///< The text below the header.
 
   /// The first rows of the body.

@@ -30,7 +30,7 @@ struct EdgeRows {
 Parsed settle_edge_list(const Input& input, const Sniffed& sniffed, const Layout& layout,
                         EdgeRows rows);
 
-/// The stage of the modes, which may add a remark.
+/// Whether the two ends are different kinds of node. It may add a remark.
 bool is_two_mode(const Input& input, const Sniffed& sniffed, const Layout& layout, Parsed& parsed);
 
 }  // namespace nodekin::io

@@ -3,7 +3,7 @@
 
 const MOST_MATCHES = 8;
 const byId = (id) => document.getElementById(id);
-const { names, degrees, lists, chances } = JSON.parse(byId("directory").textContent);
+const { names, degrees, lists, probabilities } = JSON.parse(byId("directory").textContent);
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const folded = names.slice(0, degrees.length).map(fold);
 
@@ -14,7 +14,7 @@ function element(tag, ...children) {
 }
 
 const percent = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 2 });
-const chance = (value) => (value >= 0.995 ? "over 99%" : percent.format(value));
+const probability = (value) => (value >= 0.995 ? "over 99%" : percent.format(value));
 const score = (value) => value.toPrecision(4).replace(/^-/, "−");
 
 // A button if the page holds the node's own lists.
@@ -40,7 +40,7 @@ function show(node) {
     const row = lists[index][node];
     list.replaceChildren();
     for (let place = 0; place < row.length; place += 2) {
-      list.append(element("li", mention(row[place]), element("span", (chances[index] ? chance : score)(row[place + 1]))));
+      list.append(element("li", mention(row[place]), element("span", (probabilities[index] ? probability : score)(row[place + 1]))));
     }
   });
 }
