@@ -37,8 +37,12 @@ Buffer<Node> representatives(const Parsed& parsed, const Context& context) {
 std::optional<std::string> composed(std::string_view name) {
   // Sorting a run of combining marks takes quadratic time, so prose is left as it is.
   constexpr std::size_t longest = 1000;
-  // Nothing below U+0300, whose first byte is 0xCC, changes or combines with what precedes it.
-  const auto may_change = [](unsigned char byte) { return byte >= 0xcc; };
+  // Most names need no look-up: by their first bytes, Latin letters (below U+0300), Cyrillic ones,
+  // Chinese characters and Hangul syllables neither change nor combine with what precedes them.
+  const auto may_change = [](unsigned char byte) {
+    return byte >= 0xcc && byte != 0xd0 && byte != 0xd1 &&
+           (byte < 0xe4 || byte == 0xea || byte > 0xed);
+  };
   if (name.size() > longest || std::ranges::none_of(name, may_change)) return std::nullopt;
   utf8proc_uint8_t* made = nullptr;
   const auto to_nfc = static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE);
