@@ -20,6 +20,8 @@ CASES = [
     ("block_steps", "power-10k", "predict measure=lrw:steps=5 k=10 nodes"),
     ("block_bound", "power-10k", "predict measure=lrw k=10"),
     ("sparse_bound", "power-1m", "predict measure=l3 k=10 nodes"),
+    ("hub_rows", "hubs-100k", "predict measure=l3 k=10 nodes"),
+    ("hub_rows", "star-40k", "predict measure=lp k=10 nodes"),
     ("two_ended_pairs", "power-10k", "score measure=lrw pairs=1"),
     ("pairs_by_rows", "power-10k", "score measure=lrw:steps=5 pairs=600"),
     ("lanczos", "grid-20k", "predict measure=katz:beta=0.24 node=1"),

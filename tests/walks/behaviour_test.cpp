@@ -91,7 +91,8 @@ TEST(Walks, EveryWayToALocalScoreGivesTheSameBits) {
       for (const Weights weights : {Weights::tenths, Weights::extreme}) {
         const Graph graph = random_graph(1, 300, edges, directed, weights);
         for (const char* measure : {"lrw", "lp:weighted=true", "l3:weighted=true", "srw:steps=2",
-                                    "srw:steps=4:weighted=true", "srw:steps=5"}) {
+                                    "srw:steps=4:weighted=true", "srw:steps=5", "rp3",
+                                    "diffusion:weighted=true:beta=4", "l3:direction=shared"}) {
           SCOPED_TRACE(measure);
           expect_every_way_to_agree(Prepared(graph, parse_measure(measure), one_thread));
         }

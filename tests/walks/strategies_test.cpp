@@ -38,6 +38,8 @@ TEST(WalkStrategies, ListsChooseByTheVolumeOfTheLastStep) {
   const Graph dense = random_graph(1, 400, 6000, false, Weights::unit);
   const Graph sparse = random_graph(2, 20000, 100000, false, Weights::unit);
   EXPECT_EQ(same_without(Strategy::block_bound, dense, "lrw", best_of_first(64)), 64);
+  EXPECT_EQ(same_without(Strategy::block_bound, dense, "rp3", best_of_first(64)), 64);
+  EXPECT_GT(same_without(Strategy::sparse_bound, sparse, "rp3", best_of_first(2)), 0);
   EXPECT_EQ(same_without(Strategy::block_steps, dense, "lrw:steps=5", best_of_first(64)), 64);
   EXPECT_GT(same_without(Strategy::sparse_bound, sparse, "lrw", best_of_first(2)), 0);
   EXPECT_EQ(same_without(Strategy::sparse_bound, sparse, "lrw:steps=1", best_of_first(64)), 0);

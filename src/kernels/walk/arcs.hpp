@@ -15,6 +15,8 @@ struct Arcs {
 
   [[nodiscard]] Node nodes() const { return rows->nodes(); }
   [[nodiscard]] Offset size() const { return rows->targets.size(); }
+  /// What a pass over the whole matrix costs, in entries. A row costs as much as four.
+  [[nodiscard]] Offset pass() const { return size() + (Offset{4} * nodes()); }
   [[nodiscard]] Offset begin(Node node) const { return rows->offsets[node]; }
   [[nodiscard]] Offset end(Node node) const { return rows->offsets[node + 1]; }
   [[nodiscard]] Node target(Offset entry) const { return rows->targets[entry]; }

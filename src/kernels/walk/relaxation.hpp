@@ -35,7 +35,7 @@ class Relaxation {
   void find_peaks();
 
   /// Visits each target whose final score, or whose twin's, may be at least `least()`, which may
-  /// rise meanwhile.  Stops and returns false as soon as `visit` does.
+  /// rise meanwhile. Stops and returns false as soon as `visit` does.
   template <class Least, class Visit>
   bool visit_above(std::size_t lane, const Least& least, const Visit& visit) const {
     // The error counts twice, as the final score has one too. Peaks are rounded differently.

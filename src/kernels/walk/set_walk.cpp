@@ -45,30 +45,20 @@ class SparseWalk {
   SparseVector next_;
 };
 
-double scale_of(std::span<const double> scales, Node node) {
-  return scales.empty() ? 1 : scales[node];
-}
-
-class ScaledSetWorker final : public SetWorker {
+class SumSetWorker final : public SetWorker {
  public:
-  ScaledSetWorker(const WalkSum& sum, std::span<const double> source_scales,
-                  std::span<const double> target_scales, const Context& context)
-      : sum_(sum),
-        source_scales_(source_scales),
-        target_scales_(target_scales),
-        walk_(sum.arcs.nodes(), context) {}
+  SumSetWorker(const WalkSum& sum, const Context& context)
+      : sum_(sum), walk_(sum.arcs.nodes(), context) {}
 
   // By Horner's rule: the longest walks start first, and shorter ones join them at the members.
   Row combined(std::span<const Node> members) override {
     SparseVector& now = walk_.restart();
     for (std::size_t length = sum_.steps(); length >= 1; --length) {
       pass_through();
-      for (const Node member : members) {
-        now.at(member) += sum_.coefficient(length).high * scale_of(source_scales_, member);
-      }
+      for (const Node member : members) now.at(member) += sum_.starting(member, length).high;
       walk_.step(sum_.arcs.out);
     }
-    walk_.scale([&](Node node) { return scale_of(target_scales_, node); });
+    walk_.scale([&](Node node) { return target_scale(node); });
     return now.row();
   }
 
@@ -76,11 +66,11 @@ class ScaledSetWorker final : public SetWorker {
                 std::span<double> values) override {
     std::ranges::fill(values, 0);
     for (std::size_t row = 0; row < targets.size(); ++row) {
-      walk_.restart().at(targets[row]) = scale_of(target_scales_, targets[row]);
+      walk_.restart().at(targets[row]) = target_scale(targets[row]);
       for (std::size_t length = 1;; ++length) {
         for (std::size_t place = 0; place < members.size(); ++place) {
           values[(row * members.size()) + place] +=
-              sum_.coefficient(length).high * scale_of(source_scales_, members[place]) *
+              sum_.starting(members[place], length).high *
               sum_.arcs.out.dot(members[place], walk_.now().values());
         }
         if (length == sum_.steps()) break;
@@ -91,13 +81,12 @@ class ScaledSetWorker final : public SetWorker {
   }
 
  private:
+  [[nodiscard]] double target_scale(Node node) const { return sum_.ending_at(node, {1}).high; }
   void pass_through() {
     if (!sum_.factors.empty()) walk_.scale([&](Node node) { return sum_.factors[node].high; });
   }
 
   const WalkSum& sum_;
-  std::span<const double> source_scales_;
-  std::span<const double> target_scales_;
   SparseWalk walk_;
 };
 
@@ -194,15 +183,9 @@ class SeriesSetWorker final : public SetWorker {
 
 }  // namespace
 
-std::unique_ptr<SetWorker> scaled_set_worker(const WalkSum& sum,
-                                             std::span<const double> source_scales,
-                                             std::span<const double> target_scales,
-                                             const Context& context) {
-  return std::make_unique<ScaledSetWorker>(sum, source_scales, target_scales, context);
-}
-
 std::unique_ptr<SetWorker> sum_set_worker(const Scorer& scorer, const Context& context) {
-  return scaled_set_worker(walk_sum_of(scorer), {}, {}, context);
+  const WalkSum& sum = walk_sum_of(scorer);
+  return sum.cover ? nullptr : std::make_unique<SumSetWorker>(sum, context);
 }
 
 std::unique_ptr<SetWorker> series_set_worker(const Scorer& scorer, const Context& context) {

@@ -6,20 +6,14 @@
 #pragma once
 
 #include <memory>
-#include <span>
 
 #include "kernels/set_worker.hpp"
 #include "kernels/walk/walk_sum.hpp"
 
 namespace nodekin::walk {
 
-/// For a scorer that `make_walk_scorer` made.
+/// For a scorer that `make_walk_scorer` made. Null for a double cover.
 std::unique_ptr<SetWorker> sum_set_worker(const Scorer& scorer, const Context& context);
-/// For the scores source_scales[x] · sum(x, y) · target_scales[y]. Empty scales are ones.
-std::unique_ptr<SetWorker> scaled_set_worker(const WalkSum& sum,
-                                             std::span<const double> source_scales,
-                                             std::span<const double> target_scales,
-                                             const Context& context);
 
 /// For a scorer that `make_series_scorer` made. The sum is right to about 1e-9 of its largest
 /// value. Supports count only the walks of up to three steps or, for a target farther from the set,

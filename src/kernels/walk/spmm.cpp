@@ -143,12 +143,14 @@ HWY_INLINE void pull_bounds(const Arcs& arcs, Node node, const std::uint32_t* fr
 }
 
 template <class Weigh>
-HWY_INLINE void bound_nodes(const Arcs& arcs, const Weigh& weigh, const std::uint32_t* from,
-                            float* to, float* peaks, const Context& context) {
+HWY_INLINE void bound_nodes(const Arcs& arcs, const Weigh& weigh, std::span<const float> factors,
+                            const std::uint32_t* from, float* to, float* peaks,
+                            const Context& context) {
   const Quarter<float> tag;
   for (Node node = 0; node < arcs.nodes(); ++node) {
     check_stop_sometimes(node, context);
-    const auto slack = hn::Set(tag, float_slack(arcs.rows->degree(node)));
+    const auto slack =
+        hn::Set(tag, float_slack(arcs.rows->degree(node)) * (factors.empty() ? 1 : factors[node]));
     float* peak = peaks + (node / nodes_per_group * float_lanes);
     if (node % nodes_per_group == 0) std::fill_n(peak, float_lanes, 0);
     pull_bounds(arcs, node, from, weigh, [&](std::size_t lane, auto sums) HWY_ATTR {
@@ -192,16 +194,16 @@ void spmm_double_double(const Arcs& arcs, std::span<const DoubleDouble> factors,
   }
 }
 
-void spmm_upper_bound(const Arcs& arcs, double scale, const std::uint32_t* from, float* to,
-                      float* peaks, const Context& context) {
+void spmm_upper_bound(const Arcs& arcs, double scale, std::span<const float> factors,
+                      const std::uint32_t* from, float* to, float* peaks, const Context& context) {
   const auto one = [](Offset) { return 1.0F; };
   const auto scaled = [scale, weights = arcs.weights.data()](Offset entry) {
     return as_bound(weights[entry] * scale);
   };
   if (arcs.weights.empty()) {
-    bound_nodes(arcs, one, from, to, peaks, context);
+    bound_nodes(arcs, one, factors, from, to, peaks, context);
   } else {
-    bound_nodes(arcs, scaled, from, to, peaks, context);
+    bound_nodes(arcs, scaled, factors, from, to, peaks, context);
   }
 }
 
@@ -242,9 +244,9 @@ void spmm_double_double(const Arcs& arcs, std::span<const DoubleDouble> factors,
   HWY_DYNAMIC_DISPATCH(spmm_double_double)(arcs, factors, from, to, context);
 }
 
-void spmm_upper_bound(const Arcs& arcs, double scale, const std::uint32_t* from, float* to,
-                      float* peaks, const Context& context) {
-  HWY_DYNAMIC_DISPATCH(spmm_upper_bound)(arcs, scale, from, to, peaks, context);
+void spmm_upper_bound(const Arcs& arcs, double scale, std::span<const float> factors,
+                      const std::uint32_t* from, float* to, float* peaks, const Context& context) {
+  HWY_DYNAMIC_DISPATCH(spmm_upper_bound)(arcs, scale, factors, from, to, peaks, context);
 }
 
 PerLane apply_system(const Arcs& arcs, const double* direction, double* image,

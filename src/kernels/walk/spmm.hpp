@@ -54,10 +54,11 @@ inline void pack_bound(std::uint32_t* block, Node node, std::size_t lane, float 
 }
 
 /// Sets `to` to an upper bound on scale · arcs · from, which is less than 1% too high, and 0 only
-/// where the product is. `scale` must bring the weights to at most 1. `peaks` gets the largest
-/// value of each group of `nodes_per_group` nodes.
-void spmm_upper_bound(const Arcs& arcs, double scale, const std::uint32_t* from, float* to,
-                      float* peaks, const Context& context);
+/// where the product is. `scale` must bring the weights to at most 1. Each node's result is
+/// multiplied by its factor, if there are any. `peaks` gets the largest value of each group of
+/// `nodes_per_group` nodes.
+void spmm_upper_bound(const Arcs& arcs, double scale, std::span<const float> factors,
+                      const std::uint32_t* from, float* to, float* peaks, const Context& context);
 
 /// The product that conjugate gradients need: image = (I − arcs) · direction. Returns the dot
 /// product of direction and image.

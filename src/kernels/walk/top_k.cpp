@@ -22,6 +22,16 @@ double largest_value(const Frontier& frontier) {
 
 }  // namespace
 
+BoundUnits::BoundUnits(const WalkSum& sum) {
+  if (!sum.arcs.in.weights.empty()) weight = std::ranges::max(sum.arcs.in.weights);
+  if (sum.target_scales.empty()) return;
+  const auto [least, most] = std::ranges::minmax(sum.target_scales);
+  target_scale = std::max(least, most * 0x1p-64);
+  for (const double scale : sum.target_scales) {
+    target_scales.push_back(static_cast<float>(std::max(1.0, scale / target_scale)));
+  }
+}
+
 // An arc of a block step costs as much as two of a sparse step, or four once the block no longer
 // fits in cache.
 bool TopKSearch::is_dense(std::span<const Frontier> frontiers) const {
@@ -53,7 +63,8 @@ void TopKSearch::finish(std::span<const Node> sources, std::span<const Frontier>
               : bound_arc_by_arc(frontiers[lane], largest[lane]);
     collector.begin(sources[lane]);
     walker_.hold(frontiers[lane]);
-    offer_best(sources[lane], bounds, largest[lane] * max_weight_, collector);
+    offer_best(sources[lane], bounds, largest[lane] * units_.weight * units_.target_scale,
+               collector);
     walker_.release();
     collector.end();
   }
@@ -71,8 +82,8 @@ void TopKSearch::bound_block(std::span<const Frontier> frontiers, std::span<cons
       pack_bound(block_.data(), node, lane, as_bound(value.high * scale));
     }
   }
-  spmm_upper_bound(sum_.arcs.in, 1 / max_weight_, block_.data(), bounds_.data(), peaks_.data(),
-                   context_);
+  spmm_upper_bound(sum_.arcs.in, 1 / units_.weight, units_.target_scales, block_.data(),
+                   bounds_.data(), peaks_.data(), context_);
 }
 
 TopKSearch::Bounds TopKSearch::bound_arc_by_arc(const Frontier& frontier, double largest) {
@@ -85,7 +96,7 @@ TopKSearch::Bounds TopKSearch::bound_arc_by_arc(const Frontier& frontier, double
     count += std::bit_cast<std::uint32_t>(sums_[target]) == 0 ? 1 : 0;
     sums_[target] += value;
   };
-  const double weight_scale = 1 / max_weight_;
+  const double weight_scale = 1 / units_.weight;
   for (std::size_t position = 0; position < frontier.size(); ++position) {
     prefetch_rows(frontier, position, out);
     const Node node = frontier[position].node;
@@ -99,6 +110,7 @@ TopKSearch::Bounds TopKSearch::bound_arc_by_arc(const Frontier& frontier, double
     }
   }
   const float slack = float_slack(frontier.size());
+  const std::span<const float> scales = units_.target_scales;
   bounds_.resize(count);
   peaks_.resize(groups_of(count));
   for (std::size_t first = 0; first < count; first += nodes_per_group) {
@@ -106,6 +118,7 @@ TopKSearch::Bounds TopKSearch::bound_arc_by_arc(const Frontier& frontier, double
     for (std::size_t position = first; position < std::min(count, first + nodes_per_group);
          ++position) {
       bounds_[position] = std::exchange(sums_[reached_[position]], 0) * slack;
+      if (!scales.empty()) bounds_[position] *= scales[reached_[position]];
       peak = std::max(peak, bounds_[position]);
     }
     peaks_[first / nodes_per_group] = peak;

@@ -15,11 +15,20 @@
 
 namespace nodekin::walk {
 
+/// Floats lack the range of doubles, so bounds count in units of a sum's largest numbers.
+struct BoundUnits {
+  explicit BoundUnits(const WalkSum& sum);
+
+  double weight = 1;
+  double target_scale = 1;
+  /// Each target's scale in that unit, or empty for ones. None is below 1, lest a bound underflow.
+  Buffer<float> target_scales;
+};
+
 class TopKSearch {
  public:
-  /// `max_weight` is the largest weight of an arc.
-  TopKSearch(const WalkSum& sum, double max_weight, Walker& walker, const Context& context)
-      : sum_(sum), max_weight_(max_weight), walker_(walker), context_(context) {}
+  TopKSearch(const WalkSum& sum, const BoundUnits& units, Walker& walker, const Context& context)
+      : sum_(sum), units_(units), walker_(walker), context_(context) {}
 
   /// Whether the last step is long enough for bounds to save more than scoring the results costs.
   [[nodiscard]] bool pays(std::span<const Frontier> frontiers, const Collector& collector) const;
@@ -48,7 +57,7 @@ class TopKSearch {
   void offer_best(Node source, const Bounds& bounds, double unit, Collector& collector);
 
   const WalkSum& sum_;
-  double max_weight_;
+  const BoundUnits& units_;
   Walker& walker_;
   const Context& context_;
   Buffer<std::uint32_t> block_;

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
+#include <optional>
 #include <utility>
 
+#include "core/lazy.hpp"
 #include "core/parallel.hpp"
 #include "kernels/strategies.hpp"
+#include "kernels/walk/hub_search.hpp"
 #include "kernels/walk/spmm.hpp"
 #include "kernels/walk/top_k.hpp"
 
@@ -19,39 +23,73 @@ void refuse_overflow(const WalkSum& sum, const Context& context) {
   Buffer<double> from(nodes, 0);
   Buffer<double> to(nodes);
   for (std::size_t length = sum.steps(); length > 0; --length) {
-    for (double& value : from) value += std::max(1.0, sum.coefficient(length).high);
+    for (Node node = 0; node < nodes; ++node) {
+      from[node] += std::max(1.0, sum.starting(node, length).high);
+    }
     parallel_each(context, nodes, 1U << 14U, [&](Node node) {
-      to[node] = sum.arcs.in.dot(node, from) * (sum.factors.empty() ? 1 : sum.factors[node].high);
-      if (std::isfinite(to[node])) return;
+      const DoubleDouble arriving{sum.arcs.in.dot(node, from)};
+      to[node] = sum.passing_through(node, arriving).high;
+      if (std::isfinite(to[node]) && std::isfinite(sum.ending_at(node, arriving).high)) return;
       throw Error("the sums over walks overflow; rescale the weights, or leave out weighted=true");
     });
     from.swap(to);
   }
 }
 
-struct WalkScorer final : Scorer {
-  WalkScorer(WalkSum walks, const Context& context)
-      : sum(std::move(walks)), growth(sum.arcs, context) {
-    if (!sum.arcs.in.weights.empty()) max_weight = std::ranges::max(sum.arcs.in.weights);
-  }
-
-  [[nodiscard]] std::unique_ptr<Worker> worker(const Context& context) const override;
-  [[nodiscard]] bool symmetric() const override { return sum.arcs.symmetric(); }
-  [[nodiscard]] std::size_t batch_size() const override { return float_lanes; }
+// What the scorers for different candidates share.
+struct PreparedSum {
+  PreparedSum(WalkSum walks, const Context& context)
+      : sum(std::move(walks)), growth(sum.arcs, context), units(sum) {}
 
   WalkSum sum;
   WalkGrowth growth;
-  double max_weight = 1;
+  BoundUnits units;
+};
+
+class WalkScorer final : public Scorer {
+ public:
+  explicit WalkScorer(std::shared_ptr<const PreparedSum> prepared,
+                      std::span<const std::uint8_t> candidates = {})
+      : prepared_(std::move(prepared)), candidates_(candidates) {}
+
+  [[nodiscard]] const WalkSum& sum() const { return prepared_->sum; }
+
+  [[nodiscard]] std::unique_ptr<Worker> worker(const Context& context) const override;
+  [[nodiscard]] bool symmetric() const override {
+    return sum().arcs.symmetric() && !sum().cover && sum().source_scales.empty() &&
+           sum().target_scales.empty();
+  }
+  // With hubs, several blocks, so that the sources which their search declines can share one.
+  [[nodiscard]] std::size_t batch_size() const override {
+    return (planned_ == nullptr ? 1 : 4) * float_lanes;
+  }
+  [[nodiscard]] std::unique_ptr<Scorer> among(std::span<const std::uint8_t> candidates,
+                                              const Context& /*context*/) const override {
+    return std::make_unique<WalkScorer>(prepared_, candidates);
+  }
+  void plan_search(std::span<Node> sources, const Context& context) const override {
+    if (planned_ != nullptr || !allows(context, Strategy::hub_rows)) return;
+    const std::vector<Node> hubs = hubs_worth_rows(sum(), sources.size());
+    if (hubs.empty()) return;
+    planned_ = &hub_rows_.get([&] { return HubRows(sum(), hubs, candidates_, context); });
+  }
+
+ private:
+  std::shared_ptr<const PreparedSum> prepared_;
+  std::span<const std::uint8_t> candidates_;
+  Lazy<HubRows> hub_rows_;
+  mutable std::atomic<const HubRows*> planned_ = nullptr;  // Null until the rows are made.
 };
 
 class WalkWorker final : public Worker {
  public:
-  WalkWorker(const WalkScorer& scorer, const Context& context)
-      : scorer_(scorer),
-        sum_(scorer.sum),
+  WalkWorker(const PreparedSum& prepared, const HubRows* hub_rows, const Context& context)
+      : sum_(prepared.sum),
+        growth_(prepared.growth),
+        hub_rows_(allows(context, Strategy::hub_rows) ? hub_rows : nullptr),
         context_(context),
         walker_(sum_, context),
-        search_(sum_, scorer.max_weight, walker_, context) {}
+        search_(sum_, prepared.units, walker_, context) {}
 
   void rows(std::span<const Node> sources, const RowSink& sink) override {
     for (std::size_t first = 0; first < sources.size(); first += double_double_lanes) {
@@ -82,6 +120,14 @@ class WalkWorker final : public Worker {
   }
 
   void search(std::span<const Node> sources, Collector& collector) override {
+    if (hub_rows_ != nullptr) {
+      if (!hub_search_) hub_search_.emplace(sum_, *hub_rows_, walker_, context_);
+      declined_.clear();
+      for (const Node source : sources) {
+        if (!hub_search_->try_search(source, collector)) declined_.push_back(source);
+      }
+      sources = declined_;
+    }
     for (std::size_t first = 0; first < sources.size(); first += float_lanes) {
       const auto batch = sources.subspan(first, std::min(float_lanes, sources.size() - first));
       const auto frontiers = std::span(frontiers_).first(batch.size());
@@ -107,12 +153,12 @@ class WalkWorker final : public Worker {
     double by_blocks = 0;
     double shared = 0;
     for (std::size_t step = 1; step < sum_.steps(); ++step) {
-      by_blocks += std::min(scorer_.growth.volume(step), pass / double_double_lanes);
-      shared += scorer_.growth.volume(step);
+      by_blocks += std::min(growth_.volume(step), pass / double_double_lanes);
+      shared += growth_.volume(step);
     }
     const auto count = static_cast<double>(pairs.size());
-    const double from_both_ends = count * scorer_.growth.volume((sum_.steps() + 1) / 2);
-    const double from_source = (sources * shared) + (count * scorer_.growth.volume(1));
+    const double from_both_ends = count * growth_.volume((sum_.steps() + 1) / 2);
+    const double from_source = (sources * shared) + (count * growth_.volume(1));
     return (sources * by_blocks) + (std::ceil(sources / double_double_lanes) * pass) <
            std::min(from_both_ends, from_source);
   }
@@ -127,7 +173,7 @@ class WalkWorker final : public Worker {
     for (; taken + 1 < sum_.steps(); ++taken) {
       if (taken >= sum_.steps() / 2) {
         const auto ahead = static_cast<double>(volume(frontier, sum_.arcs.out));
-        const double each = std::min(ahead, scorer_.growth.volume(sum_.steps() - taken));
+        const double each = std::min(ahead, growth_.volume(sum_.steps() - taken));
         if (lookups_per_addition * ahead > static_cast<double>(targets) * each) break;
       }
       walker_.advance(source, taken, frontier);
@@ -135,16 +181,19 @@ class WalkWorker final : public Worker {
     return taken;
   }
 
-  const WalkScorer& scorer_;
   const WalkSum& sum_;
+  const WalkGrowth& growth_;
+  const HubRows* hub_rows_;
   const Context& context_;
   Walker walker_;
   TopKSearch search_;
+  std::optional<HubSearch> hub_search_;
+  std::vector<Node> declined_;
   std::array<Frontier, float_lanes> frontiers_;
 };
 
 std::unique_ptr<Worker> WalkScorer::worker(const Context& context) const {
-  return std::make_unique<WalkWorker>(*this, context);
+  return std::make_unique<WalkWorker>(*prepared_, planned_, context);
 }
 
 }  // namespace
@@ -173,11 +222,11 @@ double WalkGrowth::volume(std::size_t step) const {
 
 std::unique_ptr<Scorer> make_walk_scorer(WalkSum sum, const Context& context) {
   if (!sum.arcs.in.weights.empty() || sum.factors.empty()) refuse_overflow(sum, context);
-  return std::make_unique<WalkScorer>(std::move(sum), context);
+  return std::make_unique<WalkScorer>(std::make_shared<PreparedSum>(std::move(sum), context));
 }
 
 const WalkSum& walk_sum_of(const Scorer& scorer) {
-  return dynamic_cast<const WalkScorer&>(scorer).sum;
+  return dynamic_cast<const WalkScorer&>(scorer).sum();
 }
 
 }  // namespace nodekin::walk

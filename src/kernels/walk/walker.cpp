@@ -42,41 +42,39 @@ Walker::Walker(const WalkSum& sum, const Context& context)
       context_(context),
       forward_(sum.arcs.nodes()),
       backward_(sum.arcs.nodes()),
-      values_(sum.arcs.nodes()),
-      targets_(sum.arcs.nodes()) {}
+      values_(sum.targets()),
+      targets_(sum.targets()) {}
 
 void Walker::start(Node source, Frontier& frontier) const {
-  frontier.assign(1, {source, sum_.coefficients.back()});
+  frontier.assign(1, {sum_.origin(source), sum_.starting(source, sum_.steps())});
 }
 
 void Walker::pass_through(SparseAccumulator& accumulator, Frontier& frontier) const {
   frontier.resize(accumulator.size());
   FrontierEntry* next = frontier.data();
-  accumulator.drain([&](Node node, DoubleDouble value) {
-    *next++ = {node, sum_.factors.empty() ? value : value * sum_.factors[node]};
-  });
+  accumulator.drain(
+      [&](Node node, DoubleDouble value) { *next++ = {node, sum_.passing_through(node, value)}; });
 }
 
 void Walker::advance(Node source, std::size_t taken, Frontier& frontier) {
   check_stop(context_);
   forward_.add_step(frontier, sum_.arcs.out);
   pass_through(forward_, frontier);
-  const DoubleDouble coefficient = sum_.coefficient(sum_.steps() - taken - 1);
+  const DoubleDouble coefficient = sum_.starting(source, sum_.steps() - taken - 1);
   if (coefficient.high == 0) return;
-  const auto home = std::ranges::find(frontier, source, &FrontierEntry::node);
+  const auto home = std::ranges::find(frontier, sum_.origin(source), &FrontierEntry::node);
   if (home == frontier.end()) {
-    frontier.push_back({source, coefficient});
+    frontier.push_back({sum_.origin(source), coefficient});
   } else {
     home->value += coefficient;
   }
 }
 
 bool Walker::exceeds(std::span<const Frontier> frontiers, Offset passes) const {
-  const Offset pass = sum_.arcs.out.size() + (Offset{4} * sum_.arcs.nodes());
   Offset arcs = 0;
   for (const Frontier& frontier : frontiers) {
     arcs += volume(frontier, sum_.arcs.out);
-    if (arcs > pass * passes) return true;
+    if (arcs > sum_.arcs.out.pass() * passes) return true;
   }
   return false;
 }
@@ -114,9 +112,8 @@ void Walker::finish(std::span<const Node> sources, std::span<const Frontier> fro
 
 void Walker::finish_sparse(Node source, const Frontier& frontier, const RowSink& sink) {
   check_stop(context_);
-  forward_.add_step(frontier, sum_.arcs.out);
   std::size_t count = 0;
-  forward_.drain([&](Node node, DoubleDouble value) {
+  take_last_step(frontier, [&](Node node, DoubleDouble value) {
     targets_[count] = node;
     values_[count++] = value.rounded();
   });
@@ -126,8 +123,7 @@ void Walker::finish_sparse(Node source, const Frontier& frontier, const RowSink&
 void Walker::finish_block(std::span<const Node> sources, std::span<const Frontier> frontiers,
                           std::size_t taken, const RowSink& sink) {
   count_work(context_, Strategy::block_steps, sources.size());
-  const Node nodes = sum_.arcs.nodes();
-  block_.assign(position_of(nodes, 0), 0);
+  block_.assign(position_of(sum_.arcs.nodes(), 0), 0);
   next_block_.resize(block_.size());
   for (std::size_t lane = 0; lane < sources.size(); ++lane) {
     for (const auto& [node, value] : frontiers[lane]) add_to_lane(block_, node, lane, value);
@@ -136,13 +132,13 @@ void Walker::finish_block(std::span<const Node> sources, std::span<const Frontie
     spmm_double_double(sum_.arcs.in, sum_.factors, block_.data(), next_block_.data(), context_);
     block_.swap(next_block_);
     for (std::size_t lane = 0; lane < sources.size(); ++lane) {
-      add_to_lane(block_, sources[lane], lane, sum_.coefficient(left));
+      add_to_lane(block_, sum_.origin(sources[lane]), lane, sum_.starting(sources[lane], left));
     }
   }
   spmm_double_double(sum_.arcs.in, {}, block_.data(), next_block_.data(), context_);
   for (std::size_t lane = 0; lane < sources.size(); ++lane) {
-    for (Node node = 0; node < nodes; ++node)
-      values_[node] = read_lane(next_block_, node, lane).rounded();
+    for (Node node = 0; node < values_.size(); ++node)
+      values_[node] = sum_.ending_at(node, read_lane(next_block_, node, lane)).rounded();
     sink(sources[lane], {true, values_, {}});
   }
 }
@@ -156,14 +152,18 @@ void Walker::release() { forward_.clear(); }
 
 double Walker::score_pair(Pair pair, std::size_t taken) {
   check_stop(context_);
+  return sum_.ending_at(pair.target, unscaled_score(pair, taken)).rounded();
+}
+
+DoubleDouble Walker::unscaled_score(Pair pair, std::size_t taken) {
   const auto& [out, in] = sum_.arcs;
-  if (taken + 1 == sum_.steps()) return forward_.dot(in, pair.target).rounded();
+  if (taken + 1 == sum_.steps()) return forward_.dot(in, pair.target);
   DoubleDouble score;
   backward_frontier_.assign(1, {pair.target, {1}});
   for (std::size_t length = 1; length + taken < sum_.steps(); ++length) {
     backward_.add_step(backward_frontier_, in);
     // The held frontier does not yet include the coefficients of walks this short.
-    score += backward_[pair.source] * sum_.coefficient(length);
+    score += backward_[sum_.origin(pair.source)] * sum_.starting(pair.source, length);
     pass_through(backward_, backward_frontier_);
   }
   const Offset back = volume(backward_frontier_, in);
@@ -174,7 +174,7 @@ double Walker::score_pair(Pair pair, std::size_t taken) {
     score += join(*held_, out, backward_);
     backward_.clear();
   }
-  return score.rounded();
+  return score;
 }
 
 }  // namespace nodekin::walk

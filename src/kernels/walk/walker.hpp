@@ -27,6 +27,13 @@ class Walker {
   /// Whether a step from the frontiers follows more arcs than this many passes over the graph.
   [[nodiscard]] bool exceeds(std::span<const Frontier> frontiers, Offset passes) const;
 
+  /// Takes the last step, and calls `visit(target, score)` for each target that it reaches.
+  template <class Visit>
+  void take_last_step(const Frontier& frontier, const Visit& visit) {
+    forward_.add_step(frontier, sum_.arcs.out);
+    forward_.drain(
+        [&](Node node, DoubleDouble value) { visit(node, sum_.ending_at(node, value)); });
+  }
   /// Takes the steps left after `taken`, and gives `sink` the rows.
   void finish(std::span<const Node> sources, std::span<const Frontier> frontiers, std::size_t taken,
               const RowSink& sink);
@@ -41,6 +48,7 @@ class Walker {
 
  private:
   [[nodiscard]] bool dense(std::span<const Frontier> frontiers) const;
+  DoubleDouble unscaled_score(Pair pair, std::size_t taken);
   void pass_through(SparseAccumulator& accumulator, Frontier& frontier) const;
 
   void finish_sparse(Node source, const Frontier& frontier, const RowSink& sink);

@@ -29,12 +29,12 @@ Arrivals follow(const walk::WalkSum& sum, Pair pair, const Context& context) {
                     std::vector<double>(in.rows->degree(pair.target))};
   Buffer<double> leaving(in.nodes(), 0);
   Buffer<double> next(in.nodes());
-  leaving[pair.source] = 1;
+  leaving[sum.origin(pair.source)] = 1;
   for (std::size_t length = 1;; ++length, leaving.swap(next)) {
+    const double scale = sum.ending_at(pair.target, sum.starting(pair.source, length)).high;
     for (std::size_t position = 0; position < arrivals.by_neighbour.size(); ++position) {
       const Offset entry = in.begin(pair.target) + position;
-      const double walks =
-          sum.coefficient(length).high * (leaving[in.target(entry)] * in.weight(entry));
+      const double walks = scale * (leaving[in.target(entry)] * in.weight(entry));
       arrivals.by_length[length - 1] += walks;
       arrivals.by_neighbour[position] += walks;
     }
@@ -47,9 +47,10 @@ Arrivals follow(const walk::WalkSum& sum, Pair pair, const Context& context) {
 
 void add_lines(const Graph& graph, const walk::WalkSum& sum, const Arrivals& arrivals, Pair pair,
                Explanation& explanation) {
-  add_degrees(*sum.arcs.out.rows, *sum.arcs.in.rows, pair, explanation);
+  add_degrees(*sum.arcs.out.rows, *sum.arcs.in.rows, {sum.origin(pair.source), pair.target},
+              explanation);
   for (std::size_t length = 1; length <= sum.steps(); ++length) {
-    if (sum.coefficient(length).high == 0) continue;
+    if (sum.coefficients[length - 1].high == 0) continue;
     explanation.step({.step = "walks",
                       .item = counted(length, "step"),
                       .value = arrivals.by_length[length - 1]});
@@ -72,7 +73,7 @@ double coefficient(const walk::NeumannSeries& series, Pair pair) {
 void explain_walks(const Graph& graph, const Settings& /*settings*/, const Scorer& scorer,
                    Pair pair, Explanation& explanation, const Context& context) {
   const walk::WalkSum& sum = walk::walk_sum_of(scorer);
-  add_lines(graph, sum, follow(sum, pair, context), pair, explanation);
+  add_lines(sum.cover ? *sum.cover : graph, sum, follow(sum, pair, context), pair, explanation);
 }
 
 void explain_series(const Graph& graph, const Settings& /*settings*/, const Scorer& scorer,

@@ -1,54 +1,60 @@
 // Walks of three steps, discounted for the hubs on the way. They join nodes that complement each
 // other, as interacting proteins or the two sides of a two-mode graph do.
 #include <algorithm>
+#include <limits>
+#include <utility>
 
 #include "kernels/walk/set_walk.hpp"
 #include "measures/reach.hpp"
-#include "measures/walk/double_cover.hpp"
 #include "measures/walk/explain_walks.hpp"
 #include "measures/walk/walk.hpp"
+#include "nodekin/builder.hpp"
+#include "nodekin/error.hpp"
 
 namespace nodekin::measures {
 namespace {
 
-std::unique_ptr<Scorer> prepare_paths(const Graph& graph, const Settings& settings,
-                                      const Context& context) {
+walk::WalkSum paths_of(const Graph& graph, const Settings& settings, const Context& context) {
   // The degrees are those of the undirected view even when the walk follows arcs.
   Arcs edges = plain_edges(graph, context).out;
   if (settings.get<bool>("weighted")) edges.weights = edges.rows->weights;
   const auto discount = [](DoubleDouble strength) { return reciprocal(square_root(strength)); };
-  return walk::make_walk_scorer({chosen_arcs(graph, settings, context),
-                                 {DoubleDouble{0}, DoubleDouble{0}, DoubleDouble{1}},
-                                 from_strengths(edges, discount, context)},
-                                context);
+  return {chosen_arcs(graph, settings, context),
+          {DoubleDouble{0}, DoubleDouble{0}, DoubleDouble{1}},
+          from_strengths(edges, discount, context)};
 }
 
-// On an undirected graph every pattern of arrows is the same walk.
-bool shares_targets(const Graph& graph, const Settings& settings) {
-  return graph.directed() && settings.get<std::string>("direction") == "shared";
+// The bipartite double cover has each node twice, as a target and then as a source, and an edge
+// from source x to target y for each arc x→y.
+Graph double_cover(const Graph& graph, const Context& context) {
+  const Node nodes = graph.nodes();
+  if (nodes > std::numeric_limits<Node>::max() / 2) {
+    throw Error("direction=shared takes at most 2,147,483,647 nodes");
+  }
+  Adjacency rows = graph.in(context);
+  for (Node& source : rows.targets) source += nodes;
+  const Adjacency& out = graph.out();
+  for (Node node = 1; node <= nodes; ++node)
+    rows.offsets.push_back(graph.edges() + out.offsets[node]);
+  rows.targets.insert(rows.targets.end(), out.targets.begin(), out.targets.end());
+  rows.weights.insert(rows.weights.end(), out.weights.begin(), out.weights.end());
+  // Explanations show both copies of a node by its name.
+  auto copies = std::make_shared<NodeSet>(NodeSet{.names = graph.names()});
+  for (Node node = 0; node < nodes; ++node) copies->names.push_back(graph.names()[node]);
+  return {std::move(rows), false, std::move(copies), std::make_shared<BuildReport>()};
 }
 
-// The walks x→a←b→y are the plain walks of the double cover, and have their degrees there.
+// The walks x→a←b→y are the plain walks of the double cover, and have their degrees there. On an
+// undirected graph every pattern of arrows is the same walk.
 std::unique_ptr<Scorer> prepare_l3(const Graph& graph, const Settings& settings,
                                    const Context& context) {
-  if (!shares_targets(graph, settings)) return prepare_paths(graph, settings, context);
-  return std::make_unique<DoubleCoverScorer>(
-      graph, [&](const Graph& cover) { return prepare_paths(cover, settings, context); }, context);
-}
-
-void explain_l3(const Graph& graph, const Settings& settings, const Scorer& scorer, Pair pair,
-                Explanation& explanation, const Context& context) {
-  if (const auto* shared = dynamic_cast<const DoubleCoverScorer*>(&scorer)) {
-    explain_walks(shared->cover(), settings, shared->inner(), shared->lifted(pair), explanation,
-                  context);
-  } else {
-    explain_walks(graph, settings, scorer, pair, explanation, context);
+  std::shared_ptr<const Graph> cover;
+  if (graph.directed() && settings.get<std::string>("direction") == "shared") {
+    cover = std::make_shared<Graph>(double_cover(graph, context));
   }
-}
-
-std::unique_ptr<SetWorker> l3_set_worker(const Scorer& scorer, const Context& context) {
-  const bool shared = dynamic_cast<const DoubleCoverScorer*>(&scorer) != nullptr;
-  return shared ? nullptr : walk::sum_set_worker(scorer, context);
+  walk::WalkSum sum = paths_of(cover ? *cover : graph, settings, context);
+  sum.cover = std::move(cover);
+  return walk::make_walk_scorer(std::move(sum), context);
 }
 
 MeasureInfo with_shared_direction(MeasureInfo info) {
@@ -68,9 +74,9 @@ Definition l3() {
                                  .source = "Kovács and others (2019)"})),
           .estimate = estimate_three_steps,
           .prepare = prepare_l3,
-          .explain = explain_l3,
+          .explain = explain_walks,
           .reach = odd_walks,
-          .set_worker = l3_set_worker};
+          .set_worker = walk::sum_set_worker};
 }
 
 }  // namespace nodekin::measures

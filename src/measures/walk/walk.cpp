@@ -1,6 +1,7 @@
 #include "measures/walk/walk.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <utility>
 
@@ -61,7 +62,7 @@ TwoWayArcs plain_edges(const Graph& graph, const Context& context) {
 Estimate estimate_walks(const TwoWayArcs& arcs, std::size_t steps, const Context& context) {
   const walk::WalkGrowth growth(arcs, context);
   const double nodes = arcs.nodes();
-  const double pass = static_cast<double>(arcs.out.size()) + (4 * nodes);
+  const auto pass = static_cast<double>(arcs.out.pass());
   double followed = 0;
   for (std::size_t step = 1; step <= steps; ++step) {
     followed += std::min(growth.volume(step), pass / walk::double_double_lanes);
@@ -84,7 +85,7 @@ Estimate estimate_three_steps(const Graph& graph, const Settings& settings,
 Estimate estimate_series(const TwoWayArcs& arcs, double radius, const Context& context) {
   const double nodes = arcs.nodes();
   const auto entries = static_cast<double>(arcs.out.size());
-  const double block_seconds = (entries + (4 * nodes)) * seconds_per_arc(arcs) *
+  const double block_seconds = static_cast<double>(arcs.out.pass()) * seconds_per_arc(arcs) *
                                std::max(walk::series_passes(radius, arcs.symmetric()),
                                         walk::reach_passes(arcs.out, context));
   const double source_seconds = block_seconds / walk::double_lanes;
@@ -102,6 +103,17 @@ Buffer<DoubleDouble> from_strengths(const Arcs& arcs,
   parallel_each(context, arcs.nodes(), 1U << 14U,
                 [&](Node node) { values[node] = formula(arcs.strength(node)); });
   return values;
+}
+
+// No walk meets a node without arcs, so any scale will do for it.
+Buffer<double> discounts(const Arcs& arcs, double power, const Context& context) {
+  Buffer<double> scales(arcs.nodes());
+  parallel_each(context, arcs.nodes(), 1U << 14U, [&](Node node) {
+    scales[node] = arcs.rows->degree(node) == 0 ? 1 : std::pow(arcs.strength(node).high, -power);
+    if (std::isnormal(scales[node])) return;
+    throw Error("the weights are too large or too small to divide by; rescale them");
+  });
+  return scales;
 }
 
 // k_x·Pᵗ(x, y) is an entry of A (K⁻¹A)^(t−1). That is symmetric if A is, so an undirected score's

@@ -31,7 +31,10 @@ Buffer<DoubleDouble> from_strengths(const Arcs& arcs,
                                     const std::function<DoubleDouble(DoubleDouble)>& formula,
                                     const Context& context);
 
-/// Of the walks of every length up to the parameter `steps`.
+/// Each node's strength along `arcs` to the power −`power`, as a scale of sources or targets.
+Buffer<double> discounts(const Arcs& arcs, double power, const Context& context);
+
+/// The `reach` of the walks of every length up to the parameter `steps`.
 Reach reach_of_every_step(const Settings& settings);
 
 /// Liu and Lü's walk of `steps` steps, or the sum of those of up to that many.
