@@ -28,6 +28,7 @@ class SparseVector {
     nodes_.clear();
   }
 
+  [[nodiscard]] bool has(Node node) const { return used_[node] != 0; }
   /// In the order of their first use.
   [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
   /// Every node's entry.

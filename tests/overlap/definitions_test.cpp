@@ -7,6 +7,7 @@
 #include "nodekin/error.hpp"
 #include "nodekin/query.hpp"
 #include "overlap/reference.hpp"
+#include "support/counted.hpp"
 #include "support/graphs.hpp"
 #include "support/results.hpp"
 
@@ -78,6 +79,35 @@ TEST(OverlapDefinitions, HoldBesideAHub) {
   for (const char* name : {"aa", "wjaccard", "ch2", "mi"}) {
     EXPECT_TRUE(agrees(make_graph(80, edges), name, "any"));
   }
+}
+
+// A source's neighbours fill more than one word of bits.
+TEST(OverlapDefinitions, Ch2HoldsOnANearClique) {
+  std::vector<Edge> edges;
+  for (const auto [x, y] : all_pairs(80)) {
+    if (x < y && (x * y) % 11 != 1) edges.push_back({x, y});
+  }
+  EXPECT_TRUE(agrees(make_graph(80, edges), "ch2", "any"));
+}
+
+TEST(OverlapDefinitions, Ch2OnTwoModesIsAPlainSumThatSharesItsHubs) {
+  constexpr Node users = 120;
+  std::vector<Edge> edges;
+  for (Node user = 0; user < users; ++user) {
+    for (const Node item : {0U, 1 + (user % 2), 3 + (user % 17)})
+      edges.push_back({user, users + item});
+  }
+  std::vector<std::uint8_t> sides(users, 0);
+  sides.resize(users + 20, 1);
+  const Graph graph = with_sides(make_graph(users + 20, edges), sides);
+  const auto expected = reference_scores(graph, "ch2", "any");
+  const Counted run;
+  const auto results = results_of(Prepared(graph, parse_measure("ch2")).similar({}, run.context()));
+  EXPECT_GE(results.size(), 10 * users);
+  for (const Result& result : results) {
+    EXPECT_NEAR(result.value, expected[result.source][result.target], 1e-14);
+  }
+  EXPECT_GT(run.work(Strategy::shared_lists), 0);
 }
 
 TEST(OverlapDefinitions, WeightsNearTheEndsOfTheRangeKeepTheirCosine) {

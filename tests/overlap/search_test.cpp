@@ -9,6 +9,7 @@
 #include "nodekin/generate.hpp"
 #include "nodekin/query.hpp"
 #include "overlap/reference.hpp"
+#include "overlap/searches.hpp"
 #include "support/counted.hpp"
 #include "support/graphs.hpp"
 #include "support/work.hpp"
@@ -37,45 +38,6 @@ double unit(Random& /*random*/) { return 1; }
 double tenths(Random& random) { return 0.1 * static_cast<double>(1 + random.below(3)); }
 double log_normal(Random& random) { return std::exp(random.normal()); }
 
-struct Outcome {
-  Buffer<Node> sources;
-  Buffer<Offset> offsets;
-  Buffer<Node> targets;
-  Buffer<double> values;
-  std::vector<std::string> notes;  // They count the sources with a tie in the last place.
-  bool operator==(const Outcome&) const = default;
-};
-
-Outcome outcome(const Prepared& prepared, const Selection& selection, bool predicts,
-                bool exhaustive) {
-  std::vector<std::string> notes;
-  const Context context{.threads = 1, .exhaustive = exhaustive, .on_note = [&](auto note) {
-                          if (note.code == Code::no_result || note.code == Code::tie)
-                            notes.push_back(note.text());
-                        }};
-  const Ranking ranking =
-      predicts ? prepared.predict(selection, context) : prepared.similar(selection, context);
-  return {ranking.sources, ranking.offsets, ranking.targets, ranking.values, notes};
-}
-
-std::vector<Node> every(Node step, Node nodes) {
-  std::vector<Node> some;
-  for (Node node = 1; node < nodes; node += step) some.push_back(node);
-  return some;
-}
-
-void expect_exact(const Graph& graph, const std::string& measure,
-                  const std::vector<Selection>& selections) {
-  const Prepared prepared(graph, parse_measure(measure));
-  for (std::size_t index = 0; index < selections.size(); ++index) {
-    const bool predicts = index % 2 == 0;
-    const Outcome expected = outcome(prepared, selections[index], predicts, true);
-    EXPECT_FALSE(expected.targets.empty());
-    EXPECT_TRUE(outcome(prepared, selections[index], predicts, false) == expected)
-        << measure << ", selection " << index;
-  }
-}
-
 void expect_exact_always(const Graph& graph) {
   std::vector<std::string> measures = {"pa", "ch2", "mi"};
   for (const std::string& name : overlap_names()) {
@@ -87,18 +49,7 @@ void expect_exact_always(const Graph& graph) {
                     {"aa:direction=out", "hpi:direction=in", "wjaccard:direction=in"});
   }
   for (const std::string& measure : measures) {
-    const Ranking best = Prepared(graph, parse_measure(measure)).similar({.count = 3});
-    expect_exact(graph, measure,
-                 {{.count = 5},
-                  {.count = 60, .sources = every(3, graph.nodes())},
-                  {.count = 40, .overall = true},
-                  {.count = 700, .overall = true},
-                  {.count = 4, .candidates = every(23, graph.nodes())},
-                  {.count = 9, .min_score = best.values[best.values.size() / 2]},
-                  {.count = 30,
-                   .overall = true,
-                   .sources = every(2, graph.nodes()),
-                   .candidates = every(3, graph.nodes())}});
+    expect_exact(graph, measure, varied_selections(graph, measure));
   }
 }
 
@@ -251,30 +202,10 @@ TEST(OverlapSearch, AThresholdOverAllSourcesSkipsMostWedges) {
   }
 }
 
-// The entries that a search reads with a strategy, as a share of those without it. The strategy
-// must run, and must change no bit.
-double share_of_work(Strategy strategy, const Graph& graph, const char* measure,
-                     const Selection& selection) {
-  SCOPED_TRACE(strategy_names.at(static_cast<std::size_t>(strategy)));
-  const Counted with;
-  const Counted without(strategy);
-  const auto ask = [&](const Counted& run) {
-    return counted_predict(Prepared(graph, parse_measure(measure)), selection, run.context());
-  };
-  const CountedRanking fast = ask(with);
-  const CountedRanking slow = ask(without);
-  EXPECT_EQ(fast.results, slow.results);
-  EXPECT_GT(with.work(strategy), 0);
-  EXPECT_EQ(without.work(strategy), 0);
-  return static_cast<double>(fast.work) / static_cast<double>(slow.work);
-}
-
 TEST(OverlapStrategies, HubsAreNotReadForEachSource) {
   const Graph hubs = hub_graph(3000, 3, 0.3, false, unit);
   EXPECT_LT(share_of_work(Strategy::planned_search, hubs, "aa", {}), 0.1);
   EXPECT_LT(share_of_work(Strategy::shared_lists, hubs, "aa", {}), 0.1);
-  const Graph hub = hub_graph(3000, 1, 0.4, false, log_normal);
-  EXPECT_LT(share_of_work(Strategy::dominant_hub, hub, "waa", {}), 0.1);
   const Graph weighted = hub_graph(3000, 3, 0.3, false, log_normal);
   EXPECT_LT(
       share_of_work(Strategy::candidate_mask, weighted, "waa", {.candidates = every(100, 3000)}),

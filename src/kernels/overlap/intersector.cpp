@@ -3,11 +3,7 @@
 #include <algorithm>
 
 namespace nodekin::overlap {
-
 namespace {
-
-// A binary search costs about as much as reading this many entries in order.
-constexpr std::size_t search_cost = 24;
 
 // Calls `visit(position in few, position in many)` for each node in both rows.
 template <class Visit>

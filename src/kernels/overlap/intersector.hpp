@@ -5,6 +5,7 @@
 // than the other, its entries are found by binary search instead.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -42,8 +43,16 @@ class Intersector {
 
   /// In node order, and valid until the next call.
   std::span<const Common> common(Pair pair);
+  /// About how many entries `common` reads for each further pair of one source.
+  [[nodiscard]] Node cost(Pair pair) const {
+    return std::min<Offset>(wedges_.target_rows.degree(pair.target),
+                            search_cost * wedges_.source_rows.degree(pair.source));
+  }
 
  private:
+  // A binary search costs about as much as reading this many entries in order.
+  static constexpr std::size_t search_cost = 24;
+
   void mark(std::span<const Node> row);
 
   Wedges wedges_;

@@ -1,7 +1,6 @@
 #include "kernels/overlap/plan.hpp"
 
 #include <algorithm>
-#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -170,10 +169,6 @@ void SearchPlan::group(const Context& context) {
   });
 }
 
-void SearchPlan::order_sources(std::span<Node> sources) const {
-  std::vector<std::uint8_t> wanted(order_.size());
-  for (const Node source : sources) wanted[source] = 1;
-  std::ranges::copy_if(order_, sources.begin(), [&](Node node) { return wanted[node] != 0; });
-}
+void SearchPlan::order_sources(std::span<Node> sources) const { sort_as_in(order_, sources); }
 
 }  // namespace nodekin::overlap

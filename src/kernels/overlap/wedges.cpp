@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <vector>
 
 namespace nodekin::overlap {
 
@@ -25,6 +26,12 @@ Buffer<Node> by_rising_degree(const Adjacency& rows) {
   Buffer<Node> order(rows.nodes());
   for (Node node = 0; node < rows.nodes(); ++node) order[starts[rows.degree(node)]++] = node;
   return order;
+}
+
+void sort_as_in(std::span<const Node> order, std::span<Node> nodes) {
+  std::vector<std::uint8_t> wanted(order.size());
+  for (const Node node : nodes) wanted[node] = 1;
+  std::ranges::copy_if(order, nodes.begin(), [&](Node node) { return wanted[node] != 0; });
 }
 
 }  // namespace nodekin::overlap

@@ -32,6 +32,9 @@ struct Wedges {
 /// The nodes by rising degree, and then in node order, by a counting sort.
 Buffer<Node> by_rising_degree(const Adjacency& rows);
 
+/// Sorts distinct nodes as they come in `order`, which holds every node.
+void sort_as_in(std::span<const Node> order, std::span<Node> nodes);
+
 /// The degree of the longest row.
 Node largest_degree(const Adjacency& rows);
 

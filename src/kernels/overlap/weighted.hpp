@@ -8,63 +8,64 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <utility>
 
 #include "core/parallel.hpp"
-#include "kernels/overlap/dominant_hub.hpp"
+#include "kernels/overlap/hub_search.hpp"
+#include "kernels/sparse_vector.hpp"
 
 namespace nodekin::overlap {
 
-/// A policy must also define `term(side, side, neighbour)`, which is symmetric in the two sides and
-/// does not fall as either rises.
+/// A policy must also define `term(side, side, neighbour)`, and name the `combination` that its
+/// `term` and `score` amount to.
 struct WeightPolicy {
   /// A number for each node as a source and as a target, such as its strength, if `has_totals`.
   Buffer<double> source_totals;
   Buffer<double> target_totals;
+  /// For `Combination::sum`, a number for each common neighbour.
+  Buffer<double> divisors;
   static constexpr bool has_totals = false;
-  /// Whether the measure takes negative weights, for which see signed.hpp.
+  /// Whether the measure takes weights that are not positive.
   static constexpr bool reads_signs = false;
 
-  /// Whether `score` divides by the totals. The search then relies on three things: a term is the
-  /// smaller side, a side is at most its total, and a target scores best if its total equals the
-  /// sum.
-  static constexpr bool divides = false;
   /// The value of an edge, given its weight and the total of its source or target.
   static double side(double weight, double /*total*/) { return weight; }
-  /// Symmetric in the totals, and not falling as the sum rises.
   static double score(double sum, double /*total*/, double /*other_total*/) { return sum; }
 };
 
-template <class Policy>
-class WeightedWorker final : public DominantHubWorker {
+template <class Policy, bool has_signs>
+class WeightedWorker final : public HubWorker {
  public:
   WeightedWorker(const Wedges& wedges, const Policy& policy, const Context& context)
-      : DominantHubWorker(wedges, context), policy_(policy) {}
+      : HubWorker(wedges, context), policy_(policy), signed_sums_(has_signs ? wedges.nodes() : 0) {}
 
   void rows(std::span<const Node> sources, const RowSink& sink) override {
-    const Adjacency& steps = wedges().source_rows;
-    const Adjacency& lists = wedges().posting_lists;
-    SparseAccumulator& sums = accumulator();
     for (const Node source : sources) {
       check_stop(context());
-      const double total = source_total(source);
-      sums.begin(wedges().count(source));
-      for (Offset step = steps.offsets[source]; step < steps.offsets[source + 1]; ++step) {
-        const Node neighbour = steps.targets[step];
-        const double side = Policy::side(steps.weights[step], total);
-        const std::span<const Node> targets = lists.neighbours(neighbour);
-        const double* const weights = lists.weights.data() + lists.offsets[neighbour];
-        sums.add(targets, [&](std::size_t index) {
-          return term(side, Policy::side(weights[index], target_total(targets[index])), neighbour);
+      if constexpr (has_signs) {
+        signed_sums_.clear();
+        each_list(source, [&](std::span<const Node> targets, const auto& term) {
+          for (std::size_t index = 0; index < targets.size(); ++index) {
+            signed_sums_.at(targets[index]) += term(index);
+          }
         });
+        for (const Node target : signed_sums_.nodes()) {
+          signed_sums_.at(target) = score({source, target}, signed_sums_.values()[target]);
+        }
+        sink(source, signed_sums_.row());
+      } else {
+        SparseAccumulator& sums = accumulator();
+        sums.begin(wedges().count(source));
+        each_list(source, [&](auto targets, const auto& term) { sums.add(targets, term); });
+        const auto [targets, values] = sums.take();
+        for (std::size_t index = 0; index < targets.size(); ++index) {
+          values[index] = score({source, targets[index]}, values[index]);
+        }
+        sink(source, {false, values, targets});
       }
-      const auto [targets, values] = sums.take();
-      for (std::size_t index = 0; index < targets.size(); ++index) {
-        values[index] = Policy::score(values[index], total, target_total(targets[index]));
-      }
-      sink(source, {false, values, targets});
     }
   }
 
@@ -72,20 +73,34 @@ class WeightedWorker final : public DominantHubWorker {
     const Adjacency& first = wedges().source_rows;
     const Adjacency& second = wedges().target_rows;
     intersector().score_each(pairs, values, [&](Pair pair, auto common) {
-      const double first_total = source_total(pair.source);
-      const double second_total = target_total(pair.target);
       double sum = 0;
       for (const auto found : common) {
         const Offset here = first.offsets[pair.source] + found.in_source;
         const Offset there = second.offsets[pair.target] + found.in_target;
-        sum += term(Policy::side(first.weights[here], first_total),
-                    Policy::side(second.weights[there], second_total), first.targets[here]);
+        sum += term(source_side(pair.source, first.weights[here]),
+                    target_side(pair.target, second.weights[there]), first.targets[here]);
       }
-      return Policy::score(sum, first_total, second_total);
+      return score(pair, sum);
     });
   }
 
  private:
+  // Calls `add(targets, term)` for each posting list, where `term(i)` is that of `targets[i]`.
+  template <class Add>
+  void each_list(Node source, const Add& add) const {
+    const Adjacency& steps = wedges().source_rows;
+    const Adjacency& lists = wedges().posting_lists;
+    for (Offset step = steps.offsets[source]; step < steps.offsets[source + 1]; ++step) {
+      const Node neighbour = steps.targets[step];
+      const double side = source_side(source, steps.weights[step]);
+      const std::span<const Node> targets = lists.neighbours(neighbour);
+      const double* const weights = lists.weights.data() + lists.offsets[neighbour];
+      add(targets, [&](std::size_t index) {
+        return term(side, target_side(targets[index], weights[index]), neighbour);
+      });
+    }
+  }
+
   [[nodiscard]] double source_total(Node node) const {
     return Policy::has_totals ? policy_.source_totals[node] : 0;
   }
@@ -94,36 +109,44 @@ class WeightedWorker final : public DominantHubWorker {
   }
   // The accumulator needs positive terms, even where one underflows.
   [[nodiscard]] double term(double side, double other, Node neighbour) const {
-    return std::max(std::numeric_limits<double>::denorm_min(),
-                    policy_.term(side, other, neighbour));
+    const double value = policy_.term(side, other, neighbour);
+    return has_signs ? value : std::max(std::numeric_limits<double>::denorm_min(), value);
+  }
+  [[nodiscard]] double score(Pair pair, double sum) const {
+    return Policy::score(sum, source_total(pair.source), target_total(pair.target));
   }
 
-  [[nodiscard]] Key key(Node target, double weight) const override {
-    const double side = Policy::side(weight, target_total(target));
-    return {Policy::divides ? target_total(target) : side, side};
+  unsigned bound(Node source, const Children& children, double threshold, Bounds& bounds) override {
+    const Combination combination = has_signs ? Combination::signed_cosine : Policy::combination;
+    return bound_children(children, combination, policy_.divisors, source_total(source), threshold,
+                          bounds);
   }
-  [[nodiscard]] double hub_only_score(const HubEdge& hub_edge, Key key) const override {
-    const double total = source_total(hub_edge.source);
-    return Policy::score(term(Policy::side(hub_edge.weight, total), key.second, hub_edge.hub),
-                         total, key.first);
+  [[nodiscard]] double source_side(Node source, double weight) const override {
+    return Policy::side(weight, source_total(source));
   }
-  [[nodiscard]] double score_bound(const HubEdge& hub_edge, Key key) const override {
-    // The margin covers rounding, which could break the order of two close totals.
-    return hub_only_score(hub_edge, {key.first, key.first}) * (Policy::divides ? 1 + 1e-14 : 1);
+  [[nodiscard]] double target_side(Node target, double weight) const {
+    return Policy::side(weight, target_total(target));
   }
-  [[nodiscard]] double peak(const HubEdge& hub_edge) const override {
-    return Policy::divides ? hub_edge.weight : DominantHubWorker::peak(hub_edge);
+  [[nodiscard]] HubTree::Values target_values() const override {
+    return {std::bind_front(&WeightedWorker::target_side, this), policy_.target_totals, has_signs};
   }
 
   const Policy& policy_;
+  SparseVector signed_sums_;
 };
 
 /// For a graph that has weights.
-template <class Policy>
+template <class Policy, bool has_signs = false>
 std::unique_ptr<Scorer> weighted_scorer(const Wedges& wedges, Policy policy) {
-  return std::make_unique<DominantHubScorer>(
+  if constexpr (Policy::reads_signs && !has_signs) {
+    // The undirected view of a signed graph may also hold zeros.
+    if (std::ranges::min(wedges.posting_lists.weights) <= 0) {
+      return weighted_scorer<Policy, true>(wedges, std::move(policy));
+    }
+  }
+  return std::make_unique<HubScorer>(
       wedges, [kept = std::move(policy)](const Wedges& views, const Context& context) {
-        return std::make_unique<WeightedWorker<Policy>>(views, kept, context);
+        return std::make_unique<WeightedWorker<Policy, has_signs>>(views, kept, context);
       });
 }
 

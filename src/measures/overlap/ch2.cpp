@@ -3,21 +3,24 @@
 //
 //     score(x, y) = Σ_z (1 + i_z) / (k_z − i_z − 1)
 //
-// Those links all lie among the source's neighbours. So they are listed once for a source, and each
-// target with several common neighbours counts them in that list, without reading the graph again.
+// Those links all lie among the source's neighbours. So they are listed once for a source, as bits,
+// and each target with several common neighbours counts them there, 64 at a time. A two-mode graph
+// has no such links, so its score is a plain sum over the common neighbours.
 #include <algorithm>
+#include <bit>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "core/parallel.hpp"
-#include "kernels/overlap/dominant_hub.hpp"
+#include "kernels/overlap/hub_search.hpp"
 #include "measures/explaining.hpp"
 #include "measures/overlap/family.hpp"
 #include "measures/reach.hpp"
 
 namespace nodekin::measures {
 namespace {
+
+double term_without_links(double degree) { return 1 / (degree - 1); }
 
 // The subgraph induced by one source's neighbours, each named by its position in the source's row.
 // A neighbour's links are found when first needed, so that one pair costs little even at a hub.
@@ -27,7 +30,9 @@ class LocalCommunity {
 
   /// The score of a pair whose common neighbours are at these positions.
   double score(Node source, std::span<const Node> positions) {
-    if (positions.size() == 1) return single_neighbour_term(rows_.neighbours(source)[positions[0]]);
+    if (positions.size() == 1) {
+      return term_without_links(rows_.degree(rows_.neighbours(source)[positions[0]]));
+    }
     double sum = 0;
     each_term(source, positions, [&](Node /*inside*/, double term) { sum += term; });
     return sum;
@@ -38,39 +43,50 @@ class LocalCommunity {
   void each_term(Node source, std::span<const Node> positions, const Take& take) {
     const std::span<const Node> neighbours = rows_.neighbours(source);
     if (source != source_) start(source);
-    for (const Node position : positions) is_common_[position] = 1;
+    for (const Node position : positions) common_[position / 64] |= bit_of(position);
     for (const Node position : positions) {
       Node inside = 0;
-      for (const Node other : links(position)) inside += is_common_[other];
+      for (const Links& some : links(position)) {
+        inside += std::popcount(some.bits & common_[some.word]);
+      }
       take(inside, (1.0 + inside) / (rows_.degree(neighbours[position]) - inside - 1));
     }
-    for (const Node position : positions) is_common_[position] = 0;
-  }
-
-  [[nodiscard]] double single_neighbour_term(Node neighbour) const {
-    return 1.0 / (rows_.degree(neighbour) - 1);
+    for (const Node position : positions) common_[position / 64] = 0;
   }
 
  private:
+  // A neighbour's links to 64 consecutive positions, of which it has at least one.
+  struct Links {
+    std::uint64_t bits;
+    Node word;
+  };
   struct Range {
     Offset begin;
     Node size;
     bool known = false;
   };
 
+  static std::uint64_t bit_of(Node position) { return std::uint64_t{1} << (position % 64); }
+
   void start(Node source) {
     source_ = source;
     links_.clear();
     ranges_.assign(rows_.degree(source), {});
-    is_common_.assign(rows_.degree(source), 0);
+    common_.assign((rows_.degree(source) / 64) + 1, 0);
   }
 
-  std::span<const Node> links(Node position) {
+  std::span<const Links> links(Node position) {
     Range& range = ranges_[position];
     if (!range.known) {
       const auto common = intersector_.common({source_, rows_.neighbours(source_)[position]});
-      range = {links_.size(), static_cast<Node>(common.size()), true};
-      for (const auto found : common) links_.push_back(found.in_source);
+      range = {links_.size(), 0, true};
+      for (const auto found : common) {
+        if (range.size == 0 || links_.back().word != found.in_source / 64) {
+          links_.push_back({0, found.in_source / 64});
+          ++range.size;
+        }
+        links_.back().bits |= bit_of(found.in_source);
+      }
     }
     return {links_.data() + range.begin, range.size};
   }
@@ -78,15 +94,15 @@ class LocalCommunity {
   const Adjacency& rows_;
   overlap::Intersector intersector_;
   Node source_ = rows_.nodes();
-  std::vector<Node> links_;
+  std::vector<Links> links_;
   std::vector<Range> ranges_;
-  std::vector<std::uint8_t> is_common_;
+  std::vector<std::uint64_t> common_;  // A bit for each position.
 };
 
-class Ch2Worker final : public overlap::DominantHubWorker {
+class Ch2Worker final : public overlap::HubWorker {
  public:
   Ch2Worker(const Wedges& wedges, const Context& context)
-      : DominantHubWorker(wedges, context), community_(wedges) {}
+      : HubWorker(wedges, context), community_(wedges) {}
 
   void rows(std::span<const Node> sources, const RowSink& sink) override {
     for (const Node source : sources) {
@@ -137,9 +153,20 @@ class Ch2Worker final : public overlap::DominantHubWorker {
     return counts;
   }
 
-  [[nodiscard]] Key key(Node /*target*/, double /*weight*/) const override { return {}; }
-  [[nodiscard]] double hub_only_score(const HubEdge& hub_edge, Key /*key*/) const override {
-    return community_.single_neighbour_term(hub_edge.hub);
+  // A further common neighbour lowers no term, so a node's hubs together bound its leaves' scores.
+  unsigned bound(Node source, const overlap::Children& children, double threshold,
+                 overlap::Bounds& bounds) override {
+    check_stop(context());
+    unsigned high = 0;
+    for (unsigned child = 0; child < bounds.size(); ++child) {
+      positions_.clear();
+      for (const overlap::Cursor& cursor : children.cursors) {
+        if (cursor.branch.reaches(child)) positions_.push_back(cursor.position);
+      }
+      bounds[child] = community_.score(source, positions_);
+      high |= static_cast<unsigned>(bounds[child] >= threshold) << child;
+    }
+    return high;
   }
 
   LocalCommunity community_;
@@ -180,14 +207,15 @@ Definition ch2() {
                .source = "Muscoloni, Abdelhamid and Cannistraci (2018)"},
       .estimate = [](const Graph& graph, const Settings&,
                      const Context& context) { return estimate_wedges(graph, 2e-8, context); },
-      .prepare =
-          [](const Graph& graph, const Settings&, const Context& context) {
-            return std::make_unique<overlap::DominantHubScorer>(
-                Wedges::undirected(graph.undirected(context)),
-                [](const Wedges& wedges, const Context& query) {
-                  return std::make_unique<Ch2Worker>(wedges, query);
-                });
-          },
+      .prepare = [](const Graph& graph, const Settings&,
+                    const Context& context) -> std::unique_ptr<Scorer> {
+        const Wedges all = Wedges::undirected(graph.undirected(context));
+        if (graph.two_mode()) return overlap::overlap_scorer(all, term_without_links);
+        return std::make_unique<overlap::HubScorer>(
+            all, [](const Wedges& wedges, const Context& query) {
+              return std::make_unique<Ch2Worker>(wedges, query);
+            });
+      },
       .explain = explain_ch2,
       .reach = even_walks};
 }

@@ -19,6 +19,7 @@
 #include "graph/triangles.hpp"
 #include "kernels/overlap/candidate_mask.hpp"
 #include "kernels/overlap/intersector.hpp"
+#include "kernels/sparse_vector.hpp"
 #include "measures/overlap/family.hpp"
 
 namespace nodekin::measures {
@@ -148,7 +149,8 @@ class InformationWorker final : public Worker {
         rows_(model.wedges.source_rows),
         lists_(lists),
         members_(members),
-        context_(context) {}
+        context_(context),
+        sums_(rows_.nodes()) {}
 
   void rows(std::span<const Node> sources, const RowSink& sink) override {
     row_.resize(rows_.nodes());
@@ -156,7 +158,6 @@ class InformationWorker final : public Worker {
       add_common(source);
       for (Node target = 0; target < rows_.nodes(); ++target)
         row_[target] = score({source, target});
-      clear();
       sink(source, {true, row_});
     }
   }
@@ -179,42 +180,33 @@ class InformationWorker final : public Worker {
     for (const Node source : sources) {
       add_common(source);
       collector.begin(source);
-      collector.count_work(reached_.size());
-      for (const Node target : reached_) collector.offer(target, score({source, target}));
+      collector.count_work(sums_.nodes().size());
+      for (const Node target : sums_.nodes()) collector.offer(target, score({source, target}));
       for (Node degree_class = prior.degree_classes(); degree_class-- > 0;) {
         const double value = 0 - prior.from(prior.degree_class(source))[degree_class];
         if (std::isnan(value) || value < collector.threshold()) break;
         for (const Node target : members_.neighbours(degree_class)) {
           collector.count_work(1);
-          if (is_reached_[target] == 0 && !collector.offer(target, value)) break;
+          if (!sums_.has(target) && !collector.offer(target, value)) break;
         }
       }
       collector.end();
-      clear();
     }
   }
 
  private:
-  [[nodiscard]] double score(Pair pair) const { return sums_[pair.target] - model_.prior.of(pair); }
+  [[nodiscard]] double score(Pair pair) const {
+    return sums_.values()[pair.target] - model_.prior.of(pair);
+  }
 
-  // Terms can be negative and sums 0, which the sparse accumulator cannot hold.
   void add_common(Node source) {
     check_stop(context_);
-    sums_.resize(rows_.nodes());
-    is_reached_.resize(rows_.nodes());
+    sums_.clear();
     for (const Node neighbour : rows_.neighbours(source)) {
       const double term = model_.information[neighbour];
       if (term == 0) continue;
-      for (const Node target : lists_.neighbours(neighbour)) {
-        if (std::exchange(is_reached_[target], 1) == 0) reached_.push_back(target);
-        sums_[target] += term;
-      }
+      for (const Node target : lists_.neighbours(neighbour)) sums_.at(target) += term;
     }
-  }
-
-  void clear() {
-    for (const Node target : reached_) sums_[target] = is_reached_[target] = 0;
-    reached_.clear();
   }
 
   const Model& model_;
@@ -223,9 +215,7 @@ class InformationWorker final : public Worker {
   const Adjacency& members_;
   const Context& context_;
   std::optional<overlap::Intersector> intersector_;
-  std::vector<double> sums_;
-  std::vector<std::uint8_t> is_reached_;
-  std::vector<Node> reached_;
+  SparseVector sums_;
   Buffer<double> row_;
 };
 

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "graph/adjacency.hpp"
-#include "kernels/overlap/signed.hpp"
 #include "measures/overlap/family.hpp"
 
 namespace nodekin::measures {
@@ -48,14 +47,13 @@ Buffer<double> norms(const Adjacency& rows, const Context& context) {
 // Σ (w_xz + w_yz) / divisor(s_z).
 struct WeightSum : overlap::WeightPolicy {
   WeightSum(const Wedges& wedges, double (*divisor)(double strength), const Context& context)
-      : divisors(safe_strengths(wedges.neighbour_rows, context)) {
+      : overlap::WeightPolicy{.divisors = safe_strengths(wedges.neighbour_rows, context)} {
     for (double& value : divisors) value = divisor(value);
   }
+  static constexpr auto combination = overlap::Combination::sum;
   [[nodiscard]] double term(double side, double other, Node neighbour) const {
     return (side + other) / divisors[neighbour];
   }
-
-  Buffer<double> divisors;
 };
 
 template <Buffer<double> (*totals)(const Adjacency&, const Context&)>
@@ -70,7 +68,7 @@ struct WithTotals : overlap::WeightPolicy {
 struct WeightedJaccard : WithTotals<safe_strengths> {
   using WithTotals::WithTotals;
   static constexpr const char* total_name = "strength";
-  static constexpr bool divides = true;
+  static constexpr auto combination = overlap::Combination::jaccard;
   static double term(double side, double other, Node /*neighbour*/) {
     return std::min(side, other);
   }
@@ -82,6 +80,7 @@ struct WeightedJaccard : WithTotals<safe_strengths> {
 struct WeightedCosine : WithTotals<norms> {
   using WithTotals::WithTotals;
   static constexpr const char* total_name = "norm of the weights";
+  static constexpr auto combination = overlap::Combination::cosine;
   static constexpr bool reads_signs = true;
   static double side(double weight, double norm) { return weight / norm; }
   static double term(double side, double other, Node /*neighbour*/) { return side * other; }
@@ -118,14 +117,7 @@ Definition weighted(MeasureInfo info, TermOrRatio without_weights, Arguments... 
   const auto make = [=](const Wedges& wedges, const Context& context) -> std::unique_ptr<Scorer> {
     if (wedges.posting_lists.weights.empty())
       return overlap::overlap_scorer(wedges, without_weights);
-    Policy policy(wedges, arguments..., context);
-    if constexpr (Policy::reads_signs) {
-      // The undirected view of a signed graph may also hold zeros.
-      if (std::ranges::min(wedges.posting_lists.weights) <= 0) {
-        return std::make_unique<overlap::SignedScorer<Policy>>(wedges, std::move(policy));
-      }
-    }
-    return overlap::weighted_scorer(wedges, std::move(policy));
+    return overlap::weighted_scorer(wedges, Policy(wedges, arguments..., context));
   };
   const auto share = [=](const Wedges& wedges, Pair pair, std::span<CommonNeighbour> neighbours,
                          Explanation& explanation, const Context& context) {
