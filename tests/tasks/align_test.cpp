@@ -230,11 +230,48 @@ TEST(Align, SpreadsFromKnownPairsWhereSignaturesAllTie) {
   std::vector<Edge> edges;
   for (Node node = 0; node < 500; ++node) edges.push_back({node, (node + 1) % 500});
   const Graph ring = make_graph(500, edges);
-  const Renamed copy = renamed(ring, 1);
+  // An isolated node keeps it from being an exact copy, which colours alone would match.
+  const Renamed copy = renamed(make_graph(501, edges), 1);
   const Aligned found =
       aligned(ring, copy.graph, one_thread, {{7, copy.name_of[7]}, {8, copy.name_of[8]}});
   EXPECT_EQ(found.share_right(copy.name_of), 1);
   EXPECT_EQ(found.confidences[7], 1);
+}
+
+Graph grid_graph(Node side) {
+  std::vector<Edge> edges;
+  for (Node node = 0; node < side * side; ++node) {
+    if ((node + 1) % side != 0) edges.push_back({node, node + 1});
+    if (node >= side) edges.push_back({node - side, node});
+  }
+  return make_graph(side * side, edges);
+}
+
+// Far from the known pair, the grid's mirror images look as good as the truth.
+TEST(Align, MatchesAnExactCopyOfANearlySymmetricGraph) {
+  const Graph grid = grid_graph(30);
+  const Renamed copy = renamed(grid, 1);
+  const Aligned found = aligned(grid, copy.graph, one_thread, {{1, copy.name_of[1]}});
+  EXPECT_EQ(found.share_right(copy.name_of), 1);
+  EXPECT_GT(std::ranges::min(found.confidences), 0.99);
+}
+
+// Matches need more than the usual rounds to reach the middle, and most nodes then rest.
+TEST(Align, BeliefsStillSpreadWhileOtherNodesRest) {
+  std::vector<Edge> edges;
+  for (Node node = 0; node < 150; ++node) {
+    for (const Node step : {1, 2, 3}) edges.push_back({node, (node + step) % 150});
+  }
+  const Graph ring = make_graph(150, edges, true);
+  Problem problem{Links(ring, one_thread), Links(ring, one_thread), std::vector<Candidates>(150),
+                  std::vector(150, nobody), 1};
+  for (Node node = 0; node < 6; ++node) problem.known[node] = node;
+  EdgeModel model(problem.ours, problem.theirs);
+  std::size_t rounds = 0;
+  const Context counting{.threads = 1, .on_progress = [&](std::string_view, double) { ++rounds; }};
+  const Beliefs beliefs = propagate_beliefs(problem, model, counting);
+  EXPECT_GT(rounds, 20U);
+  for (Node node = 0; node < 150; ++node) EXPECT_EQ(best_of(beliefs.likeliest[node]).node, node);
 }
 
 TEST(Align, KeepsAKnownPairAgainstTheEvidence) {

@@ -113,7 +113,7 @@ Ranking nearest_across(const Graph& graph, const Graph& other, const Measure& me
 }
 
 void note_summary(const Problem& problem, std::span<const Node> partners,
-                  std::span<const double> chances, const Context& context) {
+                  std::span<const double> probabilities, const Context& context) {
   std::uint64_t kept = 0;
   std::uint64_t edges = 0;
   for (Node node = 0; node < partners.size(); ++node) {
@@ -123,21 +123,23 @@ void note_summary(const Problem& problem, std::span<const Node> partners,
       kept += problem.theirs.find(partners[node], 0, partners[link.node]) != nullptr ? 1 : 0;
     }
   }
-  const auto confident = std::ranges::count_if(chances, [](double one) { return one >= 0.9; });
+  const auto confident =
+      std::ranges::count_if(probabilities, [](double one) { return one >= 0.9; });
   const auto percent = [](std::uint64_t part, std::uint64_t whole) {
     return 100 * part / std::max<std::uint64_t>(whole, 1);
   };
   const std::uint64_t ends = problem.ours.lanes() == 1 ? 2 : 1;
-  note(context, {Code::approximate,
-                 fmt::format("a heuristic search matched {}, {}% of them with a confidence of 0.9 "
-                             "or more; {}% of the first graph's {} between them recur",
-                             counted(chances.size(), "node"), percent(confident, chances.size()),
-                             percent(kept, edges), counted(edges / ends, "edge"))});
+  note(context,
+       {Code::approximate,
+        fmt::format("a heuristic search matched {}, {}% of them with a confidence of 0.9 "
+                    "or more; {}% of the first graph's {} between them recur",
+                    counted(probabilities.size(), "node"), percent(confident, probabilities.size()),
+                    percent(kept, edges), counted(edges / ends, "edge"))});
   for (const auto& [which, nodes] :
        {std::pair("first", problem.ours.nodes()), std::pair("second", problem.theirs.nodes())}) {
-    if (nodes == chances.size()) continue;
+    if (nodes == probabilities.size()) continue;
     note(context, fmt::format("the {} graph has {} left over", which,
-                              counted(nodes - chances.size(), "node")));
+                              counted(nodes - probabilities.size(), "node")));
   }
 }
 
@@ -183,6 +185,13 @@ Table align_graphs(const Graph& graph, const Graph& other, const Measure& measur
     problem.alike = priors_by_rank(nearest);
   }
   for (const Pair pair : known) problem.known[pair.source] = pair.target;
+  const Colouring our_colours = refine_colours(graph, known, &Pair::source, context);
+  const Colouring their_colours = refine_colours(other, known, &Pair::target, context);
+  // Beliefs see only a few steps, and would settle on a patchwork of a near-symmetric graph's
+  // images.
+  for (const Pair pair : certain_pairs(our_colours, their_colours)) {
+    problem.known[pair.source] = pair.target;
+  }
   EdgeModel model(problem.ours, problem.theirs);
   const Beliefs beliefs = propagate_beliefs(problem, model, context);
   const std::vector<Node> partners = round_to_matching(
@@ -195,11 +204,12 @@ Table align_graphs(const Graph& graph, const Graph& other, const Measure& measur
     sources.nodes.push_back(node);
     targets.nodes.push_back(partners[node]);
   }
-  Buffer<double> chances = confidences(graph, other, problem, beliefs, partners, context);
-  note_summary(problem, partners, chances, context);
+  Buffer<double> probabilities =
+      confidences(our_colours, their_colours, problem, beliefs, partners, context);
+  note_summary(problem, partners, probabilities, context);
   return {{{"source", std::move(sources)},
            {"target", std::move(targets)},
-           {"confidence", std::move(chances)}}};
+           {"confidence", std::move(probabilities)}}};
 }
 
 }  // namespace nodekin::align

@@ -19,6 +19,9 @@ constexpr unsigned annealing_rounds = 7;
 // Beliefs rarely settle on noisy graphs. They get the usual rounds, and more while matches spread.
 constexpr unsigned usual_rounds = 12;
 constexpr unsigned most_rounds = 100;
+// In those further rounds, a node rests unless its own belief or a neighbour's is still moving by
+// this much. Otherwise a match that spreads a step a round would cost a pass over the graph a step.
+constexpr double least_move = 0.1;
 // Nodes take turns in random batches. If all moved at once, neighbours would oscillate.
 constexpr unsigned batches_a_round = 4;
 constexpr unsigned bidding_steps = 2;
@@ -31,6 +34,11 @@ double odds_without(const Belief& belief, const Claim* claim) {
   for (const Claim& other : belief.claims)
     total += &other == claim ? 0 : other.odds * other.available;
   return total;
+}
+
+// How much a node prefers this partner to all its others.
+double bid_of(const Belief& belief, const Claim& claim) {
+  return claim.odds / odds_without(belief, &claim);
 }
 
 // The mean of the belief's probabilities and the earlier ones, which evens out oscillations.
@@ -51,6 +59,16 @@ Candidates averaged(const Belief& belief, const Candidates& earlier, double earl
   return mean;
 }
 
+// The most by which a candidate's probability has risen.
+double largest_rise(const Candidates& earlier, const Candidates& later) {
+  double rise = 0;
+  for (const auto& [node, probability] : later) {
+    const auto same = std::ranges::find(earlier, node, &Candidate::node);
+    rise = std::max(rise, probability - (same == earlier.end() ? 0 : same->probability));
+  }
+  return rise;
+}
+
 class Propagation {
  public:
   Propagation(const Problem& problem, EdgeModel& model, const Context& context)
@@ -67,11 +85,11 @@ class Propagation {
         claims = {{problem.known[node], known_odds, 1}};
         continue;
       }
-      batches_.at(problem.lot(node, nobody) % batches_a_round).push_back(node);
       // At first a listed partner is twice as likely as none.
       for (const auto& [their, prior] : problem.alike[node])
         claims.push_back({their, 2 * prior, 1});
     }
+    wake_all();
     compete();
   }
 
@@ -79,14 +97,21 @@ class Propagation {
     Beliefs result{std::vector<Candidates>(beliefs_.size())};
     double most_matched = 0;
     for (unsigned round = 0; round < most_rounds; ++round) {
+      if (context_.on_progress) {
+        context_.on_progress("aligning", std::min(round, usual_rounds) / (usual_rounds + 1.0));
+      }
       const float warmth = std::min(1.0F, static_cast<float>(round) / annealing_rounds);
       power_ = std::lerp(first_power, last_power, warmth);
       for (const std::vector<Node>& batch : batches_) update(batch);
+      const bool may_rest = round + 1 >= usual_rounds;
       double expected_right = 0;
-      for (Node node = 0; node < beliefs_.size(); ++node) {
+      std::vector<Node> moving;
+      for (const Node node : awake_) {
         Candidates& likeliest = result.likeliest[node];
-        likeliest = averaged(beliefs_[node], likeliest, round == 0 ? 0 : 0.5);
+        const Candidates earlier =
+            std::exchange(likeliest, averaged(beliefs_[node], likeliest, round == 0 ? 0 : 0.5));
         expected_right += best_of(likeliest).probability;
+        if (may_rest && largest_rise(earlier, likeliest) > least_move) moving.push_back(node);
       }
       const double changes = update_partners();
       model_.fit(partners_);
@@ -95,10 +120,12 @@ class Propagation {
       const bool settled =
           changes <= matched / 1000 && (round > annealing_rounds || expected_right >= 0.99 * nodes);
       const bool spreading = matched > 1.01 * most_matched;
-      if (settled || (round + 1 >= usual_rounds && !spreading)) break;
+      if (settled || (may_rest && !spreading)) break;
+      if (may_rest) wake_around(moving, result.likeliest);
       most_matched = std::max(most_matched, matched);
     }
     result.merits = merits();
+    if (context_.on_progress) context_.on_progress("aligning", 1);
     return result;
   }
 
@@ -114,7 +141,7 @@ class Propagation {
         weighed[index] = evidence->weigh(nodes[index], power_, least);
       }
     };
-    parallel_for(context_, nodes.size(), 16, body, "aligning");
+    parallel_for(context_, nodes.size(), 16, body);
     return weighed;
   }
 
@@ -126,29 +153,53 @@ class Propagation {
     for (unsigned step = 0; step < bidding_steps; ++step) compete();
   }
 
-  // Withdraws all bids but those of the known pairs, which nothing can beat.
-  void clear_bids() {
-    std::ranges::fill(bids_, Bids{});
+  void wake(const std::vector<bool>& is_awake) {
+    awake_.clear();
+    batches_ = {};
+    resting_bids_.assign(bids_.size(), {});
     for (Node node = 0; node < beliefs_.size(); ++node) {
-      if (is_known(node)) bids_[problem_.known[node]] = {node, HUGE_VAL};
+      if (is_awake[node]) awake_.push_back(node);
+      if (is_known(node)) {
+        // Nothing can beat this bid.
+        resting_bids_[problem_.known[node]].add(node, HUGE_VAL);
+      } else if (is_awake[node]) {
+        batches_.at(problem_.lot(node, nobody) % batches_a_round).push_back(node);
+      } else {
+        for (const Claim& claim : beliefs_[node].claims) {
+          resting_bids_[claim.node].add(node, bid_of(beliefs_[node], claim));
+        }
+      }
     }
   }
 
-  // Each node bids for a partner by how much it prefers it to all others. High bids make that
-  // partner less available to the rest.
+  void wake_all() { wake(std::vector(beliefs_.size(), true)); }
+
+  // Wakes these nodes, their neighbours, and any resting node whose partner they now want.
+  void wake_around(std::span<const Node> moving, std::span<const Candidates> likeliest) {
+    std::vector<bool> is_awake(beliefs_.size());
+    for (const Node node : moving) {
+      is_awake[node] = true;
+      for (const Link& link : problem_.ours.of(node)) is_awake[link.node] = true;
+      const Node owner = resting_bids_[best_of(likeliest[node]).node].leader;
+      if (owner != nobody) is_awake[owner] = true;
+    }
+    wake(is_awake);
+  }
+
+  // Each node bids for its candidates. High bids make a candidate less available to the rest.
   void compete() {
     check_stop(context_);
-    clear_bids();
+    std::ranges::copy(resting_bids_, bids_.begin());
     placed_.clear();
-    for (Node node = 0; node < beliefs_.size(); ++node) {
+    for (const Node node : awake_) {
       if (is_known(node)) continue;
       for (const Claim& claim : beliefs_[node].claims) {
-        placed_.push_back(claim.odds / odds_without(beliefs_[node], &claim));
+        placed_.push_back(bid_of(beliefs_[node], claim));
         bids_[claim.node].add(node, placed_.back());
       }
     }
     auto own = placed_.begin();
-    for (Node node = 0; node < beliefs_.size(); ++node) {
+    for (const Node node : awake_) {
       if (is_known(node)) continue;
       for (Claim& claim : beliefs_[node].claims) {
         // The geometric mean damps the change.
@@ -160,7 +211,7 @@ class Propagation {
   // Sets each node's partner where one is likelier than not, and returns how many changed.
   double update_partners() {
     double changes = 0;
-    for (Node node = 0; node < beliefs_.size(); ++node) {
+    for (const Node node : awake_) {
       const double total = odds_without(beliefs_[node], nullptr);
       Node partner = nobody;
       for (const Claim& claim : beliefs_[node].claims) {
@@ -172,7 +223,8 @@ class Propagation {
   }
 
   std::vector<Candidates> merits() {
-    clear_bids();
+    wake_all();
+    std::ranges::copy(resting_bids_, bids_.begin());
     std::vector<Candidates> merits(beliefs_.size());
     for (const std::vector<Node>& batch : batches_) {
       const std::vector<Belief> weighed = weigh(batch, least_merit);
@@ -192,7 +244,9 @@ class Propagation {
   std::vector<Bids> bids_;
   std::vector<double> placed_;  // Each claim's own bid, in the order of the nodes.
   std::vector<Node> partners_;
-  std::array<std::vector<Node>, batches_a_round> batches_;
+  std::vector<Node> awake_;                                 // In node order.
+  std::array<std::vector<Node>, batches_a_round> batches_;  // Those of them that are not known.
+  std::vector<Bids> resting_bids_;  // Of the known pairs, and of the nodes that are not awake.
   std::vector<std::optional<Evidence>> scratch_;
   float power_ = first_power;
 };

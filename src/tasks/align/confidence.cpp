@@ -1,50 +1,13 @@
 #include "tasks/align/confidence.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cfloat>
 #include <cmath>
-#include <unordered_map>
 
 #include "core/parallel.hpp"
 
 namespace nodekin::align {
 namespace {
-
-// A long path needs a round for each step. Stopping early only lowers confidences.
-constexpr unsigned most_refinements = 256;
-
-// For each node, how many nodes colour refinement cannot tell from it, itself included. A colour is
-// a hash, and each pinned node starts with its own.
-std::vector<Node> lookalike_counts(const Graph& graph, std::span<const Node> pinned,
-                                   const Context& context) {
-  std::vector<std::uint64_t> colours(graph.nodes());
-  for (const Node node : pinned) colours[node] = mix_bits(std::uint64_t{node} + 1);
-  std::vector<std::uint64_t> next(colours.size());
-  std::unordered_map<std::uint64_t, Node> sizes;
-  const std::array views{&graph.out(), &graph.in(context)};
-  for (unsigned round = 0; round < most_refinements; ++round) {
-    parallel_each(context, graph.nodes(), 4096, [&](Node node) {
-      next[node] = colours[node];
-      for (const Adjacency* rows : std::span(views).first(graph.directed() ? 2 : 1)) {
-        next[node] = mix_bits(next[node] + 1);
-        for (Offset entry = rows->offsets[node]; entry < rows->offsets[node + 1]; ++entry) {
-          const auto weight = std::bit_cast<std::uint64_t>(rows->weight(entry));
-          next[node] += mix_bits(colours[rows->targets[entry]] + mix_bits(weight));
-        }
-      }
-    });
-    colours.swap(next);
-    const std::size_t before = sizes.size();
-    sizes.clear();
-    for (const std::uint64_t colour : colours) ++sizes[colour];
-    if (sizes.size() == before || sizes.size() == colours.size()) break;
-  }
-  std::vector<Node> counts(colours.size());
-  std::ranges::transform(colours, counts.begin(), [&](auto colour) { return sizes[colour]; });
-  return counts;
-}
 
 // A candidate that is not listed gets a bound from those that are.
 double log_merit(const Candidates& merits, Node their) {
@@ -87,13 +50,12 @@ double odds_of_none(std::span<const double> ratios) {
 
 }  // namespace
 
-Buffer<double> confidences(const Graph& graph, const Graph& other, const Problem& problem,
+Buffer<double> confidences(const Colouring& ours, const Colouring& theirs, const Problem& problem,
                            const Beliefs& beliefs, std::span<const Node> partners,
                            const Context& context) {
   std::vector<Node> matched;
   std::vector<double> ratios;
-  std::vector<Node> owners(other.nodes(), nobody);
-  std::array<std::vector<Node>, 2> pinned;
+  std::vector<Node> owners(problem.theirs.nodes(), nobody);
   for (Node node = 0; node < partners.size(); ++node) {
     const Node their = partners[node];
     if (their == nobody) continue;
@@ -102,25 +64,20 @@ Buffer<double> confidences(const Graph& graph, const Graph& other, const Problem
     const bool known = problem.known[node] != nobody;
     ratios.push_back(known ? HUGE_VAL
                            : prior_of_none * std::exp(log_merit(beliefs.merits[node], their)));
-    if (!known) continue;
-    pinned[0].push_back(node);
-    pinned[1].push_back(their);
   }
   const double none = odds_of_none(ratios);
-  const std::vector<Node> like_ours = lookalike_counts(graph, pinned[0], context);
-  const std::vector<Node> like_theirs = lookalike_counts(other, pinned[1], context);
 
-  Buffer<double> chances(matched.size());
+  Buffer<double> probabilities(matched.size());
   parallel_each(context, matched.size(), 4096, [&](std::size_t row) {
     const Node our = matched[row];
     const Node their = partners[our];
     const auto believed = std::ranges::find(beliefs.likeliest[our], their, &Candidate::node);
     const double against = odds_of_swaps(beliefs.merits, our, their, owners) + (none / ratios[row]);
-    chances[row] =
-        std::min({believed == beliefs.likeliest[our].end() ? 0 : believed->probability,
-                  1 / (1 + against), 1.0 / std::max(like_ours[our], like_theirs[their])});
+    probabilities[row] = std::min(
+        {believed == beliefs.likeliest[our].end() ? 0 : believed->probability, 1 / (1 + against),
+         1.0 / std::max(ours.class_sizes[our], theirs.class_sizes[their])});
   });
-  return chances;
+  return probabilities;
 }
 
 }  // namespace nodekin::align

@@ -32,15 +32,15 @@ Evidence::Evidence(const Problem& problem, const EdgeModel& model, std::span<con
       model_(model),
       beliefs_(beliefs),
       bids_(bids),
-      tallies_(problem.theirs.nodes()) {}
+      accumulators_(problem.theirs.nodes()) {}
 
-Evidence::Tally& Evidence::meet(Node their) {
-  Tally& tally = tallies_[their];
-  if (tally.place == 0) {
+Evidence::Accumulator& Evidence::meet(Node their) {
+  Accumulator& sum = accumulators_[their];
+  if (sum.place == 0) {
     met_.push_back(their);
-    tally.place = static_cast<std::uint32_t>(met_.size());
+    sum.place = static_cast<std::uint32_t>(met_.size());
   }
-  return tally;
+  return sum;
 }
 
 // Sets `message_` to what the link's other end believes without `node`.
@@ -82,9 +82,9 @@ bool Evidence::add_link(std::uint32_t index, unsigned lane, const Link& link, fl
   for (const Candidate& heard : message_) {
     const float weight = recurrence * static_cast<float>(heard.probability) / base;
     const auto support = [&](const Link& their) {
-      Tally& tally = meet(their.node);
-      if (tally.gain == 0) gainers_.push_back(their.node);
-      tally.gain += weight * model_.likelihood_ratio(link, their);
+      Accumulator& sum = meet(their.node);
+      if (sum.gain == 0) gainers_.push_back(their.node);
+      sum.gain += weight * model_.likelihood_ratio(link, their);
     };
     const std::span<const Link> row = problem_.theirs.row(heard.node, back);
     const bool is_hub = row.size() > hub_degree;
@@ -99,9 +99,9 @@ bool Evidence::add_link(std::uint32_t index, unsigned lane, const Link& link, fl
     }
   }
   for (const Node their : gainers_) {
-    Tally& tally = tallies_[their];
-    const float log_factor = power * std::log(1 + std::exchange(tally.gain, 0.0F));
-    tally.log_odds += log_factor;
+    Accumulator& sum = accumulators_[their];
+    const float log_factor = power * std::log(1 + std::exchange(sum.gain, 0.0F));
+    sum.log_odds += log_factor;
     supports_.push_back({index, their, log_factor});
   }
   gainers_.clear();
@@ -119,7 +119,7 @@ void Evidence::keep_best(Node node, std::size_t count, double least) {
   double threshold = -FLT_MAX;
   best_.clear();
   for (const Node their : met_) {
-    Ranked next{tallies_[their].log_odds, their};
+    Ranked next{accumulators_[their].log_odds, their};
     if (next.log_odds < threshold) continue;
     next.log_odds += static_cast<float>(std::log(bids_[their].available_to(node)));
     if (next.log_odds < threshold) continue;
@@ -138,7 +138,8 @@ Belief Evidence::conclude(Node node, double least) {
   double shift = std::log(prior_of_any / prior_of_none / problem_.theirs.nodes());
   for (const float log_base : log_bases_) shift += log_base;
   double highest = -HUGE_VAL;
-  for (const Ranked& one : best_) highest = std::max(highest, tallies_[one.node].log_odds + shift);
+  for (const Ranked& one : best_)
+    highest = std::max(highest, accumulators_[one.node].log_odds + shift);
   shift += compressed(highest) - highest;
 
   Belief belief{.floor = std::exp(shift)};
@@ -147,22 +148,22 @@ Belief Evidence::conclude(Node node, double least) {
   for (const float log_base : log_bases_) {
     belief.factors.insert(belief.factors.end(), count, std::exp(log_base));
   }
-  for (const Node their : met_) tallies_[their].place = 0;
+  for (const Node their : met_) accumulators_[their].place = 0;
   for (const Ranked& one : best_) {
-    Tally& tally = tallies_[one.node];
+    Accumulator& sum = accumulators_[one.node];
     belief.claims.push_back(
-        {one.node, std::exp(tally.log_odds + shift), bids_[one.node].available_to(node)});
-    tally.place = static_cast<std::uint32_t>(belief.claims.size());
+        {one.node, std::exp(sum.log_odds + shift), bids_[one.node].available_to(node)});
+    sum.place = static_cast<std::uint32_t>(belief.claims.size());
   }
   for (const Support& support : supports_) {
-    const std::uint32_t place = tallies_[support.node].place;
+    const std::uint32_t place = accumulators_[support.node].place;
     if (place != 0) belief.factors[(support.link * count) + place] *= std::exp(support.log_factor);
   }
   return belief;
 }
 
 Belief Evidence::weigh(Node node, float power, double least) {
-  for (const Node their : met_) tallies_[their] = {};
+  for (const Node their : met_) accumulators_[their] = {};
   met_.clear();
   supports_.clear();
   const Links& ours = problem_.ours;

@@ -52,7 +52,7 @@ class Evidence {
 
  private:
   // What is known of one node of the second graph while a node of the first is weighed.
-  struct Tally {
+  struct Accumulator {
     float log_odds = 0;
     float gain = 0;           // From the current link.
     std::uint32_t place = 0;  // 0 if it is not in `met_`, and otherwise its place from 1.
@@ -68,7 +68,7 @@ class Evidence {
     Node node;
   };
 
-  Tally& meet(Node their);
+  Accumulator& meet(Node their);
   void listen(Node node, unsigned lane, const Link& link);
   bool add_link(std::uint32_t index, unsigned lane, const Link& link, float power, bool of_hubs);
   void keep_best(Node node, std::size_t count, double least);
@@ -78,7 +78,7 @@ class Evidence {
   const EdgeModel& model_;
   std::span<const Belief> beliefs_;
   std::span<const Bids> bids_;
-  std::vector<Tally> tallies_;
+  std::vector<Accumulator> accumulators_;
   std::vector<Node> met_;
   std::vector<Node> gainers_;
   std::vector<Support> supports_;
