@@ -15,7 +15,7 @@
 #include <utility>
 
 #include "eval/negative_counter.hpp"
-#include "graph/non_edges.hpp"
+#include "graph/ends.hpp"
 #include "query/pairs.hpp"
 #include "query/workers.hpp"
 
@@ -25,17 +25,18 @@ namespace {
 // Marks a target that is not a negative of the current source, in place of its weight.
 constexpr Node excluded_weight = std::numeric_limits<Node>::max();
 
-// With more positives from one source, a histogram is faster than a scan of the row for each.
-constexpr std::size_t most_scans = 32;
+// Counting the ties before a positive scans its row, so only so many are counted for one source.
+constexpr std::size_t most_tie_scans = 32;
+constexpr std::size_t buckets_a_chunk = 4096;
 
 // What the threads of one pass share. Each writes only the entries of its own sources.
 struct PassState {
   const Split& split;
   const NonEdges& non_edges;
-  DegreeProduct weights;
+  const DegreeProduct& weights;
   double unlisted;
-  AllPairs result;
-  Buffer<double> values;  // Of each entry of `held_out`, as its source's row has it.
+  std::uint64_t list_length;
+  RankedPairs result;
 };
 
 // One thread's scratch and counts.
@@ -44,12 +45,12 @@ class RowCounter {
   explicit RowCounter(PassState& shared)
       : shared_(shared),
         negatives_(shared.result.histogram.buckets, shared.split.whole.nodes()),
-        rivals_(shared.split.whole.nodes()),
-        found_(rivals_.size()),
-        places_(rivals_.size()),
-        saved_(rivals_.size()),
-        counted_(rivals_.size()),
-        flags_((rivals_.size() / 64) + 1) {
+        others_(shared.split.whole.nodes()),
+        found_(others_.size()),
+        places_(others_.size()),
+        saved_(others_.size()),
+        counted_(others_.size()),
+        flags_((others_.size() / 64) + 1) {
     const Graph& whole = shared.split.whole;
     weights_[0].resize(whole.nodes());
     for (Node node = 0; node < whole.nodes(); ++node) weights_[0][node] = shared.weights.to(node);
@@ -66,7 +67,7 @@ class RowCounter {
     } else {
       count_sparse(source, lowest, row);
     }
-    if (shared_.split.held_out.degree(source) != 0) rank_positives(source, row.values.size());
+    if (shared_.split.held_out.degree(source) != 0) rank_positives(source, row);
   }
 
   [[nodiscard]] std::span<const RankMass> negatives() const { return negatives_.masses(); }
@@ -77,17 +78,15 @@ class RowCounter {
     Node weight;
   };
 
-  [[nodiscard]] std::size_t side(Node node) const {
-    const auto& sides = shared_.split.whole.node_set().sides;
-    return sides.empty() ? 0 : sides[node];
-  }
+  [[nodiscard]] std::size_t side(Node node) const { return side_of(shared_.split.whole, node); }
   [[nodiscard]] std::span<double> positive_values(Node source) const {
     const Adjacency& held_out = shared_.split.held_out;
-    return std::span(shared_.values).subspan(held_out.offsets[source], held_out.degree(source));
+    return std::span(shared_.result.values)
+        .subspan(held_out.offsets[source], held_out.degree(source));
   }
 
   // `count_dense` and `count_sparse` count the negatives among the targets from `lowest` on. For a
-  // source with positives, they also store the positives' values and fill `rivals_`.
+  // source with positives, they also store the positives' values and fill `others_`.
   void count_dense(Node source, Node lowest, std::span<const double> values) {
     const Graph& whole = shared_.split.whole;
     const double unlisted = shared_.unlisted;
@@ -95,22 +94,22 @@ class RowCounter {
     std::ranges::transform(shared_.split.held_out.neighbours(source),
                            positive_values(source).begin(),
                            [&](Node target) { return values[target]; });
-    double* const rivals = rivals_.data();
-    std::memcpy(rivals, values.data(), values.size_bytes());
-    rivals[source] = unlisted;
-    for (const Node target : whole.out().neighbours(source)) rivals[target] = unlisted;
+    double* const others = others_.data();
+    std::memcpy(others, values.data(), values.size_bytes());
+    others[source] = unlisted;
+    for (const Node target : whole.out().neighbours(source)) others[target] = unlisted;
     if (whole.two_mode()) {
       for (Node node = 0; node < values.size(); ++node) {
-        if (weights[node] == excluded_weight) rivals[node] = unlisted;
+        if (weights[node] == excluded_weight) others[node] = unlisted;
       }
     }
-    flag_unequal(std::span(rivals_).subspan(lowest), unlisted, flags_.data());
+    flag_unequal(std::span(others_).subspan(lowest), unlisted, flags_.data());
     negatives_.count(shared_.weights.from(source), [&](const auto& add) {
       const std::uint64_t* word = flags_.data();
       for (std::size_t first = lowest; first < values.size(); first += 64) {
         for (std::uint64_t flags = *word++; flags != 0; flags &= flags - 1) {
           const std::size_t target = first + std::countr_zero(flags);
-          add(rivals[target], weights[target]);
+          add(others[target], weights[target]);
         }
       }
     });
@@ -126,16 +125,16 @@ class RowCounter {
     }
 
     Node* const places = places_.data();
-    std::size_t others = 0;
+    std::size_t excluded = 0;
     Entry* const counted = counted_.data();
     std::size_t own = 0;
     for (std::size_t index = 0; index < row.values.size(); ++index) {
       const Node target = row.targets[index];
       const Node weight = weights[target];
       const auto is_excluded = static_cast<std::size_t>(weight == excluded_weight);
-      places[others] = index;
+      places[excluded] = index;
       counted[own] = {static_cast<Node>(index), weight};
-      others += is_excluded;
+      excluded += is_excluded;
       own += (1 - is_excluded) & static_cast<std::size_t>(target >= lowest);
     }
     negatives_.count(shared_.weights.from(source), [&](const auto& add) {
@@ -146,39 +145,59 @@ class RowCounter {
 
     const auto positives = shared_.split.held_out.neighbours(source);
     if (positives.empty()) return;
-    std::ranges::copy(row.values, rivals_.begin());
+    std::ranges::copy(row.values, others_.begin());
     for (const Node target : positives) found_[target] = shared_.unlisted;
-    for (const Node place : std::span(places, others)) {
-      found_[row.targets[place]] = std::exchange(rivals_[place], shared_.unlisted);
+    for (const Node place : std::span(places, excluded)) {
+      found_[row.targets[place]] = std::exchange(others_[place], shared_.unlisted);
     }
     std::ranges::transform(positives, positive_values(source).begin(),
                            [&](Node target) { return found_[target]; });
   }
 
-  void rank_positives(Node source, std::size_t listed) {
+  void rank_positives(Node source, const Row& row) {
     const std::span<const double> values = positive_values(source);
-    const auto standings = std::span(shared_.result.standings)
-                               .subspan(shared_.split.held_out.offsets[source], values.size());
-    find_standings({rivals_.data(), listed}, values, standings);
+    const std::span<const double> others(others_.data(), row.values.size());
+    counts_.resize(values.size());
+    count_ranks_of_each(others, values, counts_);
     // The row may have more entries than the source has non-edges. The difference then wraps round,
     // and adding it subtracts the entries that were only padding.
-    const std::uint64_t left_out = shared_.non_edges.count_from(source) - listed;
+    const std::uint64_t left_out = shared_.non_edges.count_from(source) - others.size();
     const Key unlisted = key_of(shared_.unlisted);
+    const Adjacency& held_out = shared_.split.held_out;
+    std::size_t scans = 0;
     for (std::size_t index = 0; index < values.size(); ++index) {
-      if (unlisted > key_of(values[index])) standings[index].above += left_out;
-      if (unlisted == key_of(values[index])) standings[index].tied += left_out;
+      const Offset entry = held_out.offsets[source] + index;
+      PositiveRank& rank = shared_.result.ranks[entry] = {counts_[index]};
+      if (unlisted > key_of(values[index])) rank.counts.above += left_out;
+      if (unlisted == key_of(values[index])) {
+        rank.counts.tied += left_out;
+      } else if (rank.counts.above < shared_.list_length && rank.counts.tied != 0 &&
+                 ++scans <= most_tie_scans) {
+        rank.tied_before = count_tied_before(row, held_out.targets[entry], values[index]);
+      }
     }
+  }
+
+  [[nodiscard]] Node count_tied_before(const Row& row, Node target, double value) const {
+    if (row.dense) return count_ranks(std::span(others_).first(target), value).tied;
+    Node tied = 0;
+    for (std::size_t index = 0; index < row.targets.size(); ++index) {
+      tied += static_cast<Node>(others_[index] == value) &
+              static_cast<Node>(row.targets[index] < target);
+    }
+    return tied;
   }
 
   PassState& shared_;
   NegativeCounter negatives_;
   std::array<Buffer<Node>, 2> weights_;  // Of each target, for a source on each side.
-  Buffer<double> rivals_;                // The row, with `unlisted` for all but its negatives.
+  Buffer<double> others_;                // The row, with `unlisted` for all but its negatives.
   Buffer<double> found_;  // By target, a sparse row's values for pairs that are not negatives.
   Buffer<Node> places_;   // The positions of those pairs in the row.
   Buffer<Node> saved_;    // The weights that the current source's marks replaced.
   Buffer<Entry> counted_;
-  Buffer<std::uint64_t> flags_;  // Which rivals of a dense row are to be counted.
+  Buffer<std::uint64_t> flags_;  // Which entries of a dense row are to be counted.
+  std::vector<RankCounts> counts_;
 };
 
 void count_rows(const Scorer& scorer, PassState& shared, const Context& context) {
@@ -196,12 +215,13 @@ void count_rows(const Scorer& scorer, PassState& shared, const Context& context)
       },
       "ranking");
   std::vector<RankMass>& negatives = shared.result.histogram.negatives;
-  for (const std::optional<RowCounter>& counter : counters) {
-    if (!counter) continue;
-    for (std::size_t bucket = 0; bucket < negatives.size(); ++bucket) {
-      negatives[bucket] += counter->negatives()[bucket];
+  parallel_for(context, negatives.size(), buckets_a_chunk, [&](Chunk chunk) {
+    for (const std::optional<RowCounter>& counter : counters) {
+      for (std::size_t bucket = chunk.begin; counter && bucket < chunk.end; ++bucket) {
+        negatives[bucket] += counter->negatives()[bucket];
+      }
     }
-  }
+  });
 }
 
 // The weight of all the non-edges.
@@ -222,49 +242,40 @@ std::uint64_t total_weight(const Graph& whole, const DegreeProduct& weights) {
 
 }  // namespace
 
-void find_standings(std::span<const double> rivals, std::span<const double> values,
-                    std::span<RankCounts> standings) {
-  if (values.size() <= most_scans) {
-    std::ranges::transform(values, standings.begin(),
-                           [&](double value) { return count_ranks(rivals, value); });
-    return;
-  }
-  const Buckets buckets(values);
-  std::vector<std::uint64_t> up_to(buckets.size() + 1);
-  for (const double rival : rivals) ++up_to[buckets.find(rival) + 1];
-  std::partial_sum(up_to.begin(), up_to.end(), up_to.begin());
-  std::ranges::transform(values, standings.begin(), [&](double value) {
-    const std::size_t bucket = buckets.find(value);
-    return RankCounts{rivals.size() - up_to[bucket + 1], up_to[bucket + 1] - up_to[bucket]};
-  });
-}
+AllPairs::AllPairs(const Split& judged, std::span<const Pair> edges, const Context& context)
+    : split(judged),
+      positives(edges),
+      negatives(split.whole),
+      weights(split.whole, context),
+      negative_mass{negatives.size(), total_weight(split.whole, weights)} {}
 
-AllPairs rank_all_pairs(const Scorer& scorer, double unlisted, const Split& split,
-                        const Context& context) {
-  const NonEdges non_edges(split.whole);
+RankedPairs rank_all_pairs(const Scorer& scorer, double unlisted, const AllPairs& pairs,
+                           std::uint64_t list_length, const Context& context) {
+  const Split& split = pairs.split;
   const std::size_t entries = split.held_out.targets.size();
-  const Buffer<double> asked =
-      pair_values(scorer, edge_list(split.held_out, split.whole.directed(), context), context);
-  PassState shared{split,
-                   non_edges,
-                   DegreeProduct(split.whole, context),
-                   unlisted,
-                   {RankHistogram(asked), std::vector<RankCounts>(entries)},
-                   Buffer<double>(entries)};
+  const Buffer<double> asked = pair_values(scorer, pairs.positives, context);
+  PassState shared{
+      split,
+      pairs.negatives,
+      pairs.weights,
+      unlisted,
+      list_length,
+      {RankHistogram(asked, context), Buffer<double>(entries), std::vector<PositiveRank>(entries)}};
   count_rows(scorer, shared, context);
 
   // A pair scored alone may round otherwise than in its row. That would break its ties with the
   // negatives, so count again with the rows' own values.
-  const Buffer<double> found = edge_values(split.held_out, split.whole.directed(), shared.values);
+  const Buffer<double> found =
+      edge_values(split.held_out, split.whole.directed(), shared.result.values);
   if (!std::ranges::equal(asked, found, {}, key_of, key_of)) {
-    shared.result.histogram = RankHistogram(found);
+    shared.result.histogram = RankHistogram(found, context);
     count_rows(scorer, shared, context);
   }
 
   RankHistogram& histogram = shared.result.histogram;
   const RankMass listed = histogram.negative_mass();
-  histogram.add(unlisted, {non_edges.size() - listed.count,
-                           total_weight(split.whole, shared.weights) - listed.weight});
+  histogram.add(unlisted, {pairs.negative_mass.count - listed.count,
+                           pairs.negative_mass.weight - listed.weight});
   return std::move(shared.result);
 }
 

@@ -5,7 +5,8 @@
 
 namespace nodekin {
 
-/// What `rank_all_pairs` gives for the scorer of a measure that is the `product_of_degrees`.
-AllPairs rank_by_degrees(const Scorer& scorer, const Split& split, const Context& context);
+/// What `rank_all_pairs` gives for the scorer of a measure that is the `product_of_degrees`,
+/// without any `tied_before`.
+RankedPairs rank_by_degrees(const Scorer& scorer, const AllPairs& pairs, const Context& context);
 
 }  // namespace nodekin

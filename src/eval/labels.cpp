@@ -1,8 +1,8 @@
 // Whether a measure's nearest nodes share a known label.
 //
 // The tie at the tenth place can be most of the graph, as among the leaves of a tree. Node order
-// must not decide it, since files often list nodes by label. So each source's whole row is counted:
-// the places left go to the tied nodes in proportion.
+// must not decide it, since files often list nodes by label. So the places left go to the tied
+// nodes in proportion.
 #include <algorithm>
 #include <functional>
 #include <limits>
@@ -11,15 +11,15 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "eval/histogram.hpp"
+#include "eval/nearest.hpp"
 #include "eval/protocol.hpp"
 #include "eval/sources.hpp"
+#include "kernels/buckets.hpp"
 #include "query/checks.hpp"
 
 namespace nodekin {
 namespace {
 
-constexpr std::size_t nearest_count = 10;
 constexpr std::size_t unlabelled = std::numeric_limits<std::size_t>::max();
 
 struct Classes {
@@ -54,13 +54,11 @@ Classes classify(const Graph& graph, std::span<const NodeLabel> labels) {
 }
 
 // NaN if the source has no candidate.
-double label_precision(const Graph& graph, const Classes& classes, Node source,
-                       std::span<const double> values) {
-  const auto& sides = graph.node_set().sides;
+double label_precision(const Classes& classes, Node source, const Row& nearest) {
   const auto each_candidate = [&](const auto& visit) {
-    for (const Node node : classes.labelled) {
-      if (node == source || (!sides.empty() && sides[node] != sides[source])) continue;
-      visit(key_of(values[node]), classes.of[node] == classes.of[source]);
+    for (std::size_t index = 0; index < nearest.targets.size(); ++index) {
+      visit(key_of(nearest.values[index]),
+            classes.of[nearest.targets[index]] == classes.of[source]);
     }
   };
   std::vector<Key> best;
@@ -94,12 +92,10 @@ std::vector<EvaluationResult> evaluate_labels(const Graph& graph, std::span<cons
     const Sources sources = choose_sources(graph, measure, classes.labelled, context);
     const Prepared prepared(graph, measure, without_notes(context));
     std::vector<double> precisions(sources.nodes.size());
-    each_dense_row(
-        prepared.scorer(), sources.nodes, graph.nodes(),
-        [&](std::size_t index, std::span<const double> values) {
-          precisions[index] = label_precision(graph, classes, sources.nodes[index], values);
-        },
-        context);
+    const auto judge = [&](std::size_t index, const Row& nearest) {
+      precisions[index] = label_precision(classes, sources.nodes[index], nearest);
+    };
+    each_nearest(prepared, sources.nodes, classes.labelled, judge, without_notes(context));
     RunResult run_result{protocol_text(sources.text(), context)};
     sources.add_mean(run_result, "precision@10", precisions);
     results.push_back({measure.label, {run_result}});

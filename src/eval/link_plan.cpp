@@ -123,7 +123,7 @@ std::string link_protocol_text(const LinkProtocol& protocol, const LinkPlan& pla
 
 LinkPlan plan_links(const Graph& graph, std::span<const Predictor> predictors,
                     const LinkProtocol& protocol, const Context& context) {
-  const std::uint64_t non_edges = NonEdges(graph).size();
+  const std::uint64_t non_edges = count_non_edges(graph);
   const Offset positives = wanted_positives(graph, protocol);
   LinkPlan plan{.negatives = protocol.samples,
                 .sources = protocol.sources,

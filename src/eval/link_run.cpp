@@ -8,9 +8,9 @@
 #include <functional>
 #include <iterator>
 #include <limits>
+#include <optional>
 
 #include "core/parallel.hpp"
-#include "core/wording.hpp"
 #include "eval/all_pairs.hpp"
 #include "eval/baselines.hpp"
 #include "eval/degree_pairs.hpp"
@@ -18,9 +18,9 @@
 #include "eval/lists.hpp"
 #include "eval/protocol.hpp"
 #include "eval/sampled_pairs.hpp"
+#include "eval/score_list.hpp"
 #include "graph/non_edges.hpp"
 #include "measures/definition.hpp"
-#include "query/pairs.hpp"
 
 namespace nodekin {
 namespace {
@@ -41,31 +41,6 @@ void add_degree_corrected(RunResult& result, const RankHistogram& histogram, con
   result.metrics.push_back({"degree_corrected_auc", auc(histogram, &RankMass::weight)});
 }
 
-void add_coverage(RunResult& result, const RankHistogram& histogram, const std::string& label,
-                  const Context& context) {
-  const std::uint64_t positives = histogram.positive_count();
-  const std::uint64_t negatives = histogram.negative_mass().count;
-  const std::uint64_t scored_positives = positives - histogram.buckets.positives()[0];
-  const std::uint64_t scored_negatives = negatives - histogram.negatives[0].count;
-  result.metrics.push_back({"positive_coverage", static_cast<double>(scored_positives) /
-                                                     static_cast<double>(positives)});
-  result.metrics.push_back({"negative_coverage", static_cast<double>(scored_negatives) /
-                                                     static_cast<double>(negatives)});
-  note(context,
-       fmt::format("{} covers {} of {} and {} of {}{}", label, scored_positives,
-                   counted(positives, "positive"), scored_negatives, counted(negatives, "negative"),
-                   scored_negatives == negatives
-                       ? ""
-                       : "; the rest rank last, which is fair only if the program chose "
-                         "its pairs without seeing the held-out ones"));
-}
-
-// How many of the pairs have a score in `rows`.
-std::uint64_t count_scored(const Adjacency& rows, std::span<const Pair> pairs) {
-  return std::ranges::count_if(pairs,
-                               [&](Pair pair) { return rows.contains(pair.source, pair.target); });
-}
-
 class RunJudge {
  public:
   RunJudge(const LinkPlan& plan, const LinkProtocol& protocol, const RunSplit& split,
@@ -77,7 +52,11 @@ class RunJudge {
         quiet_(without_notes(context)),
         lists_(split, protocol, plan.sources, quiet_),
         positives_(draw_positives(split, plan.positives, quiet_)) {
-    if (plan.negatives != 0) negatives_ = draw_negatives(split, plan.negatives, quiet_);
+    if (plan.negatives == 0) {
+      all_pairs_.emplace(split.judged, positives_, quiet_);
+    } else {
+      negatives_ = draw_negatives(split, plan.negatives, quiet_);
+    }
   }
 
   RunResult judge(const Predictor& predictor) const {
@@ -90,18 +69,25 @@ class RunJudge {
  private:
   void judge(Measure measure, RunResult& result) const {
     // Edges that are hidden at random do not lie in the future.
-    if (protocol_.is_random() && measure.settings.values.contains("future")) {
-      measure.settings.values["future"] = false;
+    const Definition& definition = *measure.definition;
+    if (protocol_.is_random() && definition.forecast_parameter != nullptr) {
+      measure.settings.values[definition.forecast_parameter] = false;
     }
     const Prepared prepared(split_.judged.training, measure, quiet_);
     const Scorer& scorer = prepared.scorer();
+    std::optional<RankedPairs> ranked;
+    if (all_pairs_) {
+      ranked = definition.product_of_degrees && !quiet_.exhaustive
+                   ? rank_by_degrees(scorer, *all_pairs_, quiet_)
+                   : rank_all_pairs(scorer, 0, *all_pairs_, protocol_.k, quiet_);
+    }
     if (is_indicator(measure)) {
       lists_.judge_scores(scorer, 0, result, quiet_);
     } else {
-      lists_.judge_predictions(prepared, result, quiet_);
+      lists_.judge_predictions(prepared, ranked ? &*ranked : nullptr, result, quiet_);
     }
-    if (measure.definition->product_of_degrees && plan_.negatives == 0 && !quiet_.exhaustive) {
-      add_exact(rank_by_degrees(scorer, split_.judged, quiet_), result);
+    if (ranked) {
+      add_exact(std::move(*ranked), result);
     } else {
       rank_pairs(scorer, 0, result);
     }
@@ -131,12 +117,17 @@ class RunJudge {
   }
 
   void judge(const ScoreList& list, RunResult& result) const {
-    const Adjacency rows = split_.nodes.restricted(rows_of(list));
+    const Adjacency rows = score_list_rows(list, split_, context_);
     const std::unique_ptr<Scorer> scorer = listed_scorer(rows, not_a_number);
-    if (!protocol_.trust_scores) refuse_signs_of_leaking(rows, list.label);
+    const Split& split = split_.judged;
+    if (!protocol_.trust_scores) {
+      refuse_signs_of_leaking(rows, split.training, positives_, list.label, quiet_);
+    }
     // Scores of the test pairs alone would put every positive above nearly all other non-edges.
-    const bool only_sampled = protocol_.samples != 0 && scores_only(rows, negatives_);
-    const bool only_listed = !only_sampled && scores_only(rows, split_.test_negatives);
+    const bool only_sampled =
+        protocol_.samples != 0 && scores_only(rows, split, positives_, negatives_);
+    const bool only_listed =
+        !only_sampled && scores_only(rows, split, positives_, split_.test_negatives);
     if (only_sampled || only_listed) {
       note(context_, fmt::format("{} scores the test pairs and few others, so its lists cannot be "
                                  "judged",
@@ -150,62 +141,20 @@ class RunJudge {
     rank_listed_pairs(*scorer, result);
   }
 
-  [[nodiscard]] Adjacency rows_of(const ScoreList& list) const {
-    ScoredPairs scored = list.scores(split_.run);
-    const std::string heading = lower_case(scored.heading);
-    if (heading.ends_with("distance") || heading.ends_with("divergence") || heading == "rank") {
-      for (double& value : scored.values) value = -value;
-      note(context_, fmt::format("{} has a column {}, so smaller values rank first", list.label,
-                                 in_quotes(scored.heading)));
-    }
-    return listed_rows(split_.training, scored.pairs, scored.values, list.label, quiet_);
-  }
-
-  // Whether the rows hold nearly all of these negatives, and far fewer of the other non-edges.
-  [[nodiscard]] bool scores_only(const Adjacency& rows, std::span<const Pair> negatives) const {
-    const std::uint64_t scored = rows.targets.size() / (split_.training.directed() ? 1 : 2);
-    const std::uint64_t covered = count_scored(rows, negatives);
-    const std::uint64_t given = std::min(scored, covered + count_scored(rows, positives_));
-    const std::uint64_t non_edges = NonEdges(split_.judged.whole).size();
-    return 10 * covered > 9 * negatives.size() && 2 * (scored - given) < non_edges &&
-           scored < non_edges;
-  }
-
-  // The held-out edges of another split are mostly training edges of this one. And a file of the
-  // positives alone would rank them all above the pairs that it lacks.
-  void refuse_signs_of_leaking(const Adjacency& rows, const std::string& label) const {
-    const Graph& training = split_.judged.training;
-    const std::uint64_t known =
-        count_scored(rows, edge_list(training.out(), training.directed(), quiet_));
-    if (known != 0) {
-      throw Error(
-          fmt::format("{} scores {}, as scores made on another split would; if it was made "
-                      "from this split's training graph, add {}",
-                      label, counted(known, "training edge"), option("trust-scores")));
-    }
-    const std::uint64_t scored = rows.targets.size() / (training.directed() ? 1 : 2);
-    const std::uint64_t positives = count_scored(rows, positives_);
-    if (positives >= 10 && 10 * positives > 9 * positives_.size() && 10 * positives > 9 * scored) {
-      throw Error(
-          fmt::format("{} scores the held-out edges and hardly any other pair, so it "
-                      "cannot be wrong; score non-edges too, or add {}",
-                      label, option("trust-scores")));
-    }
-  }
-
-  RankHistogram add_exact(AllPairs ranked, RunResult& result) const {
-    auto& [histogram, standings] = ranked;
+  RankHistogram add_exact(RankedPairs ranked, RunResult& result) const {
+    RankHistogram& histogram = ranked.histogram;
+    const std::vector<PositiveRank>& ranks = ranked.ranks;
     result.metrics.push_back({"auc", auc(histogram)});
     add_degree_corrected(result, histogram, split_.judged.whole);
     add_precisions(result, histogram, 1);
     // Summed by chunks, which are the same at any thread count.
     constexpr std::size_t grain = 4096;
-    std::vector<std::array<double, 2>> sums((standings.size() / grain) + 1);
-    parallel_for(quiet_, standings.size(), grain, [&](Chunk chunk) {
+    std::vector<std::array<double, 2>> sums((ranks.size() / grain) + 1);
+    parallel_for(quiet_, ranks.size(), grain, [&](Chunk chunk) {
       std::array<double, 2> sum{};
       for (std::size_t index = chunk.begin; index < chunk.end; ++index) {
-        sum[0] += reciprocal_rank(ranked.standings[index]);
-        sum[1] += hits(ranked.standings[index], 10);
+        sum[0] += reciprocal_rank(ranks[index].counts);
+        sum[1] += hits(ranks[index].counts, 10);
       }
       sums[chunk.begin / grain] = sum;
     });
@@ -215,7 +164,7 @@ class RunJudge {
       reciprocals += sum[0];
       found += sum[1];
     }
-    const auto count = static_cast<double>(standings.size());
+    const auto count = static_cast<double>(ranks.size());
     result.metrics.push_back({"mrr", reciprocals / count});
     result.metrics.push_back({"hits@10", found / count});
     return std::move(histogram);
@@ -224,8 +173,9 @@ class RunJudge {
   // Ranks the positives against all non-edges, or against the sample.
   RankHistogram rank_pairs(const Scorer& scorer, double unlisted, RunResult& result) const {
     const Split& split = split_.judged;
-    if (plan_.negatives == 0)
-      return add_exact(rank_all_pairs(scorer, unlisted, split, quiet_), result);
+    if (all_pairs_) {
+      return add_exact(rank_all_pairs(scorer, unlisted, *all_pairs_, 0, quiet_), result);
+    }
     auto [histogram, error, effective] =
         rank_sampled_pairs(scorer, split, positives_, negatives_, quiet_);
     result.metrics.push_back({"auc", auc(histogram)});
@@ -233,7 +183,7 @@ class RunJudge {
     if (effective >= fewest_effective_negatives)
       add_degree_corrected(result, histogram, split.whole);
     const double sample_weight =
-        static_cast<double>(NonEdges(split.whole).size()) / static_cast<double>(plan_.negatives);
+        static_cast<double>(count_non_edges(split.whole)) / static_cast<double>(plan_.negatives);
     if (positives_.size() == split.positive_count() &&
         sample_weight * fewest_samples_per_top <= static_cast<double>(positives_.size())) {
       add_precisions(result, histogram, sample_weight);
@@ -264,7 +214,9 @@ class RunJudge {
   Context quiet_;
   ListTask lists_;
   std::vector<Pair> positives_;
-  std::vector<Pair> negatives_;  // Empty unless they are sampled.
+  // The negatives are either all of them or a sample.
+  std::optional<AllPairs> all_pairs_;
+  std::vector<Pair> negatives_;
 };
 
 }  // namespace

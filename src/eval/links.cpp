@@ -116,7 +116,7 @@ LinkSplit link_split(const Graph& graph, const LinkProtocol& protocol, unsigned 
   const RunSplit split = split_of_run(graph, protocol, run, context);
   std::vector<Pair> negatives = split.test_negatives;
   if (protocol.samples != 0) {
-    const bool all = protocol.samples >= NonEdges(graph).size();
+    const bool all = protocol.samples >= count_non_edges(graph);
     const std::vector<Pair> drawn = draw_negatives(split, all ? 0 : protocol.samples, context);
     negatives.insert(negatives.end(), drawn.begin(), drawn.end());
   }

@@ -8,8 +8,9 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "eval/histogram.hpp"
 #include "graph/adjacency.hpp"
+#include "graph/ends.hpp"
+#include "kernels/buckets.hpp"
 #include "query/checks.hpp"
 
 namespace nodekin {
@@ -82,9 +83,9 @@ Adjacency listed_rows(const Graph& graph, std::span<const Pair> pairs,
   for (std::size_t index = 0; index < pairs.size(); ++index) {
     const auto [source, target] = pairs[index];
     check_node(graph, std::max(source, target));
-    const bool turned = !graph.directed() && source > target;
     if (source == target) continue;
-    listings.push_back({turned ? Pair{target, source} : pairs[index], turned, values[index]});
+    const Pair pair = canonical(graph, pairs[index]);
+    listings.push_back({pair, pair.source != source, values[index]});
   }
   const auto order = [](const Listing& listing) { return std::pair(listing.pair, listing.turned); };
   if (!std::ranges::is_sorted(listings, {}, order)) std::ranges::sort(listings, {}, order);

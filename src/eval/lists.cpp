@@ -1,17 +1,21 @@
 #include "eval/lists.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <map>
 #include <utility>
 
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "eval/histogram.hpp"
 #include "eval/protocol.hpp"
+#include "graph/ends.hpp"
 #include "graph/non_edges.hpp"
+#include "measures/definition.hpp"
+#include "nodekin/builder.hpp"
 #include "query/workers.hpp"
 
 namespace nodekin {
@@ -20,7 +24,24 @@ namespace {
 constexpr std::size_t sources_a_chunk = 1024;
 
 // Of the rank counted from 0.
-double rank_discount(std::uint64_t rank) { return 1 / std::log2(static_cast<double>(rank + 2)); }
+double rank_discount(std::uint64_t rank) {
+  const auto discount = [](std::uint64_t place) {
+    return 1 / std::log2(static_cast<double>(place + 2));
+  };
+  static const std::array<double, 128> first = [&] {
+    std::array<double, 128> all{};
+    for (std::size_t place = 0; place < all.size(); ++place) all.at(place) = discount(place);
+    return all;
+  }();
+  return rank < first.size() ? first.at(rank) : discount(rank);
+}
+
+// The lowest value that `predict` lists.
+double lowest_listed(const Measure& measure) {
+  using Limits = std::numeric_limits<double>;
+  const bool all = measure.info().lists_every_pair || measure.info().family == Family::role;
+  return all ? -Limits::infinity() : Limits::denorm_min();
+}
 
 // Whether a pair is a candidate of both of its ends.
 bool listed_from_both_ends(const Graph& graph) { return !graph.directed() && !graph.two_mode(); }
@@ -97,29 +118,93 @@ ListTask::ListTask(const RunSplit& split, const LinkProtocol& protocol, std::uin
   length_ = std::max<std::uint64_t>(1, std::llround(share * length));
 }
 
-void ListTask::judge_predictions(const Prepared& prepared, RunResult& result,
-                                 const Context& context) const {
-  const auto hits_in = [&](const Ranking& ranking, std::size_t index) {
-    Hits found;
-    for (Offset row = ranking.offsets[index]; row < ranking.offsets[index + 1]; ++row) {
-      if (!split_.held_out.contains(ranking.sources[index], ranking.targets[row])) continue;
-      ++found.count;
-      found.gain += rank_discount(row - ranking.offsets[index]);
+ListTask::Hits ListTask::hits_in(const Ranking& ranking, std::size_t index) const {
+  Hits found;
+  for (Offset row = ranking.offsets[index]; row < ranking.offsets[index + 1]; ++row) {
+    if (!split_.held_out.contains(ranking.sources[index], ranking.targets[row])) continue;
+    ++found.count;
+    found.gain += rank_discount(row - ranking.offsets[index]);
+  }
+  return found;
+}
+
+// A positive's place in the list is the number of negatives and of positives before it.
+std::optional<ListTask::Hits> ListTask::hits_by_ranks(const RankedPairs& ranked, Node source,
+                                                      double lowest) const {
+  std::vector<std::pair<double, Offset>> listed;
+  const Adjacency& held_out = split_.held_out;
+  for (Offset entry = held_out.offsets[source]; entry < held_out.offsets[source + 1]; ++entry) {
+    if (ranked.values[entry] >= lowest && ranked.ranks[entry].counts.above < protocol_.k) {
+      listed.emplace_back(-ranked.values[entry], entry);
     }
-    return found;
-  };
+  }
+  std::ranges::sort(listed);
+  Hits found;
+  for (std::size_t index = 0; index < listed.size(); ++index) {
+    const auto [counts, tied_before] = ranked.ranks[listed[index].second];
+    if (counts.tied != 0 && tied_before == PositiveRank::uncounted) return std::nullopt;
+    const std::uint64_t place = index + counts.above + (counts.tied == 0 ? 0 : tied_before);
+    if (place >= protocol_.k) break;
+    ++found.count;
+    found.gain += rank_discount(place);
+  }
+  return found;
+}
+
+double ListTask::overall_hits(const Prepared& prepared, const RankedPairs* ranked,
+                              const Context& context) const {
   Selection best{.count = length_, .overall = true};
   if (overall_.nodes.size() != split_.training.nodes()) best.sources = overall_.nodes;
-  const Ranking top = prepared.predict(best, context);
-  double overall_hits = 0;
-  for (std::size_t index = 0; index < top.sources.size(); ++index) {
-    overall_hits += hits_in(top, index).count;
+  if (ranked != nullptr && !best.sources) {
+    const double lowest = lowest_listed(prepared.measure());
+    const auto [count, open_tie] = positives_in_top(ranked->histogram, length_, lowest);
+    if (!open_tie) return static_cast<double>(count);
+    // A search that knows its threshold from the start prunes far more.
+    if (prepared.measure().info().family != Family::role) best.min_score = open_tie;
   }
-  const Ranking lists = prepared.predict({.count = protocol_.k, .sources = each_.nodes}, context);
+  const Ranking top = prepared.predict(best, context);
+  double found = 0;
+  for (std::size_t index = 0; index < top.sources.size(); ++index) {
+    found += hits_in(top, index).count;
+  }
+  return found;
+}
+
+std::vector<ListTask::Hits> ListTask::hits_of_each(const Prepared& prepared,
+                                                   const RankedPairs* ranked,
+                                                   const Context& context) const {
   std::vector<Hits> each(each_.nodes.size());
-  parallel_each(context, each.size(), sources_a_chunk,
-                [&](std::size_t index) { each[index] = hits_in(lists, index); });
-  add_metrics(overall_hits, each, result);
+  std::vector<std::uint8_t> settled(each.size());
+  const double lowest = lowest_listed(prepared.measure());
+  parallel_each(context, ranked == nullptr ? 0 : each.size(), sources_a_chunk,
+                [&](std::size_t index) {
+                  const auto found = hits_by_ranks(*ranked, each_.nodes[index], lowest);
+                  settled[index] = found ? 1 : 0;
+                  each[index] = found.value_or(Hits{});
+                });
+  std::vector<std::size_t> open;
+  Selection selection{.count = protocol_.k, .sources = std::vector<Node>()};
+  for (std::size_t index = 0; index < each.size(); ++index) {
+    if (settled[index] != 0) continue;
+    open.push_back(index);
+    selection.sources->push_back(each_.nodes[index]);
+  }
+  if (open.empty()) return each;
+  const Ranking lists = prepared.predict(selection, context);
+  parallel_each(context, open.size(), sources_a_chunk,
+                [&](std::size_t index) { each[open[index]] = hits_in(lists, index); });
+  return each;
+}
+
+void ListTask::judge_predictions(const Prepared& prepared, const RankedPairs* ranked,
+                                 RunResult& result, const Context& context) const {
+  // `predict` leaves out the pairs below the minimum weight, which the ranks count as negatives.
+  if (context.exhaustive || !prepared.measure().definition->exact_search ||
+      split_.training.build_report().too_light.nodes() != 0) {
+    ranked = nullptr;
+  }
+  const double overall = overall_hits(prepared, ranked, context);
+  add_metrics(overall, hits_of_each(prepared, ranked, context), result);
 }
 
 void ListTask::judge_scores(const Scorer& scorer, double unlisted, RunResult& result,
@@ -194,16 +279,14 @@ std::vector<Pair> ListTask::candidates(const Context& context) const {
     check_stop(context);
     for (const Node target : unknown.partners(source)) {
       if (target == source || training.out().contains(source, target)) continue;
-      const bool turned = !training.directed() && target < source;
-      pairs.push_back(turned ? Pair{target, source} : Pair{source, target});
+      pairs.push_back(canonical(training, {source, target}));
     }
   }
   std::ranges::sort(pairs);
   return pairs;
 }
 
-void ListTask::add_metrics(double overall_hits, std::span<const Hits> each,
-                           RunResult& result) const {
+void ListTask::add_metrics(double overall, std::span<const Hits> each, RunResult& result) const {
   std::vector<double> gains;
   std::vector<double> recalls;
   std::vector<double> ideal{0};  // The gain of so many hits in the first places.
@@ -215,7 +298,7 @@ void ListTask::add_metrics(double overall_hits, std::span<const Hits> each,
     recalls.push_back(each[index].count / positives);
   }
   const Metric precision{fmt::format("precision@{}", protocol_.top),
-                         overall_hits / static_cast<double>(length_)};
+                         overall / static_cast<double>(length_)};
   // The first metric ranks the measures, and a precision from a few sampled pairs is mostly luck.
   constexpr std::uint64_t fewest_pairs = 50;
   const bool ranks =

@@ -10,8 +10,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "eval/all_pairs.hpp"
 #include "eval/run_split.hpp"
 #include "eval/sources.hpp"
 #include "nodekin/query.hpp"
@@ -29,8 +31,11 @@ class ListTask {
   ListTask(const RunSplit& split, const LinkProtocol& protocol, std::uint64_t limit,
            const Context& context);
 
-  /// Adds the metrics of the lists that `predict` gives, whose ties go by node order.
-  void judge_predictions(const Prepared& prepared, RunResult& result, const Context& context) const;
+  /// Adds the metrics of the lists that `predict` gives, whose ties go by node order. If every pair
+  /// has been `ranked`, the hits follow from the ranks, and only the lists with an uncounted tie
+  /// are searched for. Otherwise it is null.
+  void judge_predictions(const Prepared& prepared, const RankedPairs* ranked, RunResult& result,
+                         const Context& context) const;
   /// The same for a scorer with sparse rows, whose other pairs have the value `unlisted`. No query
   /// serves its lists, so a tie counts by its expectation over all orders.
   void judge_scores(const Scorer& scorer, double unlisted, RunResult& result,
@@ -46,7 +51,14 @@ class ListTask {
   };
   class BestTies;
 
-  void add_metrics(double overall_hits, std::span<const Hits> each, RunResult& result) const;
+  [[nodiscard]] Hits hits_in(const Ranking& ranking, std::size_t index) const;
+  [[nodiscard]] std::optional<Hits> hits_by_ranks(const RankedPairs& ranked, Node source,
+                                                  double lowest) const;
+  [[nodiscard]] double overall_hits(const Prepared& prepared, const RankedPairs* ranked,
+                                    const Context& context) const;
+  [[nodiscard]] std::vector<Hits> hits_of_each(const Prepared& prepared, const RankedPairs* ranked,
+                                               const Context& context) const;
+  void add_metrics(double overall, std::span<const Hits> each, RunResult& result) const;
 
   const Split& split_;
   const LinkProtocol& protocol_;

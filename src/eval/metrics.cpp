@@ -1,7 +1,9 @@
 #include "eval/metrics.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <utility>
 
 namespace nodekin {
 namespace {
@@ -27,10 +29,22 @@ void descend(const RankHistogram& histogram, std::uint64_t RankMass::* by, doubl
   }
 }
 
+// For each a below 64, Σ 1/i over a < i ≤ 64.
+constexpr std::array<double, 64> sums_to_64 = [] {
+  std::array<double, 64> sums{};
+  for (std::size_t after = 0; after < sums.size(); ++after) {
+    for (std::size_t term = after + 1; term <= 64; ++term) {
+      sums.at(after) += 1 / static_cast<double>(term);
+    }
+  }
+  return sums;
+}();
+
 // Σ 1/i over after < i ≤ last. From 64 on, the harmonic numbers' asymptotic series is as accurate
 // as a double.
 double harmonic_sum(std::uint64_t after, std::uint64_t last) {
   double sum = 0;
+  if (after < 64 && last >= 64) sum = sums_to_64.at(std::exchange(after, 64));
   while (after < last && (after < 64 || last - after < 8)) sum += 1 / static_cast<double>(++after);
   if (after == last) return sum;
   const auto correction = [](std::uint64_t count) {
@@ -72,6 +86,21 @@ double top_precision(const RankHistogram& histogram, double sample_weight) {
   return found / places;
 }
 
+TopPositives positives_in_top(const RankHistogram& histogram, std::uint64_t places, double lowest) {
+  std::uint64_t found = 0;
+  const std::size_t lowest_bucket = histogram.buckets.find(lowest);
+  for (std::size_t bucket = histogram.buckets.size(); places > 0 && bucket-- > lowest_bucket;) {
+    const std::uint64_t positives = histogram.buckets.positives()[bucket];
+    const std::uint64_t all = positives + histogram.negatives[bucket].count;
+    if (all > places && positives != 0 && positives != all) {
+      return {found, histogram.buckets.value_of(bucket)};
+    }
+    found += std::min(positives, places);
+    places -= std::min(all, places);
+  }
+  return {found};
+}
+
 double ogb_hits(const RankHistogram& histogram, std::uint64_t places) {
   double found = 0;
   descend(histogram, &RankMass::count, 1, [&](ClassCounts here, ClassCounts so_far) {
@@ -104,15 +133,14 @@ Placements placements(const RankHistogram& histogram) {
   return shares;
 }
 
-double reciprocal_rank(RankCounts standing) {
-  return harmonic_sum(standing.above, standing.above + standing.tied + 1) /
-         static_cast<double>(standing.tied + 1);
+double reciprocal_rank(RankCounts rank) {
+  return harmonic_sum(rank.above, rank.above + rank.tied + 1) / static_cast<double>(rank.tied + 1);
 }
 
-double hits(RankCounts standing, std::uint64_t places) {
-  if (standing.above >= places) return 0;
-  return std::min(
-      1.0, static_cast<double>(places - standing.above) / static_cast<double>(standing.tied + 1));
+double hits(RankCounts rank, std::uint64_t places) {
+  if (rank.above >= places) return 0;
+  return std::min(1.0,
+                  static_cast<double>(places - rank.above) / static_cast<double>(rank.tied + 1));
 }
 
 }  // namespace nodekin

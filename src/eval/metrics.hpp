@@ -1,4 +1,4 @@
-// Ranking metrics, from a histogram or from one item's standing. None depends on how ties are
+// Ranking metrics, from a histogram or from one item's rank counts. None depends on how ties are
 // ordered.
 //
 // `sample_weight` is how many non-edges each counted negative represents: 1 unless they were
@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "eval/histogram.hpp"
@@ -24,6 +25,14 @@ double average_precision(const RankHistogram& histogram, double sample_weight);
 /// The expected share of positives among as many top pairs as there are positives.
 double top_precision(const RankHistogram& histogram, double sample_weight);
 
+/// The positives among the first `places` pairs that have a value of at least `lowest`.
+struct TopPositives {
+  std::uint64_t count = 0;
+  /// The value at the last place, if the count is left open by a tie of both classes there.
+  std::optional<double> open_tie;
+};
+TopPositives positives_in_top(const RankHistogram& histogram, std::uint64_t places, double lowest);
+
 /// Hits@K as the Open Graph Benchmark defines it: the share of the positives that score strictly
 /// above the K-th best negative, and 1 if there are fewer negatives.
 double ogb_hits(const RankHistogram& histogram, std::uint64_t places);
@@ -40,7 +49,7 @@ struct Placements {
 Placements placements(const RankHistogram& histogram);
 
 /// Expectations over the orders of the tie: of 1 / rank, and of being among the first `places`.
-double reciprocal_rank(RankCounts standing);
-double hits(RankCounts standing, std::uint64_t places);
+double reciprocal_rank(RankCounts rank);
+double hits(RankCounts rank, std::uint64_t places);
 
 }  // namespace nodekin

@@ -1,8 +1,8 @@
 // How much of a measure's answer survives a little noise in the graph.
 //
 // The copy keeps the node order, so looking a node up in it must not break ties by that order:
-// `hits` counts them by their expectation, from whole rows. `overlap@10` compares the lists that
-// `similar` would print.
+// `hits` counts them by their expectation. `overlap@10` compares the lists that `similar` would
+// print.
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -10,8 +10,10 @@
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "eval/metrics.hpp"
+#include "eval/nearest.hpp"
 #include "eval/protocol.hpp"
 #include "eval/sources.hpp"
+#include "graph/ends.hpp"
 #include "graph/split.hpp"
 #include "nodekin/query.hpp"
 
@@ -43,8 +45,7 @@ Graph noisy_copy(const Graph& graph, const NoiseProtocol& protocol, unsigned run
   parallel_each(context, rows.nodes(), 1024, [&](Node node) {
     for (Offset entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry) {
       // Keyed by its ends, an edge gets the same factor in both its rows.
-      Pair edge{node, rows.targets[entry]};
-      if (!graph.directed() && edge.source > edge.target) std::swap(edge.source, edge.target);
+      const Pair edge = canonical(graph, {node, rows.targets[entry]});
       rows.weights[entry] *=
           std::exp(protocol.jitter * Random(seed, edge.source, edge.target).normal());
     }
@@ -74,23 +75,17 @@ std::vector<double> shares_kept(const Ranking& before, const Ranking& after) {
 
 void add_hits(RunResult& run_result, const Prepared& original, const Prepared& copy,
               const Sources& sources, const Context& context) {
-  const auto& sides = copy.graph().node_set().sides;
   std::vector<double> first(sources.nodes.size());
   std::vector<double> among_ten(sources.nodes.size());
-  const auto look_up = [&](std::size_t index, std::span<const double> values) {
-    const Node source = sources.nodes[index];
-    const Key own = key_of(values[source]);
-    RankCounts standing;
-    for (Node node = 0; node < values.size(); ++node) {
-      if (node == source || (!sides.empty() && sides[node] != sides[source])) continue;
-      standing.above += static_cast<std::uint64_t>(key_of(values[node]) > own);
-      standing.tied += static_cast<std::uint64_t>(key_of(values[node]) == own);
-    }
-    first[index] = hits(standing, 1);
-    among_ten[index] = hits(standing, 10);
+  const auto look_up = [&](std::size_t index, const Row& nearest) {
+    const auto own = std::ranges::find(nearest.targets, sources.nodes[index]);
+    if (own == nearest.targets.end()) return;
+    RankCounts rank = count_ranks(nearest.values, nearest.values[own - nearest.targets.begin()]);
+    --rank.tied;
+    first[index] = hits(rank, 1);
+    among_ten[index] = hits(rank, nearest_count);
   };
-  each_dense_row(*original.scorer().against(copy.scorer()), sources.nodes, copy.graph().nodes(),
-                 look_up, context);
+  each_nearest_in_copy(original, copy, sources.nodes, look_up, context);
   sources.add_mean(run_result, "hits@1", first);
   sources.add_mean(run_result, "hits@10", among_ten);
 }

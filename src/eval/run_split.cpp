@@ -11,6 +11,7 @@
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "eval/protocol.hpp"
+#include "graph/ends.hpp"
 #include "graph/non_edges.hpp"
 #include "query/checks.hpp"
 
@@ -40,12 +41,11 @@ std::string attribute_text(const Attribute& attribute, Node node) {
 
 // One that is the same throughout each side, as NetworkX's `bipartite` is, predicts nothing.
 std::vector<const Attribute*> varying_attributes(const Graph& graph) {
-  const NodeSet& nodes = graph.node_set();
   std::vector<const Attribute*> varying;
-  for (const Attribute& attribute : nodes.attributes) {
+  for (const Attribute& attribute : graph.node_set().attributes) {
     std::array<std::optional<std::string>, 2> firsts;
     for (Node node = 0; node < graph.nodes(); ++node) {
-      std::optional<std::string>& first = firsts.at(nodes.sides.empty() ? 0 : nodes.sides[node]);
+      std::optional<std::string>& first = firsts.at(side_of(graph, node));
       if (!first) first = attribute_text(attribute, node);
       if (first == attribute_text(attribute, node)) continue;
       varying.push_back(&attribute);
@@ -100,8 +100,7 @@ RunSplit reduce_to_judged(Split split, const LinkProtocol& protocol, unsigned ru
   for (const Pair pair : protocol.test_negatives) {
     if (pair.source != pair.target && nodes.keeps(pair) &&
         !split.whole.out().contains(pair.source, pair.target)) {
-      const bool turned = !training.directed() && pair.source > pair.target;
-      negatives.push_back(nodes.to_new(turned ? Pair{pair.target, pair.source} : pair));
+      negatives.push_back(nodes.to_new(canonical(training, pair)));
     }
   }
   std::ranges::sort(negatives);
@@ -204,11 +203,11 @@ RunSplit split_of_run(const Graph& graph, const LinkProtocol& protocol, unsigned
                             option("keep-connected")
                       : "there is no pair to hold out; a test pair needs two different nodes");
     }
-    if (NonEdges(hidden.whole).size() == 0) {
+    if (count_non_edges(hidden.whole) == 0) {
       throw Error("every possible pair is an edge, so there is no non-edge to rank them against");
     }
     RunSplit split = reduce_to_judged(std::move(hidden), protocol, run, context);
-    if (split.judged.positive_count() != 0 && NonEdges(split.judged.whole).size() != 0)
+    if (split.judged.positive_count() != 0 && count_non_edges(split.judged.whole) != 0)
       return split;
     random = Random(random.bits());
   }
@@ -251,7 +250,7 @@ void note_split(const Graph& graph, const LinkProtocol& protocol, const RunSplit
        {Code::split, fmt::format("holding out {} ({}) to rank against {}, and learning from {}; "
                                  "ties count half in the AUC",
                                  counted(split.held_out, "edge"), how,
-                                 counted(NonEdges(split.judged.whole).size(), "non-edge"),
+                                 counted(count_non_edges(split.judged.whole), "non-edge"),
                                  counted(split.training.edges(), "edge"))});
   const Offset wanted = wanted_positives(graph, protocol);
   if (protocol.test) note_test_pairs(graph, protocol, split, context);

@@ -44,7 +44,7 @@ SampledPairs rank_sampled_pairs(const Scorer& scorer, const Split& split,
   pairs.insert(pairs.end(), negatives.begin(), negatives.end());
   const Buffer<double> values = pair_values(scorer, pairs, context);
 
-  RankHistogram histogram({values.data(), positives.size()});
+  RankHistogram histogram({values.data(), positives.size()}, context);
   const DegreeProduct weights(split.whole, context);
   double squares = 0;
   for (std::size_t index = positives.size(); index < pairs.size(); ++index) {

@@ -3,16 +3,18 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "eval/protocol.hpp"
 #include "eval/statistics.hpp"
 #include "measures/definition.hpp"
 #include "query/checks.hpp"
-#include "query/workers.hpp"
 
 namespace nodekin {
 namespace {
 
+// These are compared with a measure's estimate, never with a clock, so every machine takes the same
+// sources. The estimate is of whole rows, which is what ties can force on a search.
 constexpr double seconds_for_all_sources = 2;
 constexpr double seconds_per_value = 4e-9;
 // Keeps the standard error of a share below 0.016.
@@ -69,28 +71,6 @@ Sources choose_sources(const Graph& graph, const Measure& measure, std::vector<N
                    (each * static_cast<double>(population.size()) / thread_count(context)),
                context);
   return {std::move(population), count};
-}
-
-void each_dense_row(const Scorer& scorer, std::span<const Node> sources, Node nodes,
-                    const std::function<void(std::size_t, std::span<const double>)>& visit,
-                    const Context& context) {
-  Workers workers(scorer, context);
-  parallel_for(
-      context, sources.size(), workers.grain(sources.size()),
-      [&](Chunk chunk) {
-        std::size_t index = chunk.begin;
-        Buffer<double> spread;
-        const auto sink = [&](Node, const Row& row) {
-          check_stop(context);
-          if (!row.dense) spread.assign(nodes, 0);
-          for (std::size_t entry = 0; !row.dense && entry < row.values.size(); ++entry) {
-            spread[row.targets[entry]] = row.values[entry];
-          }
-          visit(index++, row.dense ? row.values : spread);
-        };
-        workers[chunk].rows(sources.subspan(chunk.begin, chunk.end - chunk.begin), sink);
-      },
-      "ranking");
 }
 
 }  // namespace nodekin

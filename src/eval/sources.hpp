@@ -1,14 +1,12 @@
-// For the tasks that average over nodes: which nodes to ask about, and their whole rows.
+// For the tasks that average over nodes: which nodes to ask about.
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "core/random.hpp"
-#include "kernels/scorer.hpp"
 #include "nodekin/evaluate.hpp"
 
 namespace nodekin {
@@ -32,10 +30,5 @@ Sources sample_sources(std::vector<Node> population, std::size_t limit, Random& 
 /// the same for every measure that needs one, and is noted.
 Sources choose_sources(const Graph& graph, const Measure& measure, std::vector<Node> population,
                        const Context& context);
-
-/// Calls `visit(index, values)`, on any thread, with a value for each node from `sources[index]`.
-void each_dense_row(const Scorer& scorer, std::span<const Node> sources, Node nodes,
-                    const std::function<void(std::size_t, std::span<const double>)>& visit,
-                    const Context& context);
 
 }  // namespace nodekin

@@ -6,16 +6,21 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "graph/ends.hpp"
 
 namespace nodekin {
 
-NonEdges::NonEdges(Graph graph) : graph_(std::move(graph)) {
-  const auto& sides = graph_.node_set().sides;
-  const Node nodes = graph_.nodes();
-  for (Node node = 0; node < nodes; ++node) sides_[sides.empty() ? 0 : sides[node]].push_back(node);
+std::uint64_t count_non_edges(const Graph& graph) {
+  const std::uint64_t nodes = graph.nodes();
+  const std::uint64_t right = std::ranges::count(graph.node_set().sides, 1);
   const std::uint64_t ordered =
-      sides.empty() ? std::uint64_t{nodes} * (nodes - 1) : 2 * sides_[0].size() * sides_[1].size();
-  size_ = (ordered / (graph_.directed() ? 1 : 2)) - graph_.edges();
+      graph.two_mode() ? 2 * right * (nodes - right) : nodes * (nodes - 1);
+  return (ordered / (graph.directed() ? 1 : 2)) - graph.edges();
+}
+
+NonEdges::NonEdges(Graph graph) : graph_(std::move(graph)), size_(count_non_edges(graph_)) {
+  const Node nodes = graph_.nodes();
+  for (Node node = 0; node < nodes; ++node) sides_[side_of(graph_, node)].push_back(node);
 }
 
 Node NonEdges::count_from(Node source) const {

@@ -15,6 +15,8 @@
 
 namespace nodekin {
 
+std::uint64_t count_non_edges(const Graph& graph);
+
 class NonEdges {
  public:
   explicit NonEdges(Graph graph);
@@ -40,7 +42,7 @@ class NonEdges {
 
   Graph graph_;
   std::array<std::vector<Node>, 2> sides_;
-  std::uint64_t size_ = 0;
+  std::uint64_t size_;
 };
 
 }  // namespace nodekin

@@ -8,6 +8,7 @@
 
 #include "core/parallel.hpp"
 #include "graph/adjacency.hpp"
+#include "graph/ends.hpp"
 #include "graph/subgraph.hpp"
 #include "nodekin/builder.hpp"
 
@@ -124,9 +125,12 @@ Split make_split(Graph training, Adjacency held_out, const Context& context) {
 }  // namespace
 
 std::vector<Pair> edge_list(const Adjacency& rows, bool directed, const Context& context) {
+  // Counting is faster than a binary search, whose branches cannot be predicted.
   const auto listed = [&](Node node) {
     const std::span<const Node> row = rows.neighbours(node);
-    return directed ? row : std::span(std::ranges::lower_bound(row, node), row.end());
+    Node lower = 0;
+    for (const Node target : row.first(directed ? 0 : row.size())) lower += target < node ? 1 : 0;
+    return row.subspan(lower);
   };
   std::vector<Offset> starts((rows.nodes() / split_row_grain) + 2);
   parallel_each(context, rows.nodes(), split_row_grain,
@@ -174,9 +178,8 @@ Split random_split(const Graph& graph, Offset count, bool keep_connected, Random
 
 Split listed_split(const Graph& graph, std::span<const Pair> pairs, const Context& context) {
   std::vector<Pair> distinct;
-  for (Pair pair : pairs) {
-    if (!graph.directed() && pair.source > pair.target) std::swap(pair.source, pair.target);
-    if (pair.source != pair.target) distinct.push_back(pair);
+  for (const Pair pair : pairs) {
+    if (pair.source != pair.target) distinct.push_back(canonical(graph, pair));
   }
   std::ranges::sort(distinct);
   distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
@@ -195,8 +198,7 @@ Buffer<double> first_times(const Graph& graph, const Context& context) {
   const Adjacency& rows = graph.out();
   Buffer<double> times(rows.targets.size(), never);
   parallel_each(serial(context), events.times.size(), split_edge_grain, [&](std::size_t event) {
-    Pair pair{events.sources[event], events.targets[event]};
-    if (!graph.directed() && pair.source > pair.target) std::swap(pair.source, pair.target);
+    const Pair pair = canonical(graph, {events.sources[event], events.targets[event]});
     const auto row = rows.neighbours(pair.source);
     const auto found = std::ranges::lower_bound(row, pair.target);
     if (found == row.end() || *found != pair.target) return;

@@ -38,16 +38,22 @@ std::vector<Pair> Renumbering::to_old(std::vector<Pair> pairs) const {
 Adjacency Renumbering::restricted(const Adjacency& rows) const {
   Adjacency some;
   if (rows.nodes() == 0) return some;
-  some.targets.reserve(rows.targets.size());
-  some.weights.reserve(rows.weights.size());
+  some.offsets.reserve(kept_.size() + 1);
+  some.targets.resize(rows.targets.size());
+  some.weights.resize(rows.weights.size());
+  const bool weighted = !rows.weights.empty();
+  Offset count = 0;
   for (const Node node : kept_) {
     for (Offset entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry) {
-      if (!keeps(rows.targets[entry])) continue;
-      some.targets.push_back(numbers_[rows.targets[entry]]);
-      if (!rows.weights.empty()) some.weights.push_back(rows.weights[entry]);
+      const Node target = numbers_[rows.targets[entry]];
+      if (target == dropped) continue;
+      if (weighted) some.weights[count] = rows.weights[entry];
+      some.targets[count++] = target;
     }
-    some.offsets.push_back(some.targets.size());
+    some.offsets.push_back(count);
   }
+  some.targets.resize(count);
+  if (weighted) some.weights.resize(count);
   return some;
 }
 

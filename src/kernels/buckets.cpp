@@ -1,14 +1,39 @@
-#include "eval/histogram.hpp"
+#include "kernels/buckets.hpp"
 
 #include <limits>
 #include <numeric>
 
-namespace nodekin {
+#include "core/parallel.hpp"
 
-Buckets::Buckets(std::span<const double> positives) : levels_{no_score}, positives_{0, 0} {
-  std::vector<Key> keys(positives.size());
-  std::ranges::transform(positives, keys.begin(), key_of);
-  std::ranges::sort(keys);
+namespace nodekin {
+namespace {
+
+// For more values than this, a histogram is faster than a scan for each.
+constexpr std::size_t most_scans = 32;
+constexpr std::size_t keys_sorted_alone = 4096;
+
+// A merge sort, whose runs the threads share.
+std::vector<Key> sorted_keys(std::span<const double> values, const Context& context) {
+  std::vector<Key> keys(values.size());
+  std::ranges::transform(values, keys.begin(), key_of);
+  Key* const first = keys.data();
+  std::size_t run = std::max(keys_sorted_alone, (keys.size() / thread_count(context)) + 1);
+  parallel_for(context, keys.size(), run,
+               [&](Chunk chunk) { std::sort(first + chunk.begin, first + chunk.end); });
+  for (; run < keys.size(); run *= 2) {
+    parallel_for(context, keys.size(), 2 * run, [&](Chunk chunk) {
+      std::inplace_merge(first + chunk.begin, first + std::min(chunk.begin + run, chunk.end),
+                         first + chunk.end);
+    });
+  }
+  return keys;
+}
+
+}  // namespace
+
+Buckets::Buckets(std::span<const double> positives, const Context& context)
+    : levels_{no_score}, positives_{0, 0} {
+  std::vector<Key> keys = sorted_keys(positives, context);
   for (const Key key : keys) {
     if (key != levels_.back()) {
       levels_.push_back(key);
@@ -42,14 +67,21 @@ std::size_t Buckets::search(Key key, std::size_t first, std::size_t last) const 
   return first;
 }
 
-std::uint64_t RankHistogram::positive_count() const {
-  return std::reduce(buckets.positives().begin(), buckets.positives().end());
-}
-
-RankMass RankHistogram::negative_mass() const {
-  RankMass total;
-  for (const RankMass mass : negatives) total += mass;
-  return total;
+void count_ranks_of_each(std::span<const double> others, std::span<const double> values,
+                         std::span<RankCounts> ranks) {
+  if (values.size() <= most_scans) {
+    std::ranges::transform(values, ranks.begin(),
+                           [&](double value) { return count_ranks(others, value); });
+    return;
+  }
+  const Buckets buckets(values, {.threads = 1});
+  std::vector<std::uint64_t> up_to(buckets.size() + 1);
+  for (const double other : others) ++up_to[buckets.find(other) + 1];
+  std::partial_sum(up_to.begin(), up_to.end(), up_to.begin());
+  std::ranges::transform(values, ranks.begin(), [&](double value) {
+    const std::size_t bucket = buckets.find(value);
+    return RankCounts{others.size() - up_to[bucket + 1], up_to[bucket + 1] - up_to[bucket]};
+  });
 }
 
 }  // namespace nodekin

@@ -197,6 +197,8 @@ Definition automatic() {
       .reach = odd_walks,
       .reads_signs = true,
       .scores_edges = false,
+      .exact_search = false,
+      .forecast_parameter = "future",
       .fit =
           [](const Graph& graph, const Settings& settings, const Context& context) {
             using namespace learned;

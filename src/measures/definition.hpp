@@ -52,6 +52,11 @@ struct Definition {
   bool reads_signs = false;
   /// If not, a pair that is already linked has no score.
   bool scores_edges = true;
+  /// If not, a search scores only some likely targets, and may miss one of a row's best.
+  bool exact_search = true;
+  /// The flag, if it has one, that makes the measure predict the links to come rather than those
+  /// missing at random. An evaluation on random splits turns it off.
+  const char* forecast_parameter = nullptr;
   /// For a measure that learns from the graph: a model as text. `prepare` applies the one in
   /// `model_setting`, and fits its own if there is none.
   std::function<std::string(const Graph&, const Settings&, const Context&)> fit;

@@ -12,6 +12,7 @@
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
+#include "graph/ends.hpp"
 #include "kernels/logistic.hpp"
 #include "tasks/pair_features.hpp"
 
@@ -25,7 +26,7 @@ constexpr double surprise_ridge = 1;
 // Distinct pairs that could be edges and are not, between nodes that have an edge.
 std::vector<Pair> random_pairs(const Graph& graph, std::span<const Pair> edges, Random& random,
                                const Context& context) {
-  const auto side = [&](Node node) { return graph.two_mode() ? graph.node_set().sides[node] : 0; };
+  const auto side = [&](Node node) { return side_of(graph, node); };
   const Adjacency& rows = graph.undirected(context);
   std::array<std::vector<Node>, 2> linked;
   for (Node node = 0; node < graph.nodes(); ++node) {
@@ -41,8 +42,7 @@ std::vector<Pair> random_pairs(const Graph& graph, std::span<const Pair> edges, 
   std::set<Pair> seen;
   for (std::size_t tries = 0; tries < 20 * examples_per_class && pairs.size() < examples_per_class;
        ++tries) {
-    Pair pair{draw(&Pair::source), draw(&Pair::target)};
-    if (!graph.directed() && pair.source > pair.target) pair = {pair.target, pair.source};
+    const Pair pair = canonical(graph, {draw(&Pair::source), draw(&Pair::target)});
     const bool possible =
         graph.two_mode() ? side(pair.source) != side(pair.target) : pair.source != pair.target;
     if (possible && !graph.out().contains(pair.source, pair.target) && seen.insert(pair).second) {

@@ -11,8 +11,10 @@
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "core/wording.hpp"
+#include "graph/ends.hpp"
 #include "kernels/role/role_scorer.hpp"
 #include "query/ranker.hpp"
+#include "tasks/traits.hpp"
 
 namespace nodekin::tasks {
 namespace {
@@ -28,19 +30,19 @@ constexpr std::size_t sources_per_part = 1U << 16U;
 constexpr std::uint64_t reference_stream = 0xd003;
 
 // For each value, the shares of all that are above it and equal to it. NaN takes no part.
-struct Standing {
+struct RankShares {
   double above = no_score;
   double equal = no_score;
 };
 
-std::vector<Standing> standings(std::span<const double> values) {
+std::vector<RankShares> rank_shares(std::span<const double> values) {
   std::vector<std::pair<double, std::size_t>> order;
   for (std::size_t index = 0; index < values.size(); ++index) {
     if (!std::isnan(values[index])) order.emplace_back(-values[index], index);
   }
   std::ranges::sort(order);
   const auto count = static_cast<double>(order.size());
-  std::vector<Standing> found(values.size());
+  std::vector<RankShares> found(values.size());
   for (std::size_t first = 0, last = 0; first < order.size(); first = last) {
     while (last < order.size() && order[last].first == order[first].first) ++last;
     for (std::size_t place = first; place < last; ++place) {
@@ -59,7 +61,7 @@ Selection reference_selection(const Prepared& prepared, const Context& context) 
   std::array<std::vector<Node>, 2> sides;
   for (Node node = 0; node < graph.nodes(); ++node) {
     if (!signatures.has(node)) continue;
-    sides.at(graph.two_mode() ? graph.node_set().sides[node] : 0).push_back(node);
+    sides.at(side_of(graph, node)).push_back(node);
   }
   Selection selection{.count = nearest_roles, .candidates = std::vector<Node>()};
   bool sampled = false;
@@ -81,8 +83,8 @@ Selection reference_selection(const Prepared& prepared, const Context& context) 
   return selection;
 }
 
-// Names the two entries of the signature that differ most from the mean of `nearest`, if entries
-// have names.
+// The two entries of the signature that differ most from the mean of `nearest`, if entries have
+// names.
 std::string describe_role(const Prepared& prepared, Node node, std::span<const Node> nearest) {
   const role::Signatures& signatures = role::signatures_of(prepared.scorer());
   std::vector<double> gaps(signatures.entry_names.size());
@@ -96,14 +98,12 @@ std::string describe_role(const Prepared& prepared, Node node, std::span<const N
     const auto widest =
         std::ranges::max_element(gaps, {}, [](double gap) { return std::abs(gap); });
     if (*widest == 0) break;
-    std::string name = signatures.entry_names[widest - gaps.begin()];
-    std::ranges::replace(name, '_', ' ');
-    words +=
-        fmt::format("{}{} {}", named == 0 ? "" : " and ", *widest > 0 ? "higher" : "lower", name);
+    words += named == 0 ? "" : " and ";
+    words += trait_of(signatures.entry_names[widest - gaps.begin()]).in_words(*widest > 0, "its");
     *widest = 0;
   }
-  if (!words.empty()) return words + " than the nodes most like it";
-  return fmt::format("its nearest role is that of {}", prepared.graph().names()[nearest[0]]);
+  if (!words.empty()) return "compared with the nodes most like it, " + words;
+  return fmt::format("the node most like it is {}", prepared.graph().names()[nearest[0]]);
 }
 
 // A node's most similar nodes, the nearest first.
@@ -203,32 +203,33 @@ Signal shared_neighbours(const Graph& graph, const Context& context) {
 
 Signal surprising_edges(const Graph& graph, std::span<const Pair> edges,
                         std::span<const double> surprise) {
-  struct Tally {
+  struct RankSum {
     double ranks = 0;  // Each from −½ to ½.
     Node judged = 0;
     Node surprising = 0;
   };
-  std::vector<Tally> tallies(graph.nodes());
-  const std::vector<Standing> ranked = standings(surprise);
+  std::vector<RankSum> sums(graph.nodes());
+  const std::vector<RankShares> ranked = rank_shares(surprise);
   for (std::size_t index = 0; index < ranked.size(); ++index) {
     const double from_top = ranked[index].above + (ranked[index].equal / 2);
     if (std::isnan(from_top)) continue;
     for (const Node end : {edges[index].source, edges[index].target}) {
-      tallies[end].ranks += 0.5 - from_top;
-      ++tallies[end].judged;
-      tallies[end].surprising += from_top < 0.25 ? 1 : 0;
+      sums[end].ranks += 0.5 - from_top;
+      ++sums[end].judged;
+      sums[end].surprising += from_top < 0.25 ? 1 : 0;
     }
   }
   Signal signal{Buffer<double>(graph.nodes())};
   // A uniform rank has a variance of 1/12.
-  std::ranges::transform(tallies, signal.scores.begin(), [](const Tally& tally) {
-    return tally.judged == 0 ? no_score : tally.ranks * std::sqrt(12.0 / tally.judged);
+  std::ranges::transform(sums, signal.scores.begin(), [](const RankSum& sum) {
+    return sum.judged == 0 ? no_score : sum.ranks * std::sqrt(12.0 / sum.judged);
   });
-  signal.because = [kept = std::move(tallies)](std::span<const Node> nodes) {
+  signal.because = [kept = std::move(sums)](std::span<const Node> nodes) {
     Reasons reasons;
     for (const Node node : nodes) {
-      reasons.push_back(fmt::format("{} of its {} in the least expected quarter",
-                                    kept[node].surprising, counted(kept[node].judged, "edge")));
+      reasons.push_back(fmt::format("{} of its {} {} among the graph's 25% least expected",
+                                    kept[node].surprising, counted(kept[node].judged, "edge"),
+                                    kept[node].surprising == 1 ? "is" : "are"));
     }
     return reasons;
   };
@@ -239,7 +240,7 @@ Signal any_of(std::vector<Signal> signals) {
   Buffer<double> means(signals[0].scores.size(), 0);
   for (Signal& signal : signals) {
     // Its scores become 1 / p, or 0 for none.
-    std::ranges::transform(standings(signal.scores), signal.scores.begin(), [](Standing one) {
+    std::ranges::transform(rank_shares(signal.scores), signal.scores.begin(), [](RankShares one) {
       return std::isnan(one.above) ? 0 : 1 / (one.above + one.equal);
     });
     std::ranges::transform(means, signal.scores, means.begin(), std::plus());

@@ -8,6 +8,7 @@
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
+#include "kernels/buckets.hpp"
 #include "kernels/sparse_vector.hpp"
 #include "measures/definition.hpp"
 #include "nodekin/builder.hpp"
@@ -180,9 +181,9 @@ void SetRanker::name_supporters(const Members& members, SetList& list) {
 FoldScore SetRanker::test(const Fold& fold) {
   collect(fold.training, fold.held_out);
   const std::size_t held = fold.held_out.size();
-  std::size_t rivals = candidate_count_;
+  std::size_t negatives = candidate_count_;
   for (const Members* nodes : {&fold.training, &fold.held_out}) {
-    for (const Node member : *nodes) rivals -= query_.candidates[member];
+    for (const Node member : *nodes) negatives -= query_.candidates[member];
   }
   // The unlisted nodes tie below all the others.
   std::vector<double> values(held, lowest_value);
@@ -195,36 +196,22 @@ FoldScore SetRanker::test(const Fold& fold) {
       values[found - fold.held_out.begin()] = entry.value;
     }
   }
-  // One pass counts the rivals above and at each held-out value, at its first place in `sorted`.
-  std::vector<double> sorted = values;
-  std::ranges::sort(sorted, std::greater());
-  const auto place_of = [&](double value) {
-    return std::ranges::lower_bound(sorted, value, std::greater()) - sorted.begin();
-  };
-  std::vector<double> above(held + 1);
-  std::vector<double> tied(held + 1);
-  for (const double value : others) {
-    const std::size_t place = place_of(value);
-    if (place < held && sorted[place] == value) {
-      ++tied[place];
-      ++above[place + 1];
-    } else {
-      ++above[place];
-    }
-  }
-  std::partial_sum(above.begin(), above.end(), above.begin());
-  tied[place_of(lowest_value)] = static_cast<double>(rivals - others.size());
+  std::vector<RankCounts> among_others(held);
+  std::vector<RankCounts> among_members(held);
+  count_ranks_of_each(others, values, among_others);
+  count_ranks_of_each(values, values, among_members);
 
   const auto count = static_cast<double>(query_.count);
   FoldScore score;
-  for (const double value : values) {
-    const std::size_t place = place_of(value);
-    const auto peers = std::ranges::equal_range(sorted, value, std::greater());
-    const double before = above[place] + static_cast<double>(place);
-    const double sharing = tied[place] + static_cast<double>(peers.size());
-    const bool listed = value != lowest_value;
+  for (std::size_t member = 0; member < held; ++member) {
+    const bool listed = values[member] != lowest_value;
+    const auto above = static_cast<double>(among_others[member].above);
+    const auto tied =
+        static_cast<double>(listed ? among_others[member].tied : negatives - others.size());
+    const double before = above + static_cast<double>(among_members[member].above);
+    const double sharing = tied + static_cast<double>(among_members[member].tied);
     score.recall += listed ? std::clamp((count - before) / sharing, 0.0, 1.0) : 0;
-    score.auc += 1 - ((above[place] + (tied[place] / 2)) / static_cast<double>(rivals));
+    score.auc += 1 - ((above + (tied / 2)) / static_cast<double>(negatives));
     score.gains.push_back(listed ? half_gain_rank / (half_gain_rank + before + ((sharing + 1) / 2))
                                  : 0);
   }

@@ -56,6 +56,27 @@ TEST(Lists, EveryMeasureIsJudgedOnWhatPredictLists) {
   }
 }
 
+// The hits are read from the ranks of all pairs, unless the context is exhaustive. The dense graph
+// has sources with more tied positives than are counted.
+TEST(Lists, TheRanksOfAllPairsGiveWhatASearchFinds) {
+  std::vector<Graph> graphs = graphs_of_each_kind();
+  graphs.push_back(random_graph(6, 130, 9000, false, Weights::unit));
+  graphs.push_back(random_graph(7, 400, 900, false, Weights::unit));
+  for (const Graph& graph : graphs) {
+    for (const Measure& measure : parse_measures("cn,jaccard,l3,lrw,mi,pa,lre")) {
+      if (graph.two_mode() && !measure.info().crosses_sides) continue;
+      for (const unsigned length : {1U, 5U, 90U}) {
+        const LinkProtocol protocol{.runs = 1, .holdout = 0.6, .top = 3 * length, .k = length};
+        const Predictor predictor = measure;
+        EXPECT_EQ(judged(graph, predictor, protocol),
+                  metrics_of(evaluate_link_run(graph, {&predictor, 1}, protocol, 0,
+                                               {.threads = 1, .exhaustive = true})[0]))
+            << measure.label << " " << length;
+      }
+    }
+  }
+}
+
 TEST(Lists, OutsideScoresTieByTheirExpectation) {
   for (const Graph& graph : graphs_of_each_kind()) {
     for (const std::uint64_t levels : {1, 4, 1000}) {

@@ -17,7 +17,7 @@ constexpr double none = std::numeric_limits<double>::quiet_NaN();
 
 RankHistogram histogram_of(const std::vector<double>& positives,
                            const std::vector<Rival>& negatives) {
-  RankHistogram histogram(positives);
+  RankHistogram histogram(positives, {});
   for (const auto [value, weight] : negatives) histogram.add(value, {1, weight});
   return histogram;
 }
@@ -101,6 +101,23 @@ TEST(Metrics, AStandingIsTheMeanOverTheOrdersOfItsTie) {
       const Metrics expected = naive_standing(above, tied);
       EXPECT_NEAR(reciprocal_rank({above, tied}) / expected.at("mrr"), 1, 1e-12);
       EXPECT_NEAR(hits({above, tied}, 10), expected.at("hits@10"), 1e-13);
+    }
+  }
+}
+
+TEST(Buckets, HoldTheSortedPositivesAtAnyThreadCount) {
+  Random random(1);
+  std::vector<double> positives(30'000);
+  for (double& value : positives) value = (static_cast<double>(random.below(9000)) - 4000) / 7;
+  std::map<double, std::uint64_t> expected;
+  for (const double value : positives) ++expected[value];
+  for (const unsigned threads : {1U, 3U, 7U}) {
+    const Buckets buckets(positives, {.threads = threads});
+    ASSERT_EQ(buckets.size(), 2 * (expected.size() + 1));
+    for (std::size_t bucket = 0; const auto& [value, count] : expected) {
+      bucket += 2;
+      ASSERT_EQ(buckets.value_of(bucket), value);
+      ASSERT_EQ(buckets.positives()[bucket], count);
     }
   }
 }

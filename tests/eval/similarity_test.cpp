@@ -108,6 +108,21 @@ TEST(Noise, WithoutAnyOnlyTiesHideANode) {
   }
 }
 
+// The leaves of the sparse graphs tie beyond the end of a search, and need their whole rows.
+TEST(Noise, ASearchGivesWhatWholeRowsGive) {
+  std::vector<Measure> measures = parse_measures("profile,lre,resg");
+  measures.push_back(degree_baseline());
+  for (const Graph& graph :
+       {random_graph(3, 200, 150, false, Weights::unit),
+        random_graph(4, 90, 400, true, Weights::log_normal), two_mode_graph(5, 120, 130, false)}) {
+    const auto searched = evaluate_noise(graph, measures, {.runs = 1});
+    const auto whole = evaluate_noise(graph, measures, {.runs = 1}, {.exhaustive = true});
+    for (std::size_t index = 0; index < measures.size(); ++index) {
+      EXPECT_EQ(metrics_of(searched[index].runs[0]), metrics_of(whole[index].runs[0]));
+    }
+  }
+}
+
 TEST(Noise, JitterMovesOnlyMeasuresThatReadWeightsAndDroppingMovesAll) {
   const Graph graph = random_graph(2, 80, 500, false, Weights::log_normal);
   const std::vector<Measure> measures = parse_measures("lre,resg");

@@ -5,11 +5,13 @@
 #include <cmath>
 
 #include "graph/split.hpp"
+#include "kernels/role/role_scorer.hpp"
 #include "support/graphs.hpp"
 #include "support/results.hpp"
 #include "tasks/edge_surprise.hpp"
 #include "tasks/odd_nodes.hpp"
 #include "tasks/pair_features.hpp"
+#include "tasks/traits.hpp"
 
 namespace nodekin::test {
 namespace {
@@ -111,12 +113,21 @@ TEST(Outliers, SignalsAreRankSumsAndHarmonicMeans) {
   EXPECT_DOUBLE_EQ(first.scores[2], -0.375 * 2);
   EXPECT_TRUE(std::isnan(first.scores[4]));
   EXPECT_EQ(first.because(std::vector<Node>{0})[0],
-            "1 of its 2 edges in the least expected quarter");
+            "1 of its 2 edges is among the graph's 25% least expected");
   const tasks::Signal both = tasks::any_of({first, {{1, 2, 3, 4, 5, NAN}, first.because}});
   // Nodes 0 and 1 tie first of four in one signal, and node 0 is last of five in the other.
   EXPECT_DOUBLE_EQ(both.scores[0], std::log10((2.0 + 1) / 2));
   EXPECT_DOUBLE_EQ(both.scores[4], std::log10(5.0 / 2));
   EXPECT_TRUE(std::isnan(both.scores[5]));
+}
+
+TEST(Outliers, EveryEntryOfAProfileHasPlainWords) {
+  const Prepared profile(make_graph(2, {{0, 1}}), parse_measure("profile"));
+  for (const std::string& entry : role::signatures_of(profile.scorer()).entry_names) {
+    const tasks::Trait& trait = tasks::trait_of(entry);
+    EXPECT_NE(trait.in_words(true, "its"), trait.in_words(false, "its"));
+  }
+  EXPECT_EQ(tasks::trait_of("balance").in_words(true, "its"), "more of its links go out");
 }
 
 }  // namespace

@@ -14,46 +14,15 @@
 #include "graph/unweighted.hpp"
 #include "kernels/role/role_scorer.hpp"
 #include "nodekin/builder.hpp"
+#include "tasks/traits.hpp"
 
 namespace nodekin::roles {
 namespace {
 
-struct Trait {
-  const char* entry;  // Of `profile`.
-  const char* low;
-  const char* high;
-  Node fewest_neighbours;  // With fewer it means nothing.
-};
-
-// The plainest first. The plain ones are worth saying of a role that is at an extreme.
+// The degree, which is the first of all traits, is said apart.
+constexpr auto traits = std::span(tasks::profile_traits).subspan<1>();
+// So many of the first are worth saying of a role that is at an extreme.
 constexpr std::size_t plain_traits = 5;
-constexpr std::array<Trait, 15> traits{{
-    {"balance", "more of their arcs come in", "more of their arcs go out", 1},
-    {"neighbour_degree", "their neighbours are less connected",
-     "their neighbours are better connected", 1},
-    {"clustering", "their neighbours are less often linked to each other",
-     "their neighbours are more often linked to each other", 2},
-    {"weight", "their links are lighter", "their links are heavier", 1},
-    {"weight_spread", "their weights are more even", "their weights are less even", 2},
-    {"flow", "more of their weight comes in", "more of their weight goes out", 1},
-    {"neighbour_degree_spread", "their neighbours' degrees are more even",
-     "their neighbours' degrees are less even", 2},
-    {"two_step_degree", "nodes two steps away are less connected",
-     "nodes two steps away are better connected", 1},
-    {"neighbour_balance", "more of their neighbours' arcs come in",
-     "more of their neighbours' arcs go out", 1},
-    {"partner_weight", "their main partners' links are lighter",
-     "their main partners' links are heavier", 1},
-    {"partner_degree", "less of their weight is on links with hubs",
-     "more of their weight is on links with hubs", 2},
-    {"partner_clustering", "less of their weight is in close-knit groups",
-     "more of their weight is in close-knit groups", 2},
-    {"two_step_weight", "links two steps away are lighter", "links two steps away are heavier", 1},
-    {"neighbour_weight_spread", "their neighbours' weights are more even",
-     "their neighbours' weights are less even", 1},
-    {"two_step_degree_spread", "degrees two steps away are more even",
-     "degrees two steps away are less even", 1},
-}};
 constexpr std::size_t most_traits_said = 3;
 // A smaller difference of medians, on the scale of `profile`, is not worth a sentence.
 constexpr double least_difference = 0.02;
@@ -127,7 +96,7 @@ class Description {
     Numbers numbers;
     for (const Statistics* other : others_) {
       if (trait &&
-          std::min(own_.degree.median, other->degree.median) < traits.at(*trait).fewest_neighbours)
+          std::min(own_.degree.median, other->degree.median) < traits[*trait].fewest_neighbours)
         continue;
       if (above ? value(own_).above(value(*other)) : value(*other).above(value(own_)))
         numbers.insert(other->role->number);
@@ -179,7 +148,7 @@ class Description {
     if (std::get<2>(best_worth) == 0) return false;
     const auto [trait, above] = best;
     said_.at(trait) = true;
-    const std::string_view phrase = above ? traits.at(trait).high : traits.at(trait).low;
+    const std::string phrase = traits[trait].in_words(above, "their");
     text_ += fmt::format(" {}{} {}.", static_cast<char>(phrase[0] - 'a' + 'A'), phrase.substr(1),
                          than(beyond(trait, above)));
     return true;
@@ -216,7 +185,7 @@ void describe(const Prepared& prepared, std::span<Role> roles, const Context& co
     for (std::size_t trait = 0; trait < traits.size(); ++trait) {
       check_stop(context);
       const std::vector<std::string>& names = signatures.entry_names;
-      const auto entry = std::ranges::find(names, traits.at(trait).entry) - names.begin();
+      const auto entry = std::ranges::find(names, traits[trait].entry) - names.begin();
       all[index].of_trait.at(trait) =
           quartiles_of(members, [&](Node node) { return signatures[node].values[entry]; });
     }

@@ -12,6 +12,7 @@
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "core/wording.hpp"
+#include "graph/ends.hpp"
 #include "kernels/role/role_scorer.hpp"
 #include "tasks/roles/describe.hpp"
 #include "tasks/roles/k_means.hpp"
@@ -100,7 +101,7 @@ Roles find_roles(const Prepared& prepared, std::optional<std::size_t> count,
   std::array<std::vector<Node>, 2> with_signature;
   std::array<std::vector<Node>, 2> without;
   for (Node node = 0; node < graph.nodes(); ++node) {
-    const std::uint8_t side = graph.two_mode() ? graph.node_set().sides[node] : 0;
+    const std::uint8_t side = side_of(graph, node);
     (signatures.has(node) ? with_signature : without).at(side).push_back(node);
   }
   std::uint32_t number = 0;
