@@ -256,22 +256,37 @@ TEST(Align, MatchesAnExactCopyOfANearlySymmetricGraph) {
   EXPECT_GT(std::ranges::min(found.confidences), 0.99);
 }
 
+TEST(Align, PicksOneImageOfASymmetricCopyAndSaysThatOthersAreAsGood) {
+  const Graph grid = grid_graph(30);
+  const Graph copy = renamed(grid, 1).graph;
+  const Aligned found = aligned(grid, copy);
+  for (Node node = 0; node < grid.nodes(); ++node) {
+    for (const Node other : grid.out().neighbours(node)) {
+      ASSERT_TRUE(copy.out().contains(found.targets[node], found.targets[other]));
+    }
+  }
+  EXPECT_EQ(std::ranges::max(found.confidences), 0.25);
+}
+
 // Matches need more than the usual rounds to reach the middle, and most nodes then rest.
 TEST(Align, BeliefsStillSpreadWhileOtherNodesRest) {
   std::vector<Edge> edges;
-  for (Node node = 0; node < 150; ++node) {
-    for (const Node step : {1, 2, 3}) edges.push_back({node, (node + step) % 150});
+  Random random(1);
+  for (Node node = 0; node < 400; ++node) {
+    for (const Node step : {1, 2, 3}) {
+      edges.push_back({node, (node + step) % 400, std::exp(random.normal())});
+    }
   }
-  const Graph ring = make_graph(150, edges, true);
-  Problem problem{Links(ring, one_thread), Links(ring, one_thread), std::vector<Candidates>(150),
-                  std::vector(150, nobody), 1};
+  const Graph ring = make_graph(400, edges, true);
+  Problem problem{Links(ring, one_thread), Links(ring, one_thread), std::vector<Candidates>(400),
+                  std::vector(400, nobody), 1};
   for (Node node = 0; node < 6; ++node) problem.known[node] = node;
   EdgeModel model(problem.ours, problem.theirs);
   std::size_t rounds = 0;
   const Context counting{.threads = 1, .on_progress = [&](std::string_view, double) { ++rounds; }};
   const Beliefs beliefs = propagate_beliefs(problem, model, counting);
   EXPECT_GT(rounds, 20U);
-  for (Node node = 0; node < 150; ++node) EXPECT_EQ(best_of(beliefs.likeliest[node]).node, node);
+  for (Node node = 0; node < 400; ++node) EXPECT_EQ(best_of(beliefs.likeliest[node]).node, node);
 }
 
 TEST(Align, KeepsAKnownPairAgainstTheEvidence) {

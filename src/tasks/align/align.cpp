@@ -189,7 +189,8 @@ Table align_graphs(const Graph& graph, const Graph& other, const Measure& measur
   const Colouring their_colours = refine_colours(other, known, &Pair::target, context);
   // Beliefs see only a few steps, and would settle on a patchwork of a near-symmetric graph's
   // images.
-  for (const Pair pair : certain_pairs(our_colours, their_colours)) {
+  for (const Pair pair : pairs_of_copies(graph, other, our_colours, their_colours,
+                                         {known.begin(), known.end()}, context)) {
     problem.known[pair.source] = pair.target;
   }
   EdgeModel model(problem.ours, problem.theirs);

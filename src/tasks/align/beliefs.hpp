@@ -39,7 +39,7 @@ struct Problem {
   Links theirs;
   /// For each of our nodes, those that are nearest in signature.
   std::vector<Candidates> alike;
-  /// For each of our nodes, its partner if that is given or certain, or else `nobody`.
+  /// For each of our nodes, its partner if that is given or follows from colours, or else `nobody`.
   std::vector<Node> known;
   std::uint64_t seed;
 
