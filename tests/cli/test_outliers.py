@@ -56,7 +56,8 @@ def test_a_group_of_odd_nodes_does_not_hide_itself(nodekin, write, measure):
     rows = [row for row in rows if int(row["node"]) >= 400]
     assert len(rows) == 5
     assert all(
-        ("linked to each other" if "profile" in measure else "edges") in row["because"] for row in rows
+        ("linked to each other" if "profile" in measure else "edges") in row["because"]
+        for row in rows
     )
 
 
