@@ -34,7 +34,7 @@ def peak_bytes() -> int:
 
 
 def digests(batches: Iterable[Any]) -> dict[str, str]:
-    """Of each column's exact values, without loaded them all. The graphs' names are integers."""
+    """Of each column's exact values, without loading them all. The graphs' names are integers."""
     hashed: dict[str, Any] = defaultdict(hashlib.sha256)
     for batch in batches:
         for name, column in zip(batch.schema.names, batch.columns, strict=True):

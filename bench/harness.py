@@ -11,6 +11,7 @@ print_comparisons("Overlap", rows)
 
 import csv
 import functools
+import itertools
 import os
 import statistics
 import subprocess
@@ -41,6 +42,7 @@ POWER_LAW = {
     "power-1500": ["--nodes", "1500"],
     "power-1k": ["--nodes", "1000"],
     "power-10k": ["--nodes", "10000"],
+    "power-20k": ["--nodes", "20000"],
     "power-100k": ["--nodes", "100000"],
     "power-1m": ["--nodes", "1000000"],
     "power-10m": ["--nodes", "10000000"],
@@ -222,7 +224,7 @@ def check(equal: object, what: str) -> None:
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print(f"\n## {title}\n")
-    for row in [header, ["---"] * len(header), *rows]:
+    for row in itertools.chain([header, ["---"] * len(header)], rows):
         cells = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row)
         print(f"| {' | '.join(cells)} |", flush=True)
 

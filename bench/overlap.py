@@ -85,7 +85,7 @@ def against_sparse_dot_topn(name: str) -> Comparison:
     others = np.delete(best.data, best.indptr[:-1])
     work = f"aa top-10 a node, {name}"
     check(len(scores) == len(others) and np.allclose(scores, others, rtol=1e-3), work)
-    return Comparison(work, ours.compute, "sparse_dot_topn", seconds, 4)
+    return Comparison(work, ours.compute, "sparse_dot_topn", seconds, 5)
 
 
 def against_scipy_pairs(name: str) -> Comparison:

@@ -111,9 +111,9 @@ def growth(measure: str) -> list[object]:
 def run() -> None:
     print_comparisons("Role measures, one thread", [against_numpy(name) for name in PAPERS])
     rows = [against_all_pairs(measure, "power-100k", 30) for measure in ("lre", "resg")]
-    rows.append(against_kd_tree("profile", "power-100k", 3))
+    rows.append(against_kd_tree("profile", "power-100k", 9))
     if available("power-1m"):
-        rows.append(against_kd_tree("profile", "power-1m", 3, step=20))
+        rows.append(against_kd_tree("profile", "power-1m", 9, step=20))
         rows.append(against_kd_tree("redd", "power-1m", 2))
         header = ["Measure", "100k (s)", "1m (s)", "Growth", "At most", "Peak (MB)", "At most"]
         header += ["One node: prepare (s)", "query (s)"]
