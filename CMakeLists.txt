@@ -18,6 +18,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# From GCC 13, a file at another optimisation level cannot use its target's precompiled header.
+set(CMAKE_PCH_WARN_INVALID OFF)
 
 find_program(CCACHE ccache)
 if(CCACHE)
@@ -34,8 +36,9 @@ set(common_headers <algorithm> <array> <atomic> <bit> <charconv> <cmath> <cstdin
 # Only explicit SIMD code fuses multiplies and adds, so that one formula rounds alike everywhere.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
                     -fno-math-errno -fno-semantic-interposition)
-# GCC 12 reports overlaps that do not exist in std::string.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# After inlining, GCC reports faults that do not exist in std::string, std::vector and fmt. The
+# sanitizers find the real ones.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-array-bounds;-Wno-free-nonheap-object>")
 if(NODEKIN_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # A batch is large, so GCC should collect its garbage less often. The two warnings mistake a batch
   # for one file that includes headers; clang-tidy still warns of shadowing.
