@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(nodekin VERSION 0.2.0 LANGUAGES CXX)
+project(nodekin VERSION 0.3.0 LANGUAGES CXX)
 include(GNUInstallDirs)
 include(cmake/sources.cmake)
 

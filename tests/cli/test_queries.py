@@ -196,7 +196,7 @@ def test_measures_are_listed_briefly_for_people_and_one_in_full(nodekin):
 
 
 def test_the_help_of_every_command_has_an_example(nodekin):
-    assert nodekin("--version").out == "nodekin 0.2.0\n"
+    assert nodekin("--version").out == "nodekin 0.3.0\n"
     listing = nodekin("--help").out.split("Commands:")[1]
     commands = re.findall(r"^  (\w+)  ", listing, re.MULTILINE)
     assert {"info", "similar", "predict", "score", "matrix", "generate"} <= set(commands)
