@@ -1,6 +1,7 @@
 """Each way of installing gives the package and the program, in a clean environment elsewhere."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -44,9 +45,9 @@ def test_pip_installs(way, lesmis, tmp_path):
     assert target == rows.splitlines()[1].split("\t")[1]
     report = [tools / "nodekin", "report", "graph.zip", "--runs", "2", "-o", "page.html"]
     lacking = subprocess.run(report, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert "pip install '.[plot]'" in lacking.stderr
+    [advice] = re.findall("`pip (install .*)`", lacking.stderr)
     if way == "wheel":
-        run(tools / "pip", "install", f"{source}[plot]", folder=tmp_path)
+        run(tools / "pip", *advice.split(), folder=tmp_path)
         run(*report, folder=tmp_path)
         assert "Valjean" in (tmp_path / "page.html").read_text()
 

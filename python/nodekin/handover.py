@@ -18,13 +18,13 @@ from nodekin.notes import note_of
 from nodekin.running import LOG
 
 FAILED, BAD_USAGE, INTERRUPTED = 1, 2, 130
-# The extra that brings each package. Any other is one of the report's.
-EXTRAS = {
-    "dask": "cluster",
-    "distributed": "cluster",
-    "pyarrow": "files",
-    "python_calamine": "files",
+# What to install when a module is missing: all that its feature needs. A user who installed from a
+# wheel or a git URL has no folder from which to ask for an extra.
+PACKAGES = {
+    **dict.fromkeys(["dask", "distributed"], "distributed pyarrow"),
+    **dict.fromkeys(["pyarrow", "python_calamine"], "pyarrow python-calamine"),
 }
+REPORT_PACKAGES = "jinja2 matplotlib networkx scipy"
 
 
 @dataclass
@@ -81,10 +81,9 @@ def perform(line: CommandLine) -> None:
     try:
         importlib.import_module(f"nodekin.{module}").run(line)
     except ModuleNotFoundError as error:
-        extra = EXTRAS.get((error.name or "").partition(".")[0], "plot")
+        packages = PACKAGES.get((error.name or "").partition(".")[0], REPORT_PACKAGES)
         raise _core.Error(
-            f"this needs the Python package {error.name}; in nodekin's folder, run "
-            f"`pip install '.[{extra}]'`"
+            f"this needs the Python package {error.name}; run `pip install {packages}`"
         ) from None
 
 
