@@ -109,6 +109,19 @@ TEST(WalksThroughHubs, ListsAreExactOnEitherSideOfRatings) {
   }
 }
 
+// As where the weights are p-values.
+TEST(WalksThroughHubs, ListsDoNotDependOnTheMethodWhereProductsUnderflow) {
+  const Graph graph = with_hubs(1500, 3, false, [](Random& random) {
+    return std::pow(10.0, -static_cast<double>(random.below(2900)) / 10);
+  });
+  for (const char* measure : {"diffusion:weighted=true:beta=1", "lrw:weighted=true"}) {
+    const Prepared prepared(graph, parse_measure(measure), one_thread);
+    const auto expected = outcome(prepared, false, {}, {.threads = 1, .exhaustive = true});
+    EXPECT_TRUE(outcome(prepared, false, {}, one_thread) == expected) << measure;
+    EXPECT_TRUE(outcome(prepared, false, {}, {.threads = 3}) == expected) << measure;
+  }
+}
+
 TEST(WalksThroughHubs, ListsHoldTheBestScoresOfTheDefinition) {
   const Graph graph = with_hubs(260, 1, false, stars);
   const Measure measure = parse_measure("lp:weighted=true");

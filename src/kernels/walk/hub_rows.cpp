@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cmath>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <tuple>
@@ -25,6 +27,29 @@ constexpr std::size_t least_sources = 256;
 constexpr std::size_t sources_per_hub = 16;
 // The limit on the size of all rows.
 constexpr double cells_per_arc = 2;
+// Below this, a double-double number starts to lose digits to underflow.
+constexpr double least_full_precision = 1e-270;
+
+// A hub's row multiplies a walk's numbers in another order than a walk from the source does. If a
+// partial product underflowed in only one of them, a score would depend on the method.
+bool may_underflow(const WalkSum& sum) {
+  const auto least = [](const auto& numbers, auto value_of) {
+    double found = 1;
+    for (const auto& number : numbers) {
+      if (const double value = std::invoke(value_of, number); value > 0) {
+        found = std::min(found, value);
+      }
+    }
+    return found;
+  };
+  const auto steps = static_cast<double>(sum.steps());
+  const double product = least(sum.coefficients, &DoubleDouble::high) *
+                         std::pow(least(sum.arcs.out.weights, std::identity()), steps) *
+                         std::pow(least(sum.factors, &DoubleDouble::high), steps - 1) *
+                         least(sum.source_scales, std::identity()) *
+                         least(sum.target_scales, std::identity());
+  return product < least_full_precision;
+}
 
 // Sorts the targets by the largest few hubs among their neighbours, as a dictionary would, and then
 // by falling strength.
@@ -74,7 +99,7 @@ std::vector<Node> hubs_worth_rows(const WalkSum& sum, std::size_t sources) {
   std::ranges::stable_sort(hubs, std::greater(), degree);
   hubs.resize(std::min(hubs.size(), sources / sources_per_hub));
   for (const Node hub : hubs) wanted -= walks_through(hub);
-  if (wanted > 0) hubs.clear();
+  if (wanted > 0 || may_underflow(sum)) hubs.clear();
   return hubs;
 }
 

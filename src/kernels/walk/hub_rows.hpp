@@ -16,7 +16,7 @@
 namespace nodekin::walk {
 
 /// The largest hubs, as many as so many sources repay, and largest first. None unless most walks
-/// pass through them.
+/// pass through them, and none if the product along a walk could underflow.
 std::vector<Node> hubs_worth_rows(const WalkSum& sum, std::size_t sources);
 
 struct HubRow {
