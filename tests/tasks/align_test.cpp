@@ -268,6 +268,35 @@ TEST(Align, PicksOneImageOfASymmetricCopyAndSaysThatOthersAreAsGood) {
   EXPECT_EQ(std::ranges::max(found.confidences), 0.25);
 }
 
+// A shifted patch keeps its own edges, so only a search for decoys can show it to be a guess.
+TEST(Align, IsNoSurerThanItIsRightOnNoisyLattices) {
+  std::vector<Edge> edges;
+  for (Node node = 0; node < 900; ++node) {
+    for (const Node step : {1, 30, 31}) edges.push_back({node, (node + step) % 900});
+  }
+  for (const Graph& lattice : {grid_graph(30), make_graph(900, edges)}) {
+    const Renamed first = renamed(lattice, 1, 0.05);
+    const Renamed second = renamed(lattice, 2, 0.05);
+    std::vector<Node> truth(900);
+    for (Node node = 0; node < 900; ++node) truth[first.name_of[node]] = second.name_of[node];
+    const std::vector<Pair> known = {{first.name_of[0], second.name_of[0]}};
+    const Aligned found = aligned(first.graph, second.graph, one_thread, known);
+    double confidently_wrong = 0;
+    for (Node node = 0; node < 900; ++node) {
+      if (found.confidences[node] >= 0.9 && found.targets[node] != truth[node]) ++confidently_wrong;
+    }
+    EXPECT_LE(confidently_wrong, 9);
+    EXPECT_EQ(found.confidences[known[0].source], 1);
+    EXPECT_EQ(aligned(first.graph, second.graph, {.threads = 3}, known), found);
+  }
+}
+
+TEST(Align, StaysSureOfAVeryNoisyCopyThatHasNoLookalikes) {
+  const Graph graph = random_graph(5, 300, 3000, true, Weights::log_normal);
+  const Aligned found = aligned(renamed(graph, 1, 0.2).graph, renamed(graph, 2, 0.2).graph);
+  EXPECT_GE(std::ranges::count_if(found.confidences, [](double one) { return one >= 0.9; }), 270);
+}
+
 // Matches need more than the usual rounds to reach the middle, and most nodes then rest.
 TEST(Align, BeliefsStillSpreadWhileOtherNodesRest) {
   std::vector<Edge> edges;

@@ -13,6 +13,7 @@
 #include "nodekin/builder.hpp"
 #include "query/checks.hpp"
 #include "tasks/align/confidence.hpp"
+#include "tasks/align/decoys.hpp"
 #include "tasks/align/rounding.hpp"
 
 namespace nodekin::align {
@@ -112,29 +113,21 @@ Ranking nearest_across(const Graph& graph, const Graph& other, const Measure& me
   return nearest;
 }
 
-void note_summary(const Problem& problem, std::span<const Node> partners,
+void note_summary(const Problem& problem, const Recurrence& recurrence,
                   std::span<const double> probabilities, const Context& context) {
-  std::uint64_t kept = 0;
-  std::uint64_t edges = 0;
-  for (Node node = 0; node < partners.size(); ++node) {
-    for (const Link& link : problem.ours.row(node, 0)) {
-      if (partners[node] == nobody || partners[link.node] == nobody) continue;
-      ++edges;
-      kept += problem.theirs.find(partners[node], 0, partners[link.node]) != nullptr ? 1 : 0;
-    }
-  }
   const auto confident =
-      std::ranges::count_if(probabilities, [](double one) { return one >= 0.9; });
+      std::ranges::count_if(probabilities, [](double one) { return one >= least_confident; });
   const auto percent = [](std::uint64_t part, std::uint64_t whole) {
     return 100 * part / std::max<std::uint64_t>(whole, 1);
   };
   const std::uint64_t ends = problem.ours.lanes() == 1 ? 2 : 1;
   note(context,
        {Code::approximate,
-        fmt::format("a heuristic search matched {}, {}% of them with a confidence of 0.9 "
+        fmt::format("a heuristic search matched {}, {}% of them with a confidence of {} "
                     "or more; {}% of the first graph's {} between them recur",
                     counted(probabilities.size(), "node"), percent(confident, probabilities.size()),
-                    percent(kept, edges), counted(edges / ends, "edge"))});
+                    least_confident, percent(recurrence.shared, recurrence.ours),
+                    counted(recurrence.ours / ends, "edge"))});
   for (const auto& [which, nodes] :
        {std::pair("first", problem.ours.nodes()), std::pair("second", problem.theirs.nodes())}) {
     if (nodes == probabilities.size()) continue;
@@ -194,7 +187,7 @@ Table align_graphs(const Graph& graph, const Graph& other, const Measure& measur
     problem.known[pair.source] = pair.target;
   }
   EdgeModel model(problem.ours, problem.theirs);
-  const Beliefs beliefs = propagate_beliefs(problem, model, context);
+  Beliefs beliefs = propagate_beliefs(problem, model, context);
   const std::vector<Node> partners = round_to_matching(
       problem, model, beliefs.likeliest, graph.node_set().sides, other.node_set().sides, context);
 
@@ -207,7 +200,11 @@ Table align_graphs(const Graph& graph, const Graph& other, const Measure& measur
   }
   Buffer<double> probabilities =
       confidences(our_colours, their_colours, problem, beliefs, partners, context);
-  note_summary(problem, partners, probabilities, context);
+  beliefs = {};  // The search for decoys needs the memory.
+  const Recurrence recurrence = count_recurrence(problem, partners);
+  discount_by_decoys(our_colours, their_colours, problem, partners, recurrence, probabilities,
+                     context);
+  note_summary(problem, recurrence, probabilities, context);
   return {{{"source", std::move(sources)},
            {"target", std::move(targets)},
            {"confidence", std::move(probabilities)}}};

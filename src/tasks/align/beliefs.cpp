@@ -71,9 +71,11 @@ double largest_rise(const Candidates& earlier, const Candidates& later) {
 
 class Propagation {
  public:
-  Propagation(const Problem& problem, EdgeModel& model, const Context& context)
+  Propagation(const Problem& problem, EdgeModel& model, std::span<const Node> barred,
+              const Context& context)
       : problem_(problem),
         model_(model),
+        barred_(barred),
         context_(context),
         beliefs_(problem.ours.nodes()),
         bids_(problem.theirs.nodes()),
@@ -86,8 +88,9 @@ class Propagation {
         continue;
       }
       // At first a listed partner is twice as likely as none.
-      for (const auto& [their, prior] : problem.alike[node])
-        claims.push_back({their, 2 * prior, 1});
+      for (const auto& [their, prior] : problem.alike[node]) {
+        if (their != barred_to(node)) claims.push_back({their, 2 * prior, 1});
+      }
     }
     wake_all();
     compete();
@@ -131,6 +134,7 @@ class Propagation {
 
  private:
   [[nodiscard]] bool is_known(Node node) const { return problem_.known[node] != nobody; }
+  [[nodiscard]] Node barred_to(Node node) const { return barred_.empty() ? nobody : barred_[node]; }
 
   std::vector<Belief> weigh(std::span<const Node> nodes, double least) {
     std::vector<Belief> weighed(nodes.size());
@@ -138,7 +142,7 @@ class Propagation {
       std::optional<Evidence>& evidence = scratch_[chunk.worker];
       if (!evidence) evidence.emplace(problem_, model_, beliefs_, bids_);
       for (std::size_t index = chunk.begin; index < chunk.end; ++index) {
-        weighed[index] = evidence->weigh(nodes[index], power_, least);
+        weighed[index] = evidence->weigh(nodes[index], power_, least, barred_to(nodes[index]));
       }
     };
     parallel_for(context_, nodes.size(), 16, body);
@@ -239,6 +243,7 @@ class Propagation {
 
   const Problem& problem_;
   EdgeModel& model_;
+  std::span<const Node> barred_;
   const Context& context_;
   std::vector<Belief> beliefs_;
   std::vector<Bids> bids_;
@@ -258,8 +263,9 @@ Candidate best_of(const Candidates& candidates) {
                             : std::ranges::max(candidates, {}, &Candidate::probability);
 }
 
-Beliefs propagate_beliefs(const Problem& problem, EdgeModel& model, const Context& context) {
-  return Propagation(problem, model, context).run();
+Beliefs propagate_beliefs(const Problem& problem, EdgeModel& model, const Context& context,
+                          std::span<const Node> barred) {
+  return Propagation(problem, model, barred, context).run();
 }
 
 }  // namespace nodekin::align

@@ -68,7 +68,9 @@ struct Beliefs {
   std::vector<Candidates> merits;
 };
 
-/// Fits `model` on the way.
-Beliefs propagate_beliefs(const Problem& problem, EdgeModel& model, const Context& context);
+/// Fits `model` on the way. `barred` is empty, or has for each of our nodes one that may not be its
+/// partner.
+Beliefs propagate_beliefs(const Problem& problem, EdgeModel& model, const Context& context,
+                          std::span<const Node> barred = {});
 
 }  // namespace nodekin::align

@@ -162,7 +162,7 @@ Belief Evidence::conclude(Node node, double least) {
   return belief;
 }
 
-Belief Evidence::weigh(Node node, float power, double least) {
+Belief Evidence::weigh(Node node, float power, double least, Node barred) {
   for (const Node their : met_) accumulators_[their] = {};
   met_.clear();
   supports_.clear();
@@ -172,6 +172,7 @@ Belief Evidence::weigh(Node node, float power, double least) {
     meet(alike.node).log_odds = static_cast<float>(
         std::log1p(alike.probability * problem_.theirs.nodes() * prior_of_alike / prior_of_any));
   }
+  if (barred != nobody) meet(barred).log_odds = -HUGE_VALF;
   std::vector<std::pair<std::uint32_t, unsigned>> with_hubs;
   std::uint32_t index = 0;
   for (unsigned lane = 0; lane < ours.lanes(); ++lane) {

@@ -47,8 +47,8 @@ class Evidence {
            std::span<const Bids> bids);
 
   /// `power` tempers the edges' factors. Candidates are dropped if they are less than `least` times
-  /// as likely as the best.
-  Belief weigh(Node node, float power, double least);
+  /// as likely as the best, and so is `barred`.
+  Belief weigh(Node node, float power, double least, Node barred = nobody);
 
  private:
   // What is known of one node of the second graph while a node of the first is weighed.
