@@ -93,9 +93,14 @@ class ListTask::BestTies {
   std::map<Key, Tie, std::greater<>> ties_;
 };
 
-std::vector<Node> list_sources(const Graph& graph) {
+std::vector<Node> list_sources(const Graph& graph, const Adjacency* held_out) {
+  bool left_only = graph.two_mode();
+  for (Node node = 0; left_only && graph.directed() && node < graph.nodes(); ++node) {
+    const bool sends =
+        graph.out().degree(node) != 0 || (held_out != nullptr && held_out->degree(node) != 0);
+    left_only = !sends || graph.node_set().sides[node] == 0;
+  }
   std::vector<Node> sources;
-  const bool left_only = graph.two_mode() && !graph.directed();
   for (Node node = 0; node < graph.nodes(); ++node) {
     if (!left_only || graph.node_set().sides[node] == 0) sources.push_back(node);
   }
@@ -106,7 +111,7 @@ ListTask::ListTask(const RunSplit& split, const LinkProtocol& protocol, std::uin
                    const Context& context)
     : split_(split.judged), protocol_(protocol) {
   Random random = stream(Stream::sources, split.run, context);
-  std::vector<Node> sources = list_sources(split_.training);
+  std::vector<Node> sources = list_sources(split_.training, &split_.held_out);
   overall_ = sample_sources(sources, limit, random);
   std::erase_if(sources, [&](Node node) { return split_.held_out.degree(node) == 0; });
   each_ = sample_sources(std::move(sources), limit, random);

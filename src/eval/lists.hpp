@@ -20,8 +20,9 @@
 
 namespace nodekin {
 
-/// The nodes that have lists: the left side of an undirected two-mode graph, and otherwise all.
-std::vector<Node> list_sources(const Graph& graph);
+/// The nodes that have lists: all, but for the right side of a two-mode graph, unless an arc of the
+/// graph or of `held_out` leaves it.
+std::vector<Node> list_sources(const Graph& graph, const Adjacency* held_out = nullptr);
 
 /// The lists that one run asks every predictor for, and their metrics.
 class ListTask {

@@ -13,11 +13,24 @@ namespace {
 
 using Values = std::vector<std::vector<double>>;
 
+// As from users to items, with no arc back.
+Graph one_way_graph() {
+  const Graph both = two_mode_graph(6, 30, 140, true);
+  std::vector<Edge> arcs;
+  for (const auto [source, target] : edges_of(both)) {
+    if (both.node_set().sides[source] == 0) arcs.push_back({source, target});
+  }
+  return {make_graph(30, arcs, true).out(), true, std::make_shared<NodeSet>(both.node_set()),
+          std::make_shared<BuildReport>()};
+}
+
 std::vector<Graph> graphs_of_each_kind() {
   return {random_graph(1, 40, 60, false, Weights::unit),
           random_graph(2, 30, 220, false, Weights::unit),
-          random_graph(3, 30, 220, true, Weights::small_integers), two_mode_graph(4, 30, 70, false),
-          two_mode_graph(5, 30, 70, true)};
+          random_graph(3, 30, 220, true, Weights::small_integers),
+          two_mode_graph(4, 30, 70, false),
+          two_mode_graph(5, 30, 70, true),
+          one_way_graph()};
 }
 
 ScoreFunction looking_up(const Values& values) {

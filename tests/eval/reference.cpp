@@ -98,8 +98,14 @@ Metrics naive_list_metrics(const LinkSplit& split, const std::vector<std::vector
   double sources = 0;
   double gains = 0;
   double recalls = 0;
+  const auto leaves_right = [&](Pair pair) {
+    return graph.two_mode() && graph.node_set().sides[pair.source] == 1;
+  };
+  const bool right_sends =
+      graph.directed() && (std::ranges::any_of(edges_of(graph), leaves_right) ||
+                           std::ranges::any_of(split.positives, leaves_right));
   for (Node source = 0; source < graph.nodes(); ++source) {
-    if (graph.two_mode() && !graph.directed() && graph.node_set().sides[source] == 1) continue;
+    if (leaves_right({source, source}) && !right_sends) continue;
     std::vector<Candidate> own;
     for (Node target = 0; target < graph.nodes(); ++target) {
       const bool positive = positives.contains({source, target});
