@@ -28,8 +28,10 @@ std::string_view kind_of_side(const Graph& graph, std::uint8_t side) {
 std::string heading_stem(std::string_view heading) {
   const std::string lower = lower_case(heading);
   std::string stem = heading_key(heading);
-  const bool lettered = lower.ends_with("_a") || lower.ends_with("_b");
-  if (lettered || stem.ends_with('1') || stem.ends_with('2')) stem.resize(stem.size() - 1);
+  // The key stops at a bracket, so it may lack the heading's last letter.
+  const bool lettered = (lower.ends_with("_a") && stem.ends_with('a')) ||
+                        (lower.ends_with("_b") && stem.ends_with('b'));
+  if (lettered || stem.ends_with('1') || stem.ends_with('2')) stem.pop_back();
   for (const std::string_view ending : {"s", "id"}) {
     if (stem.size() > ending.size() + 1 && stem.ends_with(ending)) {
       stem.resize(stem.size() - ending.size());

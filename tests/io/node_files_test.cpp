@@ -106,6 +106,11 @@ TEST(PairsFile, TakesSidesFromItsHeader) {
   EXPECT_THROW(read_pairs(FileHolding("3,1").path, graph), Error);
 }
 
+TEST(NodesFile, MayHaveAHeadingThatStartsWithABracket) {
+  const Graph graph = graph_from("user,item\n1,1\n2,1\n2,3");
+  EXPECT_THAT(read_nodes(FileHolding("user,(note)_a\n2,x").path, graph), ElementsAre(1));
+}
+
 TEST(LinksFile, LeavesOutWhatIsMarkedAsNoLink) {
   const auto count = [](std::string_view text) {
     return read_links(FileHolding(text).path, people()).size();
