@@ -106,7 +106,7 @@ TEST(Dense, EigenpairsHoldOnHardSpectra) {
 }
 
 TEST(Dense, AnInverseUndoesItsMatrix) {
-  for (const std::size_t size : {0, 1, 5, 96, 97, 203, 530}) {
+  for (const std::size_t size : {0, 1, 5, 192, 193, 395, 530}) {
     const Matrix matrix = symmetric(size, [&](auto row, auto column) {
       return noise(row, column) + (identity(row, column) * 4 * std::sqrt(size));
     });
@@ -170,7 +170,7 @@ TEST(Dense, EverySimdLevelSumsVectors) {
 
 TEST(Dense, AnIndefiniteMatrixIsNotInverted) {
   Matrix matrix = symmetric(
-      120, [](auto row, auto column) { return identity(row, column) * (row == 110 ? -1 : 1); });
+      220, [](auto row, auto column) { return identity(row, column) * (row == 210 ? -1 : 1); });
   EXPECT_THROW(backend().invert(matrix, one_thread), Error);
 }
 

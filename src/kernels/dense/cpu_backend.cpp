@@ -31,7 +31,7 @@ constexpr std::size_t tile_side = 240;
 // A tile on the diagonal of a lower product is cut into strips of this many rows.
 constexpr std::size_t strip_rows = 48;
 // A factorisation advances by this many rows, so that most of its work is products of this depth.
-constexpr std::size_t block_side = 96;
+constexpr std::size_t block_side = 192;
 // A product of fewer multiplications is not worth waking threads for.
 constexpr std::size_t least_work_for_threads = std::size_t{1} << 24U;
 
