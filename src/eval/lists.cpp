@@ -94,15 +94,12 @@ class ListTask::BestTies {
 };
 
 std::vector<Node> list_sources(const Graph& graph, const Adjacency* held_out) {
-  bool left_only = graph.two_mode();
-  for (Node node = 0; left_only && graph.directed() && node < graph.nodes(); ++node) {
-    const bool sends =
-        graph.out().degree(node) != 0 || (held_out != nullptr && held_out->degree(node) != 0);
-    left_only = !sends || graph.node_set().sides[node] == 0;
-  }
+  const bool both_sides =
+      graph.directed() && (leaves_right_side(graph, graph.out()) ||
+                           (held_out != nullptr && leaves_right_side(graph, *held_out)));
   std::vector<Node> sources;
   for (Node node = 0; node < graph.nodes(); ++node) {
-    if (!left_only || graph.node_set().sides[node] == 0) sources.push_back(node);
+    if (both_sides || side_of(graph, node) == 0) sources.push_back(node);
   }
   return sources;
 }

@@ -12,6 +12,7 @@
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "core/wording.hpp"
+#include "graph/ends.hpp"
 #include "graph/split.hpp"
 #include "io/delimited/headings.hpp"
 #include "nodekin/version.hpp"
@@ -157,9 +158,7 @@ Table from_left(Table table) {
 Table with_side_headings(Table table, const Graph& graph) {
   if (!graph.two_mode() || table.columns[0].name != "source") return table;
   // No headings can give the sides if arcs leave both.
-  for (Node node = 0; graph.directed() && node < graph.nodes(); ++node) {
-    if (graph.node_set().sides[node] == 1 && graph.out().degree(node) != 0) return table;
-  }
+  if (graph.directed() && leaves_right_side(graph, graph.out())) return table;
   const auto& [left, right] = graph.build_report().headings;
   const std::array<std::string_view, 2> own{left, right};
   const bool telling = io::Headings(own).implied(0, 1).two_mode;

@@ -20,8 +20,7 @@ Graph one_way_graph() {
   for (const auto [source, target] : edges_of(both)) {
     if (both.node_set().sides[source] == 0) arcs.push_back({source, target});
   }
-  return {make_graph(30, arcs, true).out(), true, std::make_shared<NodeSet>(both.node_set()),
-          std::make_shared<BuildReport>()};
+  return with_sides(make_graph(30, arcs, true), both.node_set().sides);
 }
 
 std::vector<Graph> graphs_of_each_kind() {
