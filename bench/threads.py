@@ -22,16 +22,25 @@ SIMULATED = [
 PHASES = ["read", "prepare", "query", "write"]
 
 
+def phase_cell(two: float, sixteen: float) -> str:
+    """The time on sixteen threads, and the serial share that Amdahl's law implies."""
+    if sixteen < 0.005:
+        return ""
+    parallel = max(0, two - sixteen) / (1 / 2 - 1 / 16)
+    serial = max(0, two - parallel / 2)
+    return f"{sixteen:.2f} ({serial / (serial + parallel):.0%})"
+
+
 def simulated(command: str, name: str) -> list[object]:
     """See simulated/threads.cpp."""
     words = [harness.graph(name) if word == "GRAPH" else word for word in command.split()]
     line = [harness.bench_program("simulated"), *words, "--timings", "--quiet", "--threads"]
-    two, sixteen = (harness.measure([*line, threads], 1) for threads in (2, 16))
+    two, sixteen = (harness.measure([*line, threads]) for threads in (2, 16))
     harness.check(two.output.read_bytes() == sixteen.output.read_bytes(), command)
     for measured in (two, sixteen):
         measured.output.unlink()
     gain = sum(two.timings.values()) / sum(sixteen.timings.values())
-    phases = [sixteen.timings[phase] for phase in PHASES]
+    phases = [phase_cell(two.timings[phase], sixteen.timings[phase]) for phase in PHASES]
     return [f"`{command}`, {name}", *phases, f"{gain:.1f}x", harness.verdict("6x", met=gain >= 6)]
 
 
@@ -52,5 +61,10 @@ def run() -> None:
     header = ["Work", "One thread (s)", "Two (s)", "Gain", "Target"]
     harness.print_table("Threads", header, rows)
     rows = [simulated(command, name) for command, name in SIMULATED if harness.available(name)]
-    header = ["Command", *(f"{phase} (s)" for phase in PHASES), "Gain over two", "Target"]
+    header = [
+        "Command",
+        *(f"{phase} (s, and serial share)" for phase in PHASES),
+        "Gain over two",
+        "Target",
+    ]
     harness.print_table("Sixteen cores, simulated", header, rows)
