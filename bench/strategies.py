@@ -25,7 +25,7 @@ CASES = [
     ("two_ended_pairs", "power-10k", "score measure=lrw pairs=1"),
     ("pairs_by_rows", "power-10k", "score measure=lrw:steps=5 pairs=600"),
     ("lanczos", "grid-20k", "predict measure=katz:beta=0.24 node=1"),
-    ("scan_first", "power-100k", "similar measure=resg node=1"),
+    ("scan_first", "power-1m", "similar measure=profile node=1"),
     ("tree_batches", "power-100k", "similar measure=relrw"),
     ("shared_search", "star-40k", "similar measure=resg"),
     ("class_bound", "email-Enron", "similar measure=resg"),
@@ -36,7 +36,7 @@ CASES = [
     ("shared_lists", "hubs-100k", "similar measure=aa"),
     ("max_score", "eatRS", "predict measure=jaccard top=100"),
     ("lower_degree_end", "power-100k", "predict measure=ra top=100"),
-    ("list_prefetch", "power-100k", "predict measure=aa k=10"),
+    ("list_prefetch", "power-1m", "predict measure=aa k=10"),
     ("dense_rows", "ratings-23k", "similar measure=aa"),
     ("dense_accumulator", "dense-5k", "matrix measure=aa format=npy nodes"),
     ("bit_counts", "dense-5k", "predict measure=cn k=10"),
@@ -67,7 +67,7 @@ def with_file(option: str) -> str:
 
 def timed_command(name: str, command: str, *off: str) -> Measured:
     words = map(with_file, command.split())
-    return harness.measure([bench_program("strategies"), *words, f"graph={graph(name)}", *off], 1)
+    return harness.measure([bench_program("strategies"), *words, f"graph={graph(name)}", *off])
 
 
 def gain(strategy: str, name: str, command: str) -> list[object]:
