@@ -89,6 +89,8 @@ std::string describe_role(const Prepared& prepared, Node node, std::span<const N
   const role::Signatures& signatures = role::signatures_of(prepared.scorer());
   std::vector<double> gaps(signatures.entry_names.size());
   for (std::size_t entry = 0; entry < gaps.size(); ++entry) {
+    // Without weights, the flow only repeats the balance of links.
+    if (signatures.entry_names[entry] == "flow" && !prepared.graph().weighted()) continue;
     for (const Node other : nearest) {
       gaps[entry] += signatures[node].values[entry] - signatures[other].values[entry];
     }

@@ -73,6 +73,13 @@ def test_a_group_too_large_to_have_a_rare_role_is_found_by_its_neighbours(nodeki
     assert found >= set(group)
 
 
+def test_no_reason_speaks_of_weights_that_the_graph_lacks(nodekin, write):
+    path = write("graph.tsv", as_text(communities("--directed")))
+    rows = nodekin("outliers", path, "--directed", "-m", "profile", "--top", 400).rows
+    assert any("links go out" in row["because"] for row in rows)
+    assert not any("weight" in row["because"] for row in rows)
+
+
 def test_graphs_that_give_little_to_go_by(nodekin, write):
     clique = write("clique.tsv", as_text(combinations(range(6), 2)))
     assert "--min-weight" in nodekin("outliers", clique, "--edges", status=1).err
