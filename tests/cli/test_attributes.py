@@ -206,3 +206,17 @@ def test_gene_symbols_beside_ids(nodekin, shared):
     assert all(row["target_symbol"] == symbols.get(row["target"], "") for row in rows)
     error = nodekin(*words, "--node", "MATR3", status=1).err
     assert [gene in error for gene, symbol in symbols.items() if symbol == "MATR3"] == [True, True]
+
+
+def test_a_row_counter_is_not_taken_for_the_ids(nodekin, write):
+    write("staff.txt", "1 2\n2 3\n3 4\n")
+
+    def ask(heading, start, **options):
+        people = enumerate(["4,Di", "3,Cy", "2,Bo", "1,Ann"], start)
+        write("people.csv", heading + "".join(f"\n{row},{cells}" for row, cells in people))
+        words = "--attributes", "people.csv", "--show", "Name", "-m", "cn", "--node", 1
+        return nodekin("predict", "staff.txt", *words, **options)
+
+    assert ask("index,employee,Name", 0).rows[0]["source_Name"] == "Ann"
+    assert ask("node,rank,Name", 1).rows[0]["source_Name"] == "Di"
+    assert "could each hold the nodes' ids" in ask("No,employee,Name", 1, status=1).err

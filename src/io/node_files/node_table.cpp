@@ -44,6 +44,39 @@ std::size_t count_named(const Attribute& column, const NodeResolver& resolver) {
   return std::ranges::count(seen, true);
 }
 
+// Whether the column counts the rows from 0 or 1.
+bool counts_rows(const Attribute& column) {
+  const std::size_t start = length_of(column) != 0 && cell_text(column, 0) == "1" ? 1 : 0;
+  for (std::size_t row = 0; row < length_of(column); ++row) {
+    if (cell_text(column, row) != std::to_string(start + row)) return false;
+  }
+  return true;
+}
+
+// A column that counts the rows names nodes by chance if the graph's ids are small numbers too. So
+// one that names a node in every row contests it, unless it is headed node.
+std::size_t unless_row_counter(const NodeTable& table, std::size_t place,
+                               const NodeResolver& resolver) {
+  const Attribute& chosen = table.columns[place];
+  const std::size_t rows = length_of(chosen);
+  const std::string_view heading = chosen.name;
+  if (rows < 4 || heading_key(heading) == "node" || !counts_rows(chosen)) return place;
+  const bool headed_as_counter =
+      heading_key(heading).empty() ||
+      !Headings({&heading, 1}).find("index idx no nr row unnamed0").empty();
+  const bool complete = count_named(chosen, resolver) == rows;
+  if (complete && !headed_as_counter) return place;
+  for (std::size_t other = 0; other < table.columns.size(); ++other) {
+    const Attribute& rival = table.columns[other];
+    if (other == place || count_named(rival, resolver) != rows) continue;
+    if (headed_as_counter && (!complete || counts_rows(rival))) return other;
+    throw Error({Code::ambiguous_input,
+                 fmt::format("{}: {} and {} could each hold the nodes' ids; head that column node",
+                             printable(table.name), in_quotes(heading), in_quotes(rival.name))});
+  }
+  return place;
+}
+
 // The column `side`, if it holds the graph's sides.
 std::optional<std::size_t> find_side_column(const NodeTable& table, const Graph& graph) {
   for (std::size_t place = 0; place < table.columns.size(); ++place) {
@@ -213,7 +246,7 @@ std::size_t find_id_column(const NodeTable& table, const NodeResolver& resolver)
       counts.push_back(count_named(table.columns[place], resolver));
     const std::size_t most = counts.empty() ? 0 : std::ranges::max(counts);
     for (std::size_t index = 0; index < counts.size(); ++index) {
-      if (2 * counts[index] > most) return places[index];
+      if (2 * counts[index] > most) return unless_row_counter(table, places[index], resolver);
     }
   }
   const Graph& graph = resolver.graph();
