@@ -25,6 +25,11 @@ TEST(NodeLink, ReadsItsVariations) {
        "0 1 2; 1-2"},
       {R"({"nodes":[{"id":5,"name":"a"},{"id":6,"name":"b"}],"links":[{"source":"a","target":"b"}]})",
        "a b; a-b"},
+      // Ids under another key are no positions, although they would fit as such.
+      {R"({"nodes":[{"ID":1},{"ID":2},{"ID":3}],"links":[{"source":1,"target":2}]})", "1 2 3; 1-2"},
+      {R"({"nodes":[{"node_id":1,"name":"a"},{"node_id":2,"name":"b"},{"node_id":3,"name":"c"}],
+           "links":[{"source":1,"target":2}]})",
+       "a b c; a-b"},
       // After a simulation, D3 holds the nodes themselves in the links.
       {R"({"nodes":[{"id":"a"},{"id":"b"}],"links":[{"source":{"id":"a","x":1},"target":{"id":"b"}}]})",
        "a b; a-b"},

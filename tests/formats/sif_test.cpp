@@ -37,6 +37,7 @@ TEST(Sif, NeverTakesAnotherLayoutForItsOwn) {
       "in.sif");
   EXPECT_EQ(outcome("a pp b 0.5", {.columns = {"1", "3", "4"}}, "in.sif"), "a b; a-b:0.5");
   EXPECT_EQ(outcome("a pp b 0.5", {.format = "sif"}), "a b 0.5; a-b a-0.5");
+  EXPECT_EQ(outcome("TF\tEffect\tGene\na\tup\tb\nb\tup\tc\n", {}, "in.sif"), "a b c; a-b b-c");
   EXPECT_EQ(outcome("source\tinteraction\ttarget\na\tpp\tb\n", {}, "in.sif"), "a b; a-b");
 }
 

@@ -6,11 +6,13 @@
 // nodes.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "io/delimited/headings.hpp"
 #include "io/graph_formats/json.hpp"
 #include "io/scanner.hpp"
 
@@ -87,6 +89,21 @@ class NodeLinkReader {
     return true;
   }
 
+  // The members that may tell the nodes apart: ids under any usual spelling, and then names.
+  [[nodiscard]] std::vector<std::string_view> possible_keys() const {
+    constexpr std::array spellings{"id", "key", "node", "nodeid"};
+    constexpr std::size_t most_keys = 8;
+    std::vector<std::string_view> keys{"id", "key"};
+    for (const JsonValue member : nodes_.front()) {
+      if (keys.size() < most_keys && std::ranges::count(keys, member.key()) == 0 &&
+          std::ranges::count(spellings, heading_key(member.key())) != 0) {
+        keys.push_back(member.key());
+      }
+    }
+    keys.insert(keys.end(), {"name", "label"});
+    return keys;
+  }
+
   void choose_id_key() {
     std::uint64_t count = 0;
     for ([[maybe_unused]] const JsonValue node : nodes_) ++count;
@@ -94,12 +111,12 @@ class NodeLinkReader {
       return end.is(JsonKind::number) && to_count(end.text()).value_or(count) < count;
     });
     std::optional<std::string_view> first_usable;
-    for (const std::string_view key : {"id", "key", "name", "label"}) {
+    for (const std::string_view key : possible_keys()) {
       const auto ids = ids_under(key);
       if (!ids) continue;
       if (!first_usable) first_usable = key;
       // Numbers that fit as positions are positions, unless they are ids.
-      if (positions_fit && key != "id" && key != "key") break;
+      if (positions_fit && (key == "name" || key == "label")) break;
       const auto find = [&](JsonValue end) { return ids->find(id_under(end, key).value_or("")); };
       if (!all_ends([&](JsonValue end) { return find(end).has_value(); })) continue;
       if (positions_fit && nodes_.front()[key].is(JsonKind::string) &&

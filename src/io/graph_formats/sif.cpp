@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/wording.hpp"
+#include "io/delimited/headings.hpp"
 #include "io/graph_formats/parsers.hpp"
 #include "io/interner.hpp"
 #include "io/scanner.hpp"
@@ -148,10 +149,14 @@ bool sniff_sif(const Input& input) {
   const std::string first = lower_case(take_sif_cell(line, tabs));
   const std::string second = lower_case(take_sif_cell(line, tabs));
   constexpr std::array sources{"source", "#source", "from", "participant_a"};
-  const bool numbered =
-      first.ends_with('1') && lower_case(take_sif_cell(line, tabs)).ends_with('2');
-  return std::ranges::count(sources, first) == 0 &&
-         !(numbered && (second.starts_with("interaction") || second.starts_with("relation")));
+  const std::string third = lower_case(take_sif_cell(line, tabs));
+  const std::array<std::string_view, 2> ends{first, third};
+  const bool heads_ends = (first.ends_with('1') && third.ends_with('2')) ||
+                          Headings(ends).meaning({Meaning::node}).size() == 2;
+  const bool heads_relations = second.starts_with("interaction") ||
+                               second.starts_with("relation") || second == "effect" ||
+                               second == "type";
+  return std::ranges::count(sources, first) == 0 && !(heads_ends && heads_relations);
 }
 
 Parsed parse_sif(const Input& input) { return SifReader(input).read(); }
