@@ -70,12 +70,69 @@ TEST(Ends, GoByTheirHeadingsInAnyOrder) {
   });
 }
 
+TEST(Ends, AreAskedAboutWhereTheValuesContestTheHeadings) {
+  for (const std::string_view period : {"2001,2005", "2001-01-31,2005-06-30"}) {
+    EXPECT_THAT(offers(fmt::format("who,firm,from,to\nann,x,{0}\nbo,x,{0}\nann,y,{0}", period)),
+                Contains("ann-x ann-y bo-x"));
+  }
+  EXPECT_THAT(offers("user_id,item_id,source,destination\na,x,web,cart\nb,x,app,cart"),
+              ElementsAre("a-x b-x", "app-cart cart-web"));
+  EXPECT_THAT(offers("TF,Target,Source\na,b,P\nb,c,Q\na,c,R"), Contains("a-b a-c b-c"));
+  EXPECT_THAT(offers("Source,TF,Target\nP,a,b\nQ,b,c\nR,a,c"), Contains("a-b a-c b-c"));
+  expect_readings({
+      {"from,to,weight\n2001,2005,3", "2001-2005:3"},
+      {"source,target,user_id,item_id\na,b,u,x\nb,c,u,y", "a-b b-c"},
+      {"source,target,note\na,x,new\nb,x,old", "a-x b-x"},
+  });
+}
+
+TEST(Weights, AreAskedAboutUnderTheHeadingOfACode) {
+  EXPECT_THAT(offers("src,dst,port\na,b,443\nb,c,22"), ElementsAre("a-b b-c", "a-b:443 b-c:22"));
+  expect_readings({{"src,dst,km\na,b,443", "a-b"}});
+}
+
+TEST(Weights, WithPaddedDecimalsBesideWholeNumbersMayHaveThousands) {
+  expect_errors({{"a;b;1.200\nb;c;950", "a thousands separator"}});
+  expect_readings({
+      {"a;b;1.200\nb;c;950\nc;d;1.000.000", "a-b:1200 b-c:950 c-d:1000000"},
+      {"a;b;1.200\nb;c;950\nc;d;0.5", "a-b:1.2 b-c:950 c-d:0.5"},
+      {"a;b;1.200\nb;c;2.000", "a-b:1.2 b-c:2"},
+      {"a,b,1.200\nb,c,2", "a-b:1.2 b-c:2"},
+      {"a;b;1.125\nb;c;2", "a-b:1.125 b-c:2"},
+  });
+}
+
+TEST(Header, BelowATitleAsWideAsTheTableIsAskedAbout) {
+  EXPECT_EQ(offers("Exported, 3 March\nsender,receiver\na,b\nb,c").front(), "a>b b>c");
+  EXPECT_EQ(offers("Friendship survey\nsource target\nann bo\nbo cy").front(), "ann-bo bo-cy");
+  EXPECT_EQ(offers("Report:,Friends\nBy:,Di\n\ngene1,gene2\nx,y\ny,z").front(), "x-y y-z");
+  EXPECT_THAT(offers("cat,dog\nwinner,loser\nhot,cold\ncold,ice"),
+              Contains("cat-dog cold-hot cold-ice loser-winner"));
+  expect_readings({{"source,target\na,b\npredator,prey\nc,d", "a-b c-d predator-prey"}});
+}
+
+TEST(Modes, AreNotMergedUnderInitials) {
+  expect_readings({{"uid,iid\n1,1\n2,1", "1-1' 2-1'"},
+                   {"x,y\n1,2\n2,3", "1-2 2-3"},
+                   {"u_id,v_id\n1,2\n2,3", "1-2 2-3"}});
+  for (const std::string header : {"u,i", "uid,vid", "pid,aid"})
+    EXPECT_THAT(reading_of(header + "\n1,1\n2,1"), is_error("try: --two-mode")) << header;
+}
+
+TEST(Shape, WithNamesOfSeveralWordsBetweenBlanksIsRefused) {
+  expect_errors({{"Ann Lee -> Bo Wu\nBo Wu -> Cy Li", "the names hold spaces"},
+                 {"Ann Lee - Bo Wu\nBo Wu - Cy Li", "the names hold spaces"},
+                 {"Ann Lee  Bo Wu\nBo Wu    Cy Li", "the names hold spaces"}});
+}
+
 TEST(Weights, AreNotGuessedWhereThatWouldDropAnEdge) {
   EXPECT_THAT(offers("1 2 0\n2 3 0\n3 4 2\n4 5 1"),
               ElementsAre("1-2 2-3 3-4 4-5", "1 2 3-4:2 4-5:1"));
   EXPECT_THAT(offers("user,item,rating\na,x,0\na,y,5\nb,x,0\nb,y,1"), Contains("a-x a-y b-x b-y"));
   EXPECT_THAT(offers("a b 1999\nb c 2004"),
               ElementsAre("a-b:1 b-c:1", "a-b:1999 b-c:2004", "a-b b-c"));
+  EXPECT_THAT(offers("a b 202312\nb c 202401"),
+              ElementsAre("a-b:1 b-c:1", "a-b:202312 b-c:202401", "a-b b-c"));
   std::string late_zero;
   for (int row = 0; row < 3000; ++row)
     late_zero += fmt::format("n{} n{} {}\n", row, row + 1, row == 2999 ? 0 : 1 + (row % 3));

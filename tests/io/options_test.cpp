@@ -44,5 +44,22 @@ TEST(Period, KeepsTheRowsWithinItAndTheirNodes) {
   EXPECT_EQ(graph_from(gaps, {.skip_missing_times = true}).build_report().events.times.size(), 2U);
 }
 
+TEST(Period, IsInTheUnitOfTheTimesOrRefused) {
+  for (const std::string_view zeros : {"000000", "000000000"}) {
+    const auto text = fmt::format("from,to,time\na,b,1703980800{0}\nb,c,1706724000{0}", zeros);
+    expect_readings({{text, "b-c:1"}}, {.since = "2024-01-01"});
+  }
+  constexpr std::string_view days = "from,to,date\na,b,20230131\nb,c,20250301";
+  expect_readings({{days, "b-c:1"}}, {.since = "20240101"});
+  expect_readings({{days, "a-b:1 b-c:1"}}, {.since = "0"});
+  expect_errors({{days, "another unit"}, {"from,to,date\na,b,45000", "another unit"}},
+                {.since = "2025"});
+  expect_errors({{"from,to,date\na,b,2023-01-31", "another unit"}}, {.since = "20240201"});
+  expect_errors({{"from,to,year\na,b,2025", "another unit"}}, {.until = "20240201"});
+  expect_errors({{"from,to,date\na,b,20230131093000", "give a number"},
+                 {"from,to,date\na,b,2024-01-01 10:00 AM", "neither a number nor a date"}},
+                {.since = "2024-01-01"});
+}
+
 }  // namespace
 }  // namespace nodekin::test

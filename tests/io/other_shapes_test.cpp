@@ -1,5 +1,5 @@
 // Delimited text that is no edge list.
-#include "io/reading.hpp"
+#include "io/questions.hpp"
 
 namespace nodekin::test {
 namespace {
@@ -49,6 +49,21 @@ TEST(Matrix, NamesRowsWithoutLabelsAsItsColumns) {
   for (int node = 1; node < 500; ++node) text += row;
   EXPECT_THAT(reading_of(text), is_error("500 columns but 499 rows"));
   EXPECT_EQ(graph_from(text + row).nodes(), 500U);
+}
+
+TEST(Matrix, WithNumberedRowsIsNoEdgeList) {
+  constexpr std::string_view square = ",V1,V2,V3\n1,0,1,1\n2,1,0,0\n3,1,0,0";
+  expect_readings(
+      {{square, "V1-V2 V1-V3"}, {",V1,V2,V3\n1,1,2,5\n2,2,3,6\n3,3,4,7", "1-2:5 2-3:6 3-4:7"}});
+  expect_readings({{square, "1-V2 1-V3 2-V1 3-V1"}}, {.two_mode = true});
+  for (const std::string corner : {"user", ""}) {
+    EXPECT_THAT(offers(corner + ",7,8,9\n1,5,0,3\n2,4,0,0\n3,0,1,0"),
+                testing::ElementsAre("1-7:5 1-9:3 2-7:4 3-8:1"));
+  }
+  EXPECT_THAT(offers("user,7,8,9\na,5,0,3\nb,4,0,0\nc,0,1,0"),
+              testing::ElementsAre("a-7:5 a-9:3 b-7:4 c-8:1"));
+  EXPECT_THAT(offers(",x,y,z\n1,1,0,0\n2,1,1,0\n3,0,0,1\n4,0,0,1"),
+              testing::ElementsAre("1-x 2-x 2-y 3-z 4-z"));
 }
 
 TEST(AdjacencyList, TakesAColonAfterTheNode) {

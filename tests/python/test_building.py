@@ -91,6 +91,16 @@ def test_a_table_gets_the_question_that_its_file_gets(write, kind, text):
     assert str(of_table.value).split(": ", 1)[1] == str(of_file.value).split(": ", 1)[1]
 
 
+def test_a_header_that_was_loaded_as_a_row_is_no_edge():
+    text = "source,target\na,b\nb,c\n"
+    headless = pd.read_csv(io.StringIO(text), header=None)
+    for frame in (headless, pd.read_csv(io.StringIO("Exported,3 March\n" + text))):
+        with pytest.raises(nk.Error, match="row 0, counted from 0, looks like the header"):
+            nk.Graph(frame)
+    assert nk.Graph(headless, columns=[0, 1]).edge_count == 3
+    assert nk.Graph([("source", "sink"), ("source", "a"), ("a", "sink")]).edge_count == 3
+
+
 def test_graphs_and_matrices_agree():
     theirs = nx.les_miserables_graph()
     theirs.add_node("alone")

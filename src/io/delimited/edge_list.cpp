@@ -125,12 +125,11 @@ Parsed parse_edge_list(const Input& input) {
   Sniffed sniffed = sniff(input);
   Layout layout = find_layout(input, sniffed);
   drop_footer(input, sniffed, layout);
-  const std::size_t weight = layout.weight.value_or(0);
-  Parsed parsed =
-      settle_edge_list(input, sniffed, layout,
-                       with_decimal_mark(input, sniffed, weight, weight, [&](DecimalMark mark) {
-                         return read_edges(input, sniffed, layout, mark);
-                       }));
+  const auto read = [&](DecimalMark mark) { return read_edges(input, sniffed, layout, mark); };
+  Parsed parsed = settle_edge_list(
+      input, sniffed, layout,
+      layout.weight ? with_decimal_mark(input, sniffed, *layout.weight, *layout.weight, read)
+                    : read(DecimalMark::unknown));
   if (parsed.ids.empty()) {
     input.fail(parsed.skipped == 0
                    ? "it has a header but no edges"

@@ -101,7 +101,37 @@ class EndsFinder {
     return nodes;
   }
 
-  // In "drug,target,source" the source is where the row comes from.
+  // Whether both columns hold dates or years, as from and to do where they bound a period.
+  [[nodiscard]] bool bound_a_period(const Ends& ends) const {
+    const auto is_dated = [&](std::size_t column) {
+      return profile_[column].type == CellType::date || profile_[column].could_be_calendar();
+    };
+    return is_dated(ends.source) && is_dated(ends.target);
+  }
+
+  // The pairs that could be the ends although the headings name another.
+  [[nodiscard]] std::vector<Ends> rivals_of_named(const Ends& named) const {
+    if (named.two_mode || open_.size() <= 2) return {};
+    Places others = candidates();
+    std::erase_if(others, [&](std::size_t column) { return has_column(named, column); });
+    std::vector<Ends> rivals = pairs_of(others);
+    if (bound_a_period(named)) return rivals;
+    if (overlap(named).shared != 0) return {};
+    // In "user,item,source,destination" the last two describe the event.
+    const auto sided = headings_.two_mode_ends();
+    if (!sided.empty()) return sided;
+    // In "drug,target,source" the source is where the row comes from.
+    const bool may_credit = std::ranges::count(headings_.find("source"), named.source) != 0;
+    for (const std::size_t other : others) {
+      const Ends rival{other, named.target};
+      const bool leads = other < named.target && named.target < named.source &&
+                         headings_.meaning(other) == Meaning::node &&
+                         profile_[named.source].distinct() < profile_[other].distinct();
+      if (leads || (may_credit && is_text(profile_[other]) && is_linked(rival))) return {rival};
+    }
+    return {};
+  }
+
   [[nodiscard]] EndsGuess check_named(std::vector<Ends> named) const {
     if (named.size() > 1) {
       // BioGRID describes each end in several ways, of which some are codes and some have gaps.
@@ -111,16 +141,11 @@ class EndsFinder {
       });
       return {std::move(named), std::string(unclear_ends)};
     }
-    const Ends ends = named[0];
-    if (ends.source < ends.target || ends.two_mode || open_.size() == 2) return {{ends}};
-    for (const std::size_t other : candidates()) {
-      if (other < ends.target && headings_.meaning(other) == Meaning::node &&
-          overlap(ends).shared == 0 &&
-          profile_[ends.source].distinct() < profile_[other].distinct()) {
-        return {{{other, ends.target}, ends}, std::string(unclear_ends)};
-      }
-    }
-    return {{ends}};
+    std::vector<Ends> readings = rivals_of_named(named[0]);
+    if (readings.empty()) return {std::move(named)};
+    readings.resize(std::min<std::size_t>(readings.size(), 2));
+    readings.push_back(named[0]);
+    return {std::move(readings), std::string(unclear_ends)};
   }
 
   // A row for each id, with a column that describes it and no two columns that share their values.

@@ -38,6 +38,7 @@ constexpr std::array end_words{
              "song track artist album game anime business venue poi location place restaurant "
              "hotel article news video recipe joke repo course app isbn asin sku",
              Link::two_mode, true},
+    EndWords{"uid", "iid mid", Link::two_mode, true},
     EndWords{"predator predators", "prey", Link::directed, true},
     EndWords{"resource resources", "consumer consumers", Link::directed, true},
     EndWords{"predator predators", "resource resources", Link::directed, true},
@@ -86,7 +87,7 @@ constexpr std::array<std::pair<Meaning, std::string_view>, 9> vocabulary{{
      "type kind category relation relationship rel predicate role roles layer mode group color "
      "colour year month day rank fold split direction description comment note title text symbol "
      "lat latitude lon lng longitude p pval pvalue padj qval qvalue fdr evalue distance dist "
-     "length cost pmid pubmed interaction"},
+     "length km miles cost pmid pubmed interaction"},
     {Meaning::node,
      "node nodes vertex name who gene protein drug disease compound chemical enzyme metabolite "
      "regulator tf mirna author paper actor character species airport city country company word "
@@ -204,6 +205,12 @@ std::optional<int> closeness(std::string_view key, std::string_view word, std::s
   return alike ? std::optional(3) : std::nullopt;
 }
 
+// Letters such as x and y only tell two ends apart. Others, as in pid and aid, stand for kinds.
+bool are_paired_letters(char first, char second) {
+  const auto [low, high] = std::minmax(first, second);
+  return high - low <= 1 || among(std::string{low, high}, "ht ds os ft lr");
+}
+
 // The ID space in Neo4j's ":START_ID(Person)".
 std::string_view id_space(std::string_view heading) {
   return heading.substr(std::min(heading.find('('), heading.size()));
@@ -311,6 +318,14 @@ std::vector<Ends> Headings::named_ends() const {
   return pairs;
 }
 
+std::vector<Ends> Headings::two_mode_ends() const {
+  std::vector<Ends> pairs;
+  for (const Match& match : matches()) {
+    if (match.ends.two_mode) pairs.push_back(match.ends);
+  }
+  return pairs;
+}
+
 std::vector<Ends> Headings::numbered(bool with_series) const {
   std::vector<Ends> pairs;
   for (std::size_t source = 0; source < keys_.size(); ++source) {
@@ -372,7 +387,7 @@ bool Headings::differ_in_kind(const Ends& ends) const {
   const auto kind = [&](std::size_t column) {
     std::string key = keys_[column];
     std::erase_if(key, is_digit);
-    return std::string(stem_of(key));
+    return std::string(is_word(headings_[column], "uid") ? "user" : stem_of(key));
   };
   const std::string first = kind(ends.source);
   const std::string second = kind(ends.target);
@@ -383,6 +398,7 @@ bool Headings::differ_in_kind(const Ends& ends) const {
                      std::ranges::any_of(numbered(true), is_this_pair))) {
     return false;
   }
+  if (first.size() == 1 && second.size() == 1) return !are_paired_letters(first[0], second[0]);
   const auto is_placeholder = [](const std::string& word) {
     return word.size() <= 1 || among(word, placeholders);
   };

@@ -59,6 +59,8 @@ class Headings {
   /// Pairs of words, such as source and target, pre_id and post_id, or user and item. Only those
   /// of the surest kind that the header has.
   [[nodiscard]] std::vector<Ends> named_ends() const;
+  /// The pairs of words that imply two modes, however sure.
+  [[nodiscard]] std::vector<Ends> two_mode_ends() const;
   /// Pairs such as protein1 and protein2, or gene_a and gene_b.
   [[nodiscard]] std::vector<Ends> numbered_ends() const;
   /// The surest pairs, named or numbered. A series such as site1, site2, site3 holds no pair.

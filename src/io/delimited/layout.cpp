@@ -230,8 +230,10 @@ class LayoutFinder {
       return layout;
     const ColumnProfile& cells = profile_[*layout.weight];
     layout.zero_may_be_edge = cells.type != CellType::dictionary;
-    if (!headed() && layout.weight != 2 && cells.type == CellType::integer &&
-        !spare(layout).empty()) {
+    const Columns codes = profile_.headings.find("port zip zipcode postcode code status protocol");
+    const bool may_be_code = headed() ? std::ranges::count(codes, *layout.weight) != 0
+                                      : layout.weight != 2 && !spare(layout).empty();
+    if (may_be_code && cells.type == CellType::integer) {
       ask(input_, sniffed_,
           sniffed_.column_name(*layout.weight) + " could be a weight, or an id or a code",
           {offer_columns(sniffed_, {.ends = layout.ends, .time = layout.time}),

@@ -27,12 +27,12 @@ bool is_entry(std::string_view cell) {
   return is_number_or_missing(cell) || says_yes(cell) || says_no(cell);
 }
 
-// Whether a header tops a square of bare numbers, as pandas and R write a matrix without its row
-// names. The evidence is a zero diagonal, or symmetry.
-bool lacks_row_labels(const Sniffed& sniffed) {
+// Whether the cells from column `first` on are a square with the same nodes down it as across it.
+// The evidence is a zero diagonal, or symmetry.
+bool is_square_of_links(const Sniffed& sniffed, std::size_t first) {
   const auto rows = sniffed.sample();
-  const std::size_t width = sniffed.header.size();
-  if (width < 3 || rows.size() < 3 || sniffed.header[0].empty() || sniffed.data == sniffed.titles ||
+  const std::size_t width = sniffed.header.size() - first;
+  if (width < 3 || rows.size() < 3 || sniffed.data == sniffed.titles ||
       (sniffed.whole ? rows.size() != width : rows.size() > width) ||
       (width <= 4 && !Headings(sniffed.header).ends().empty())) {
     return false;
@@ -41,12 +41,23 @@ bool lacks_row_labels(const Sniffed& sniffed) {
   bool symmetric = true;
   for (std::size_t index = 0; index < rows.size(); ++index) {
     const TextRow& row = rows[index];
-    if (row.size() > width || !std::ranges::all_of(row.cells, is_entry)) return false;
-    hollow = hollow && (says_no(row[index]) || is_missing(row[index]));
+    if (row.size() > first + width || !std::ranges::all_of(row.cells, is_entry)) return false;
+    hollow = hollow && (says_no(row[first + index]) || is_missing(row[first + index]));
     for (std::size_t other = 0; other < index; ++other)
-      symmetric = symmetric && row[other] == rows[other][index];
+      symmetric = symmetric && row[first + other] == rows[other][first + index];
   }
   return hollow || symmetric;
+}
+
+// As pandas and R write a matrix without its row names.
+bool lacks_row_labels(const Sniffed& sniffed) {
+  return !sniffed.header.empty() && !sniffed.header[0].empty() && is_square_of_links(sniffed, 0);
+}
+
+// As they write one that has names for its columns only.
+bool has_row_numbers_for_labels(const Sniffed& sniffed) {
+  return !sniffed.header.empty() && sniffed.header[0].empty() && sniffed.counts_rows() &&
+         std::ranges::none_of(sniffed.header, is_numeric) && is_square_of_links(sniffed, 1);
 }
 
 // The labels of the columns, or none for a bare matrix. R leaves out the corner cell.
@@ -77,6 +88,24 @@ bool is_bare_matrix(const Sniffed& sniffed) {
              });
   }
   return hollow || binary;
+}
+
+// Whether a table with numbers for labels can hardly list edges: ids head its columns, as in a
+// pivot table, or its rows are numbered and its cells are only 0 and 1.
+bool may_be_numbered_matrix(const TextRow& top, Cells labels, std::span<const TextRow> below) {
+  if (labels.size() < 3 || below.size() < 3 || is_numeric(top[0])) return false;
+  const auto is_id = [](std::string_view cell) { return to_count(cell).has_value(); };
+  const auto is_binary = [](const TextRow& row) {
+    return std::ranges::all_of(Cells(row.cells).subspan(1),
+                               [](std::string_view cell) { return cell == "0" || cell == "1"; });
+  };
+  const bool numbered =
+      std::ranges::all_of(below, [&](const TextRow& row) { return is_id(row[0]); });
+  if (!std::ranges::all_of(labels, is_id))
+    return numbered && Headings(top.cells).ends().empty() && std::ranges::all_of(below, is_binary);
+  // pandas heads an edge list's unnamed columns 0, 1, 2.
+  if (top[0].empty()) return numbered && !counts_from_zero(labels);
+  return numbered || Headings(Cells(top.cells).first(1)).known() == 1;
 }
 
 struct Grid {
@@ -185,7 +214,7 @@ bool sniff_matrix(const Input& input) {
   const Sniffed sniffed = sniff(input);
   const Cells labels = column_labels(sniffed);
   if (labels.empty()) return is_bare_matrix(sniffed);
-  if (lacks_row_labels(sniffed)) return true;
+  if (lacks_row_labels(sniffed) || has_row_numbers_for_labels(sniffed)) return true;
   const TextRow& first = sniffed.top[sniffed.titles];
   const auto below = std::span(sniffed.top).subspan(sniffed.titles + 1);
   const auto holds_numbers = [](const TextRow& row) {
@@ -209,6 +238,12 @@ bool sniff_matrix(const Input& input) {
   std::erase_if(rows, is_total);
   std::erase_if(columns, is_total);
   if (sniffed.whole ? rows == columns : std::ranges::includes(columns, rows)) return true;
+  if (std::ranges::all_of(below, holds_numbers) && may_be_numbered_matrix(first, labels, below)) {
+    ask(input, sniffed,
+        fmt::format("this could be a matrix. If it lists edges, choose the ends with {}",
+                    option("columns")),
+        {option("from", "matrix")});
+  }
   // An empty corner also tops the row numbers that pandas and R put beside an edge list.
   if (first[0].empty()) {
     return Headings(labels).named_ends().empty() &&
@@ -245,7 +280,15 @@ Parsed parse_matrix(const Input& input) {
   if (std::ranges::all_of(records.weights, [](double weight) { return weight == 1; })) {
     records.weights = Buffer<double>();
   }
-  if (input.options.two_mode ? *input.options.two_mode : !is_one_mode(input, grid)) {
+  const bool rows_are_columns = input.options.two_mode != true &&
+                                grid.rows.size() == grid.columns.size() &&
+                                has_row_numbers_for_labels(sniffed);
+  if (rows_are_columns) {
+    parsed.remarks.push_back(
+        fmt::format("the numbered rows are named as the columns are (see {})", option("two-mode")));
+  }
+  if (input.options.two_mode ? *input.options.two_mode
+                             : !rows_are_columns && !is_one_mode(input, grid)) {
     const Node left = grid.rows.size();
     parsed.ids = std::move(grid.rows).take_names();
     for (Node column = 0; column < grid.columns.size(); ++column) {
@@ -257,7 +300,7 @@ Parsed parse_matrix(const Input& input) {
   } else {
     std::vector<Node> nodes(grid.rows.size());
     for (Node row = 0; row < grid.rows.size(); ++row) {
-      nodes[row] = grid.columns.intern(grid.rows.names()[row]);
+      nodes[row] = rows_are_columns ? row : grid.columns.intern(grid.rows.names()[row]);
     }
     for (Node& source : records.sources) source = nodes[source];
     parsed.ids = std::move(grid.columns).take_names();

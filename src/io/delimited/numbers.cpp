@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/wording.hpp"
+#include "io/scanner.hpp"
 
 namespace nodekin::io {
 
@@ -40,6 +41,23 @@ DecimalMark DecimalMarkSearch::result(const Input& input) const {
                          "numbers with a decimal point and no separator",
                          in_quotes(doubtful_)),
              Code::ambiguous_input);
+}
+
+bool may_group_by_points(const Sniffed& sniffed, std::size_t first_column,
+                         std::size_t last_column) {
+  // Where commas part the cells, the decimal mark is the point.
+  if (sniffed.dialect.separator == ',') return false;
+  bool padded = false;
+  bool bare = false;
+  for (const TextRow& row : sniffed.sample()) {
+    for (std::size_t column = first_column; column <= last_column && column < row.size();
+         ++column) {
+      const std::string_view cell = row[column];
+      padded = padded || (cell.size() > 4 && cell[cell.size() - 4] == '.' && cell.back() == '0');
+      bare = bare || to_count(cell).value_or(0) > 1;
+    }
+  }
+  return padded && bare;
 }
 
 DecimalMark find_decimal_mark(const Input& input, const Sniffed& sniffed, std::size_t first_column,

@@ -39,14 +39,22 @@ class DecimalMarkSearch {
 DecimalMark find_decimal_mark(const Input& input, const Sniffed& sniffed, std::size_t first_column,
                               std::size_t last_column);
 
+/// Whether the first rows have both 1.200 and 950, which suggests that the point parts thousands:
+/// what pads decimals with zeros would have written 950.000.
+bool may_group_by_points(const Sniffed& sniffed, std::size_t first_column, std::size_t last_column);
+
 /// Returns `parse(mark)`, which calls `read_number` on cells from the first column to the last.
 template <class Parse>
 auto with_decimal_mark(const Input& input, const Sniffed& sniffed, std::size_t first_column,
                        std::size_t last_column, const Parse& parse) {
+  const auto with_search = [&] {
+    return parse(find_decimal_mark(input, sniffed, first_column, last_column));
+  };
+  if (may_group_by_points(sniffed, first_column, last_column)) return with_search();
   try {
     return parse(DecimalMark::unknown);
   } catch (const DecimalMarkNeeded&) {
-    return parse(find_decimal_mark(input, sniffed, first_column, last_column));
+    return with_search();
   }
 }
 

@@ -24,11 +24,13 @@ double period_end(const Input& input, std::string_view name, std::string text,
                                  option(name), in_quotes(text)));
   }
   if (to_number(text)) return *time;
-  if (!times.is_time() && times.median < 1e8) {
+  // Unix times may count thousandths, millionths or billionths of a second.
+  double unit = 1;
+  while (unit < 1e9 && times.median > 1e11 * unit) unit *= 1000;
+  if (times.is_number() && (times.median < 1e8 * unit || times.median > 1e10 * unit)) {
     input.fail(fmt::format("{} is a date, but the times are numbers such as {}; give a number",
                            option(name), times.median));
   }
-  const double unit = times.median > 1e11 ? 1000 : 1;
   const bool whole_day = last && text.find(':') == std::string::npos;
   return whole_day ? std::nextafter((*time + 86400) * unit, *time) : *time * unit;
 }
@@ -48,6 +50,23 @@ void set_period(const Input& input, const Profile& profile, Layout& layout) {
     layout.until = period_end(input, "until", options.until, profile[*layout.time]);
   if (layout.since > layout.until)
     throw UsageError(option("since") + " is later than " + option("until"));
+}
+
+void require_period_in_unit(const Input& input, const Layout& layout,
+                            std::span<const double> times) {
+  // Smaller numbers are no years, dates or Unix times, and so have no unit to mistake.
+  constexpr double least_year = 1900;
+  const bool since = to_number(input.options.since) == layout.since;
+  const bool until = to_number(input.options.until) == layout.until;
+  if (times.empty() || !(since || until)) return;
+  const auto [first, last] = std::ranges::minmax(times);
+  const bool early = since && layout.since >= least_year && 10 * layout.since < first;
+  const bool late = until && first >= least_year && layout.until > 10 * last;
+  if (!early && !late) return;
+  input.fail(fmt::format(
+      "{} is far outside the times, and so seems to be in another unit; write it as they are "
+      "written",
+      early ? option("since", input.options.since) : option("until", input.options.until)));
 }
 
 }  // namespace nodekin::io

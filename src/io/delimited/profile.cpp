@@ -73,8 +73,9 @@ double ColumnProfile::unix_time_unit() const {
 }
 
 bool ColumnProfile::could_be_calendar() const {
+  const auto within = [&](double first, double last) { return least >= first && greatest <= last; };
   return type == CellType::integer &&
-         ((least >= 1900 && greatest <= 2100) || (least >= 19000101 && greatest <= 21001231));
+         (within(1900, 2100) || within(190001, 210012) || within(19000101, 21001231));
 }
 
 const ColumnProfile& Profile::operator[](std::size_t column) const {

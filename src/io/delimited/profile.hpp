@@ -36,7 +36,7 @@ struct ColumnProfile {
   /// 1, or 1000 if all are Unix times in milliseconds, or 0 unless all fall in 1989 to 2039.
   [[nodiscard]] double unix_time_unit() const;
   [[nodiscard]] bool is_time() const { return type == CellType::date || unix_time_unit() != 0; }
-  /// Whether all could be years, or days such as 20240131.
+  /// Whether all could be years, months such as 202401, or days such as 20240131.
   [[nodiscard]] bool could_be_calendar() const;
 };
 

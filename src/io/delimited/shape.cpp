@@ -156,6 +156,38 @@ void ask_about_nominations(const Input& input, const Profile& profile) {
       std::vector<Offer>(only_names ? 1 : 0, option("from", "adjlist") + " " + option("header")));
 }
 
+void ask_about_titles(const Input& input, const Sniffed& sniffed) {
+  if (input.options.skip_rows || sniffed.header_is_known) return;
+  const TextRow* header = find_late_header(sniffed);
+  if (header == nullptr) return;
+  const std::uint64_t line = input.line_of(header->text);
+  ask(input, sniffed, fmt::format("line {} could be the header, below a title, or an edge", line),
+      {option("skip-rows", std::to_string(line - 1)),
+       option(sniffed.header.empty() ? "no-header" : "header")});
+}
+
+// Whether blanks part the words of a name as well as the columns, as in "Ann Lee -> Bo Wu", or in
+// "Ann Lee   Bo Wu" with its wider gap.
+bool has_names_of_several_words(std::span<const TextRow> rows) {
+  const auto is_arrow = [](std::string_view cell) {
+    return cell == "->" || cell == "--" || cell == "-";
+  };
+  const auto has_late_arrow = [&](const TextRow& row) {
+    const std::size_t place = std::ranges::find_if(row.cells, is_arrow) - row.cells.begin();
+    return place >= 2 && place + 1 < row.size() && !is_numeric(row[place - 1]) &&
+           !is_numeric(row[place + 1]) && !is_arrow(row[place + 1]);
+  };
+  const auto has_two_spaced_pairs = [](const TextRow& row) {
+    const auto is_close = [&](std::size_t word) {
+      return row.text.find(fmt::format("{} {}", row[word], row[word + 1])) != std::string::npos;
+    };
+    return row.size() >= 4 && std::ranges::none_of(std::span(row.cells).first(4), is_numeric) &&
+           is_close(0) && !is_close(1) && is_close(2);
+  };
+  return std::ranges::all_of(rows, has_late_arrow) ||
+         std::ranges::all_of(rows, has_two_spaced_pairs);
+}
+
 }  // namespace
 
 void refuse_lists_in_cells(const Input& input, const Profile& profile, const Ends& ends) {
@@ -208,19 +240,24 @@ void require_distinct_cells(const Input& input, const Sniffed& sniffed) {
                      "with tabs between them"
                    : "the row has tuples; remove the brackets, or quote a name that has them");
   }
-  for (const TextRow& row : sniffed.sample()) {
-    if (!blanks || row.size() <= 3 || !row.cells.back().starts_with('{') || is_numeric(row[2]))
-      continue;
-    input.fail(row.text,
-               "the names hold spaces, as the gaps between them do; save the file with tabs or "
-               "commas between them");
+  if (!blanks) return;
+  constexpr std::string_view spaced_names =
+      "the names hold spaces, as the gaps between them do; save the file with tabs or commas "
+      "between them";
+  const auto rows = sniffed.sample();
+  for (const TextRow& row : rows) {
+    if (row.size() > 3 && row.cells.back().starts_with('{') && !is_numeric(row[2]))
+      input.fail(row.text, std::string(spaced_names));
   }
+  if (sniffed.header.empty() && rows.size() >= 2 && has_names_of_several_words(rows))
+    input.fail(rows[0].text, std::string(spaced_names));
 }
 
 void check_shape(const Input& input, const Profile& profile) {
   const Sniffed& sniffed = profile.sniffed;
   if (!input.options.columns.empty() || sniffed.sample().empty()) return;
   require_distinct_cells(input, sniffed);
+  ask_about_titles(input, sniffed);
   if (!sniffed.header.empty()) {
     refuse_cytoscape_table(input, profile);
     if (input.options.format.empty()) ask_about_nominations(input, profile);

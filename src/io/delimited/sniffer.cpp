@@ -252,6 +252,18 @@ bool comes_again(const TextRow& row, std::span<const TextRow> below) {
   });
 }
 
+const TextRow* find_late_header(const Sniffed& sniffed) {
+  if (!Headings(sniffed.header).ends().empty()) return nullptr;
+  const Sample rows = sniffed.sample();
+  for (std::size_t index = 0; index + 1 < rows.size() && index < most_titles; ++index) {
+    const TextRow& row = rows[index];
+    const Sample below = rows.subspan(index + 1);
+    if (comes_again(row, below)) return nullptr;
+    if (row.cells != sniffed.header && is_named_header(row, below)) return &row;
+  }
+  return nullptr;
+}
+
 bool counts_from_zero(std::span<const std::string_view> cells) {
   std::uint64_t expected = 0;
   return cells.size() >= 2 &&

@@ -50,6 +50,10 @@ bool counts_from_zero(std::span<const std::string_view> cells);
 /// Whether a cell of `row` is in some row below that is not its copy.
 bool comes_again(const TextRow& row, std::span<const TextRow> below);
 
+/// A header of known words among the first rows of the body, below titles that are as wide as the
+/// table and so passed for a header or for edges. Null if there is none.
+const TextRow* find_late_header(const Sniffed& sniffed);
+
 /// Throws Error if the input has no rows. `marked_names` says that some are known to start with a
 /// comment mark.
 Sniffed sniff(const Input& input, bool marked_names = false);

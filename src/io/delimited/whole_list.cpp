@@ -14,6 +14,7 @@
 #include "graph/assemble.hpp"
 #include "io/delimited/column_names.hpp"
 #include "io/delimited/odd_names.hpp"
+#include "io/delimited/period.hpp"
 #include "io/naming.hpp"
 #include "io/scanner.hpp"
 
@@ -201,6 +202,7 @@ Parsed settle_edge_list(const Input& input, const Sniffed& sniffed, const Layout
   Records& records = parsed.records;
   parsed.remarks.insert(parsed.remarks.begin(), layout.remarks.begin(), layout.remarks.end());
   remark_on_rows(input, layout, rows.counts, parsed);
+  if (rows.counts.outside == 0) require_period_in_unit(input, layout, records.times);
   ask_about_header(input, sniffed, layout, parsed);
   ask_about_missing_nodes(input, sniffed, parsed);
   ask_about_zeros(input, sniffed, layout, records);

@@ -40,6 +40,16 @@ Sniffed sniff_frame(const DataFrame& head) {
   return sniffed;
 }
 
+// A frame holds its own header as a row if it was loaded without one, or with a title as one.
+void refuse_header_among_rows(const Input& input, const Sniffed& sniffed) {
+  const TextRow* header = input.options.columns.empty() ? find_late_header(sniffed) : nullptr;
+  if (header == nullptr) return;
+  input.fail(
+      fmt::format("row {}, counted from 0, looks like the header; load the table with that row as "
+                  "its header or, if it is an edge, choose the ends with {}",
+                  header - sniffed.sample().data(), option("columns")));
+}
+
 // Gives each name of a chunk its code. Returns false if one is missing.
 template <class RowAt>
 bool encode_names(const ColumnView& cells, Chunk chunk, const RowAt& row_at,
@@ -205,6 +215,7 @@ FrameReader::FrameReader(const DataFrame& head, const ReadOptions& options,
   // A frame is known to list edges, so it is not checked for the other shapes of text.
   state->options.format = "edgelist";
   const io::Input input{{}, head.name, state->options, context};
+  io::refuse_header_among_rows(input, state->sniffed);
   try {
     state->layout = io::find_layout(input, state->sniffed);
   } catch (const io::Question& question) {
