@@ -217,6 +217,24 @@ def test_a_row_counter_is_not_taken_for_the_ids(nodekin, write):
         words = "--attributes", "people.csv", "--show", "Name", "-m", "cn", "--node", 1
         return nodekin("predict", "staff.txt", *words, **options)
 
-    assert ask("index,employee,Name", 0).rows[0]["source_Name"] == "Ann"
+    assert ask(",employee,Name", 0).rows[0]["source_Name"] == "Ann"
     assert ask("node,rank,Name", 1).rows[0]["source_Name"] == "Di"
-    assert "could each hold the nodes' ids" in ask("No,employee,Name", 1, status=1).err
+    for heading, start in [("No,employee,Name", 1), ("index,employee,Name", 0)]:
+        assert "could each hold the nodes' ids" in ask(heading, start, status=1).err
+
+
+@pytest.mark.parametrize(
+    ("table", "name"),
+    [
+        ("no,Name,mentor\n1,Ann,3\n2,Bo,1\n3,Cy,5\n4,Di,2", None),
+        (",Name,rank\n1,Ann,3\n2,Bo,1\n3,Cy,5\n5,Di,2", None),
+        (",Name,club\n1,Ann,2\n2,Bo,1\n3,Cy,3\n4,Di,2\n5,Ed,1", "Ann"),
+        (",club,Name\n1,2,Ann\n2,1,Bo\n3,2,Cy\n5,2,Di", "Ann"),
+        (",Name,employee\n0,Ann,1\n1,Bo,2\n2,Cy,3\n3,Di,4\n4,Ed,5", "Ann"),
+    ],
+)
+def test_numbered_rows_are_the_ids_unless_another_column_could_be(nodekin, write, table, name):
+    write("staff.txt", "1 2\n2 3\n3 5\n")
+    words = "--attributes", write("people.csv", table), "--show", "Name", "-m", "cn", "--node", 1
+    done = nodekin("predict", "staff.txt", *words, status=int(name is None))
+    assert done.rows[0]["source_Name"] == name if name else "could each hold" in done.err

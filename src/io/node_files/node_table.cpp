@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "core/memory.hpp"
@@ -44,6 +45,10 @@ std::size_t count_named(const Attribute& column, const NodeResolver& resolver) {
   return std::ranges::count(seen, true);
 }
 
+std::string column_in_words(const Attribute& column) {
+  return column.name.empty() ? "column without a heading" : "column " + in_quotes(column.name);
+}
+
 // Whether the column counts the rows from 0 or 1.
 bool counts_rows(const Attribute& column) {
   const std::size_t start = length_of(column) != 0 && cell_text(column, 0) == "1" ? 1 : 0;
@@ -54,25 +59,28 @@ bool counts_rows(const Attribute& column) {
 }
 
 // A column that counts the rows names nodes by chance if the graph's ids are small numbers too. So
-// one that names a node in every row contests it, unless it is headed node.
+// one that names more nodes contests it or, if it is headed as a counter, nearly as many.
 std::size_t unless_row_counter(const NodeTable& table, std::size_t place,
                                const NodeResolver& resolver) {
   const Attribute& chosen = table.columns[place];
-  const std::size_t rows = length_of(chosen);
   const std::string_view heading = chosen.name;
-  if (rows < 4 || heading_key(heading) == "node" || !counts_rows(chosen)) return place;
+  // R and pandas keep their row numbers when rows are dropped or sorted.
+  const bool is_index = heading.empty() && to_count(cell_text(chosen, 0));
+  if (heading_key(heading) == "node" || !(is_index || counts_rows(chosen))) return place;
   const bool headed_as_counter =
-      heading_key(heading).empty() ||
-      !Headings({&heading, 1}).find("index idx no nr row unnamed0").empty();
-  const bool complete = count_named(chosen, resolver) == rows;
-  if (complete && !headed_as_counter) return place;
+      is_index || !Headings({&heading, 1}).find("index idx no nr row unnamed0").empty();
+  const std::size_t named = count_named(chosen, resolver);
   for (std::size_t other = 0; other < table.columns.size(); ++other) {
     const Attribute& rival = table.columns[other];
-    if (other == place || count_named(rival, resolver) != rows) continue;
-    if (headed_as_counter && (!complete || counts_rows(rival))) return other;
-    throw Error({Code::ambiguous_input,
-                 fmt::format("{}: {} and {} could each hold the nodes' ids; head that column node",
-                             printable(table.name), in_quotes(heading), in_quotes(rival.name))});
+    if (other == place) continue;
+    const std::size_t rival_named = count_named(rival, resolver);
+    if (rival_named <= (headed_as_counter ? 3 * named / 4 : named)) continue;
+    if (headed_as_counter && rival_named >= named && counts_rows(rival)) return other;
+    throw Error(
+        {Code::ambiguous_input,
+         fmt::format("{}: its {} and its {} could each hold the nodes' ids; head the right "
+                     "one node",
+                     printable(table.name), column_in_words(chosen), column_in_words(rival))});
   }
   return place;
 }
@@ -230,15 +238,19 @@ std::vector<const Attribute*> described_columns(const NodeTable& table, std::siz
 }  // namespace
 
 // Small numbers name nodes by chance, so a column counts first by its heading, then by coming
-// first, and only then by its values.
+// first, and only then by its values. An index without a heading may hold the ids or only count the
+// rows, so it yields to the next column, and neither counts as first.
 std::size_t find_id_column(const NodeTable& table, const NodeResolver& resolver) {
-  std::array<std::vector<std::size_t>, 4> ranks;
-  for (std::size_t place = 0; place < table.columns.size(); ++place) {
+  std::vector<std::size_t> order(table.columns.size());
+  std::iota(order.begin(), order.end(), 0);
+  const bool indexed = order.size() >= 2 && table.columns[0].name.empty();
+  if (indexed) std::swap(order[0], order[1]);
+  std::array<std::vector<std::size_t>, 3> ranks;
+  for (const std::size_t place : order) {
     const std::string_view heading = table.columns[place].name;
     const bool headed = side_headed(resolver.graph(), heading) ||
                         !Headings({&heading, 1}).find("node nodes nodeid id name").empty();
-    const bool first = place == (table.columns[0].name.empty() ? 1 : 0);
-    ranks.at(headed ? 0 : (first ? 1 : (heading.empty() ? 3 : 2))).push_back(place);
+    ranks.at(headed ? 0 : (place == 0 && !indexed ? 1 : 2)).push_back(place);
   }
   for (const std::vector<std::size_t>& places : ranks) {
     std::vector<std::size_t> counts;
@@ -283,11 +295,10 @@ JoinedTable join_node_table(const NodeTable& table, std::size_t id_column, NodeR
 
   std::vector<std::size_t> added(rows.begin() + graph.nodes(), rows.end());
   const auto heading = [&](std::size_t index) { return in_quotes(columns[index]->name); };
-  std::string remark =
-      fmt::format("{} gives {} for {} of them, by its {}", printable(table.name),
-                  columns.empty() ? "a row" : listing(columns.size(), 5, heading),
-                  fmt::group_digits(graph.nodes() - std::ranges::count(rows, no_row)),
-                  ids.name.empty() ? "first column" : "column " + in_quotes(ids.name));
+  std::string remark = fmt::format(
+      "{} gives {} for {} of them, by its {}", printable(table.name),
+      columns.empty() ? "a row" : listing(columns.size(), 5, heading),
+      fmt::group_digits(graph.nodes() - std::ranges::count(rows, no_row)), column_in_words(ids));
   if (!added.empty()) {
     remark += fmt::format(", and adds {} without edges, such as {}", counted(added.size(), "node"),
                           in_quotes(nodes.names[graph.nodes()]));
