@@ -114,11 +114,21 @@ class Reasons {
     return fmt::format("{} has many links ({})", set_.graph.names()[larger], rows.degree(larger));
   }
 
+  [[nodiscard]] std::string by_attributes() const {
+    const auto has_some = [&](Node node) {
+      return !set_.plan.attributes.empty() && set_.plan.attributes[0].terms.degree(node) != 0;
+    };
+    const bool source = has_some(pair_.source);
+    const bool target = has_some(pair_.target);
+    if (source == target) return source ? "their attributes go together" : "";
+    return fmt::format("the {} node's attributes speak for it", source ? "first" : "second");
+  }
+
   [[nodiscard]] std::string by_group(Group group) const {
     const bool far = links_.common.empty() && links_.indirect.empty();
     switch (group) {
       case Group::attributes:
-        return "their attributes go together";
+        return by_attributes();
       case Group::time:
         return "pairs with such recent activity often link next";
       case Group::degrees:

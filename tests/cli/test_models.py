@@ -33,6 +33,16 @@ def test_a_saved_model_gives_the_same_list(nodekin, tmp_path, saved):
     assert explained.split()[-1] == score
 
 
+def test_a_reason_names_the_end_that_has_attributes(nodekin, write):
+    draw = random.Random(1).random
+    pairs = [(user, item) for user in range(100) for item in range(200)]
+    kept = [(user, item) for user, item in pairs if draw() < (0.06 if user % 4 == item % 4 else 0)]
+    write("bought.csv", "user,item\n" + "".join(f"u{user},i{item}\n" for user, item in kept))
+    write("items.csv", "item,kind\n" + "".join(f"i{item},k{item % 4}\n" for item in range(201)))
+    words = "bought.csv", "u0", "i200", "--attributes", "items.csv"
+    assert "the second node's attributes speak for it" in nodekin("explain", *words).out
+
+
 def test_it_applies_to_a_graph_that_has_grown(nodekin, tmp_path, saved):
     (tmp_path / "tomorrow.csv").write_text(groups(72))
     reused = nodekin("predict", "tomorrow.csv", "--model", "model.json", "-k", 2).out
