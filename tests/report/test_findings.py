@@ -128,8 +128,10 @@ def test_the_default_is_listed_unless_clearly_beaten():
     first, second, last = (
         one for one in evaluation.overview()["measure"] if one not in ("pa", "chance")
     )
-    assert comparison.Comparison(evaluation, 10, False, 26, second).chosen == second
-    assert comparison.Comparison(evaluation, 10, False, 26, last).chosen == first
+    kept, beaten = (comparison.Comparison(evaluation, 10, False, 26, one) for one in (second, last))
+    assert (kept.chosen, beaten.chosen) == (second, first)
+    assert "that of the default" in verdict.choice(kept)[0]
+    assert not verdict.choice(beaten)
 
 
 def test_a_thin_sample_is_judged_by_each_nodes_list():
@@ -179,6 +181,15 @@ def timed(tmp_path, step=1):
     rows = "".join(f"{x},{y},{step * (place * 37 % 101)}\n" for place, (x, y) in edges)
     (tmp_path / "timed.csv").write_text(f"source,target,time\n{rows}")
     return nodekin.read(tmp_path / "timed.csv")
+
+
+def test_one_split_is_tested_against_chance_by_the_binomial(tmp_path):
+    held = comparison.compare(Study(timed(tmp_path), {}), ["ra"], 1)
+    means = held.means[comparison.TOP]
+    hits = round(means["ra"] * held.listed)
+    assert hits > 1
+    expected = stats.binomtest(hits, held.listed, means["chance"], alternative="greater").pvalue
+    assert held.p_value("ra", "chance", comparison.TOP) == pytest.approx(2 * expected)
 
 
 def test_a_timed_graph_is_tested_on_its_latest_links(tmp_path):

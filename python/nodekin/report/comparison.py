@@ -86,9 +86,11 @@ class Comparison:
     def p_value(self, measure: str, rival: str, metric: str) -> float:
         if not self.temporal:
             return float(self._paired[metric, measure, rival]["p"])
+        ours, theirs = (self.means[metric][name] for name in (measure, rival))
+        if rival == "chance" and metric == TOP and not self.sampled_lists:
+            return min(1, 2 * chance_of_hits(round(ours * self.listed), self.listed, theirs))
         # One split has no spread, so this is a z-test of two shares. No mean of values from 0 to 1
         # varies more than a share does, so it errs towards doubt for the other metrics.
-        ours, theirs = (self.means[metric][name] for name in (measure, rival))
         variance = (ours * (1 - ours) + theirs * (1 - theirs)) / self._cases(metric)
         if variance == 0:
             return float(ours == theirs)
@@ -110,6 +112,14 @@ class Comparison:
             (metric, measure, rival): {"wins": wins, "p": p}
             for _, metric, measure, rival, _, wins, _, p in self.evaluation.differences or ()
         }
+
+
+def chance_of_hits(hits: int, guesses: int, rate: float) -> float:
+    """That at least so many guesses are right: the binomial's upper tail."""
+    return sum(
+        math.comb(guesses, right) * rate**right * (1 - rate) ** (guesses - right)
+        for right in range(hits, guesses + 1)
+    )
 
 
 def splitting(*, temporal: bool, runs: int) -> dict[str, Any]:

@@ -36,11 +36,10 @@ def of(found: Findings) -> Verdict:
     }
     result = by_pairs(test) if test.by_precision else by_nodes(found, test)
     each = [by_nodes(found, test)] if found.study.graph.two_mode and test.by_precision else []
+    rest = [*each, *warnings(test)]
     if headline := doubt(found, test):
-        return Verdict(headline, [method(test), result, *each, *warnings(test)], bars)
-    return Verdict(
-        result, [method(test), *rivalry(test), *each, *warnings(test)], bars, trusted=True
-    )
+        return Verdict(headline, [method(test), result, *choice(test), *rest], bars)
+    return Verdict(result, [method(test), *rivalry(test), *choice(test), *rest], bars, trusted=True)
 
 
 def by_pairs(test: Comparison) -> str:
@@ -103,10 +102,14 @@ def rivalry(test: Comparison) -> list[str]:
     close = [rival for rival in test.rivals if not test.beats(test.chosen, rival)]
     if not close:
         return ["It beat every other measure by more than luck would."]
-    text = Markup("The test cannot tell it apart from {}.").format(listed(map(code, close)))
-    if test.ranked.index(close[0]) < test.ranked.index(test.chosen):
-        return [text, "No measure is clearly better, so the list is that of the default."]
-    return [text]
+    return [Markup("The test cannot tell it apart from {}.").format(listed(map(code, close)))]
+
+
+def choice(test: Comparison) -> list[str]:
+    """Why the list is not that of the measure that came first."""
+    if test.rivals and test.ranked.index(test.rivals[0]) < test.ranked.index(test.chosen):
+        return ["No measure is clearly better, so the list is that of the default."]
+    return []
 
 
 def warnings(test: Comparison) -> list[str]:
