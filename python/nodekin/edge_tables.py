@@ -11,7 +11,7 @@ from itertools import count
 import numpy as np
 
 from nodekin import _core
-from nodekin.frames import Built, Frame, is_missing, to_column, to_weights
+from nodekin.frames import Built, Frame, is_missing, refuse_rounded_float32, to_column, to_weights
 from nodekin.ids import Array, every_name, is_integer, to_ids, to_names
 from nodekin.running import Run
 
@@ -63,6 +63,9 @@ def from_edge_table(name: str, options: _core.ReadOptions, frame: Frame, run: Ru
     if len(texts := list(filter(None, map(frame.texts, places)))) == 2:
         return read(texts), None
     ends = list(map(frame.array, places))
+    for end in ends:
+        if end.dtype == np.float32:
+            refuse_rounded_float32(name, end)
     if all(map(is_integer, ends)):
         graph = read(list(map(to_column, ends)))
         return graph, graph.numbers()

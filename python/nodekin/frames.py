@@ -35,6 +35,15 @@ def to_reals(values: Array) -> Array:
     return np.ascontiguousarray(values, float)
 
 
+def refuse_rounded_float32(name: str, ids: Array) -> None:
+    """From 2^24 on, float32 lacks some integers. The engine sees only the widened numbers."""
+    if (np.abs(ids) >= 2**24).any():
+        raise _core.Error(
+            f"{name}: an id has been rounded, as long numbers are in a column of float32, so "
+            "different nodes may share it; export the ids again from their source, as integers"
+        )
+
+
 def to_array(column: Any) -> Array:
     """Without NumPy's guesses, which would make text of a mixed list and rows of tuples."""
     if not hasattr(column, "__array__"):

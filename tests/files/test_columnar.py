@@ -255,8 +255,9 @@ def test_float32_weights_are_those_that_text_would_hold():
     assert nk.Graph(np.eye(4, k=1, dtype=np.float32) * weights[0], min_weight=0.7).edge_count == 3
 
 
-def test_ids_that_became_reals_and_were_rounded_are_refused():
-    columns = {"source": [1234567890123456789.0, 1.0], "target": [2.0, 3.0]}
+@pytest.mark.parametrize("rounded", [np.float64(1234567890123456789), np.float32(20000001)])
+def test_ids_that_became_reals_and_were_rounded_are_refused(rounded):
+    columns = {"source": np.array([rounded, 1], rounded.dtype), "target": [2.0, 3.0]}
     for source in (saved("reals.parquet", columns), pd.DataFrame(columns)):
         with pytest.raises(nk.Error, match="has been rounded"):
             nk.Graph(source)

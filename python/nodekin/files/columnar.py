@@ -13,7 +13,15 @@ import pyarrow.parquet as pq
 
 from nodekin import _core
 from nodekin.files import decoding, failure
-from nodekin.files.arrow_cells import TEXT, ColumnBuilder, from_numbers, plain, printable_numbers
+from nodekin.files.arrow_cells import (
+    TEXT,
+    ColumnBuilder,
+    from_numbers,
+    plain,
+    printable_numbers,
+    to_numbers,
+)
+from nodekin.frames import refuse_rounded_float32
 from nodekin.ids import Array, to_text
 
 ROWS_A_BATCH = 2**16
@@ -52,6 +60,7 @@ class ColumnarFile:
                 schema, self.rows = self.table.schema, self.table.num_rows
             self.stored: list[str] = schema.names
             self.nested = {field.name for field in schema if pa.types.is_nested(field.type)}
+            self.float32 = {field.name for field in schema if field.type == pa.float32()}
         if len(set(self.stored)) != len(self.stored) or (self.rows and not self.stored):
             raise failure(name, "it needs columns, each with a name of its own")
         self.keys = {key: value for key, value in keys.items() if key not in self.stored}
@@ -160,6 +169,9 @@ class ColumnarTable:
                     f"each cell of {end!r} holds several values, but an edge has one node at each "
                     "end; give each its own row, as `explode` does",
                 )
+            if any(end in file.float32 for file in self.files):
+                for [cells] in self.batches([end], self.rows):
+                    refuse_rounded_float32(self.name, to_numbers(plain(cells)))
         chosen = {roles.source, roles.target, roles.weight, roles.time, *roles.others}
         places = [place for place in range(len(columns)) if place in chosen]
         for place, column in zip(places, self.decoded(places, self.rows, roles.time), strict=True):
