@@ -81,6 +81,8 @@ TEST(Ends, AreAskedAboutWhereTheValuesContestTheHeadings) {
   EXPECT_THAT(offers("Source,TF,Target\nP,a,b\nQ,b,c\nR,a,c"), Contains("a-b a-c b-c"));
   expect_readings({
       {"from,to,weight\n2001,2005,3", "2001-2005:3"},
+      {"from,to,dept,office\n2001,2005,a,x\n2005,2003,b,y", "2001-2005 2003-2005"},
+      {"source,target,dept,office\n2001,2005,a,x\n2003,2005,b,y", "2001-2005 2003-2005"},
       {"source,target,user_id,item_id\na,b,u,x\nb,c,u,y", "a-b b-c"},
       {"source,target,note\na,x,new\nb,x,old", "a-x b-x"},
   });
@@ -108,11 +110,15 @@ TEST(Header, BelowATitleAsWideAsTheTableIsAskedAbout) {
   EXPECT_EQ(offers("Report:,Friends\nBy:,Di\n\ngene1,gene2\nx,y\ny,z").front(), "x-y y-z");
   EXPECT_THAT(offers("cat,dog\nwinner,loser\nhot,cold\ncold,ice"),
               Contains("cat-dog cold-hot cold-ice loser-winner"));
-  expect_readings({{"source,target\na,b\npredator,prey\nc,d", "a-b c-d predator-prey"}});
+  EXPECT_EQ(offers("Exported by,a\nsource,target\na,b\nb,c").front(), "a-b b-c");
+  expect_readings({{"source,target\na,b\npredator,prey\nc,d", "a-b c-d predator-prey"},
+                   {"bait,prey\nA,B\nCDK1,CDK2\nC,D", "A-B C-D CDK1-CDK2"}});
 }
 
 TEST(Modes, AreNotMergedUnderInitials) {
   expect_readings({{"uid,iid\n1,1\n2,1", "1-1' 2-1'"},
+                   {"uid,uid2\n1,2\n2,3", "1-2 2-3"},
+                   {"uid,follow_uid\n1,2\n2,3", "1-2 2-3"},
                    {"x,y\n1,2\n2,3", "1-2 2-3"},
                    {"u_id,v_id\n1,2\n2,3", "1-2 2-3"}});
   for (const std::string header : {"u,i", "uid,vid", "pid,aid"})

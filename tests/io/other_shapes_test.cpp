@@ -55,6 +55,9 @@ TEST(Matrix, WithNumberedRowsIsNoEdgeList) {
   constexpr std::string_view square = ",V1,V2,V3\n1,0,1,1\n2,1,0,0\n3,1,0,0";
   expect_readings(
       {{square, "V1-V2 V1-V3"}, {",V1,V2,V3\n1,1,2,5\n2,2,3,6\n3,3,4,7", "1-2:5 2-3:6 3-4:7"}});
+  expect_readings({{",V1,V2,V3\n1,1,2,3\n2,2,3,1\n3,3,1,2", "1-2:3 1-3:2 2-3:1"},
+                   {"user,1,2,3\n1,0,1,1\n2,1,0,0\n3,1,0,0", "1-2 1-3"}});
+  EXPECT_EQ(offers("user,1,2\n1,5,0\n2,4,3").front(), "1-1':5 2-1':4 2-2':3");
   expect_readings({{square, "1-V2 1-V3 2-V1 3-V1"}}, {.two_mode = true});
   for (const std::string corner : {"user", ""}) {
     EXPECT_THAT(offers(corner + ",7,8,9\n1,5,0,3\n2,4,0,0\n3,0,1,0"),

@@ -98,7 +98,8 @@ def test_a_header_that_was_loaded_as_a_row_is_no_edge():
         with pytest.raises(nk.Error, match="row 0, counted from 0, looks like the header"):
             nk.Graph(frame)
     assert nk.Graph(headless, columns=[0, 1]).edge_count == 3
-    assert nk.Graph([("source", "sink"), ("source", "a"), ("a", "sink")]).edge_count == 3
+    for pair in [("source", "sink"), ("BRCA1", "BRCA2"), ("user1", "item1")]:
+        assert nk.Graph([pair, ("a", "b"), ("b", "c")]).edge_count == 3
 
 
 def test_graphs_and_matrices_agree():

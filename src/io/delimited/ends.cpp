@@ -106,7 +106,13 @@ class EndsFinder {
     const auto is_dated = [&](std::size_t column) {
       return profile_[column].type == CellType::date || profile_[column].could_be_calendar();
     };
-    return is_dated(ends.source) && is_dated(ends.target);
+    // Ids may look like years, but then some row ends before it starts.
+    const auto runs_back = [&](const TextRow& row) {
+      const auto last = to_count(row[ends.target]);
+      return last && to_count(row[ends.source]) > last;
+    };
+    return is_dated(ends.source) && is_dated(ends.target) && headings_.find("source src").empty() &&
+           std::ranges::none_of(profile_.sniffed.sample(), runs_back);
   }
 
   // The pairs that could be the ends although the headings name another.

@@ -385,9 +385,11 @@ bool Headings::differ_in_kind(const Ends& ends) const {
     return std::minmax(other.source, other.target) == std::minmax(ends.source, ends.target);
   };
   const auto kind = [&](std::size_t column) {
-    std::string key = keys_[column];
-    std::erase_if(key, is_digit);
-    return std::string(is_word(headings_[column], "uid") ? "user" : stem_of(key));
+    std::string heading(headings_[column]);
+    std::erase_if(heading, is_digit);
+    const std::string key = heading_key(heading);
+    return last_word(heading) == "uid" ? key.substr(0, key.size() - 3) + "user"
+                                       : std::string(stem_of(key));
   };
   const std::string first = kind(ends.source);
   const std::string second = kind(ends.target);

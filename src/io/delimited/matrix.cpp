@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "core/wording.hpp"
@@ -46,7 +47,8 @@ bool is_square_of_links(const Sniffed& sniffed, std::size_t first) {
     for (std::size_t other = 0; other < index; ++other)
       symmetric = symmetric && row[first + other] == rows[other][first + index];
   }
-  return hollow || symmetric;
+  // Three numbered edges with their weights are either by chance.
+  return width == 3 && first == 1 ? hollow && symmetric : hollow || symmetric;
 }
 
 // As pandas and R write a matrix without its row names.
@@ -207,6 +209,19 @@ bool is_one_mode(const Input& input, const Grid& grid) {
   return shared == grid.rows.size() && shared == grid.columns.size();
 }
 
+// Users and items may have the same numbers. A filled diagonal then holds ratings, and not loops.
+void ask_about_square_ratings(const Input& input, const Sniffed& sniffed, const Grid& grid) {
+  const std::array<std::string_view, 2> kinds{sniffed.top[sniffed.titles][0], "item"};
+  if (input.options.two_mode || Headings(kinds).two_mode_ends().empty()) return;
+  const Records& records = grid.parsed.records;
+  for (std::size_t record = 0; record < records.sources.size(); ++record) {
+    const std::string_view row = grid.rows.names()[records.sources[record]];
+    if (!to_count(row) || row != grid.columns.names()[records.targets[record]]) continue;
+    ask(input, sniffed, "the rows and columns have the same numbers, but may name different things",
+        {option("two-mode"), option("one-mode")});
+  }
+}
+
 }  // namespace
 
 bool sniff_matrix(const Input& input) {
@@ -298,6 +313,7 @@ Parsed parse_matrix(const Input& input) {
     for (Node& target : records.targets) target += left;
     records.direction = Direction::undirected;
   } else {
+    ask_about_square_ratings(input, sniffed, grid);
     std::vector<Node> nodes(grid.rows.size());
     for (Node row = 0; row < grid.rows.size(); ++row) {
       nodes[row] = rows_are_columns ? row : grid.columns.intern(grid.rows.names()[row]);

@@ -38,7 +38,7 @@ DecimalMark DecimalMarkSearch::result(const Input& input) const {
   if (doubtful_.empty()) return DecimalMark::point;
   input.fail(place_,
              fmt::format("{} may have a decimal mark or a thousands separator; save the "
-                         "numbers with a decimal point and no separator",
+                         "numbers with a decimal point, no separator and no padding zeros",
                          in_quotes(doubtful_)),
              Code::ambiguous_input);
 }

@@ -100,6 +100,18 @@ bool is_named_header(const TextRow& row, Sample below) {
   return words && !comes_again(row, below);
 }
 
+// Known words, and not names that only look like a pair of headings, as BRCA1 and BRCA2 do.
+bool has_known_words(const TextRow& row) {
+  const Headings headings(row.cells);
+  if (headings.known() >= 2) return true;
+  if (const auto pairs = headings.numbered_ends(); !pairs.empty()) {
+    std::string stem = heading_key(row[pairs[0].source]);
+    stem.pop_back();
+    return Headings(std::array<std::string_view, 1>{stem}).known() == 1;
+  }
+  return !headings.named_ends().empty() && std::ranges::none_of(row[0], is_digit);
+}
+
 bool numbered_from(std::uint64_t next, Sample rows) {
   return rows.size() >= 2 &&
          std::ranges::all_of(rows, [&](const TextRow& row) { return to_count(row[0]) == next++; });
@@ -258,8 +270,10 @@ const TextRow* find_late_header(const Sniffed& sniffed) {
   for (std::size_t index = 0; index + 1 < rows.size() && index < most_titles; ++index) {
     const TextRow& row = rows[index];
     const Sample below = rows.subspan(index + 1);
-    if (comes_again(row, below)) return nullptr;
-    if (row.cells != sniffed.header && is_named_header(row, below)) return &row;
+    if (row.cells != sniffed.header && has_known_words(row) && is_named_header(row, below) &&
+        !comes_again(row, below)) {
+      return &row;
+    }
   }
   return nullptr;
 }
