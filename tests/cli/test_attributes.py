@@ -208,33 +208,56 @@ def test_gene_symbols_beside_ids(nodekin, shared):
     assert [gene in error for gene, symbol in symbols.items() if symbol == "MATR3"] == [True, True]
 
 
-def test_a_row_counter_is_not_taken_for_the_ids(nodekin, write):
-    write("staff.txt", "1 2\n2 3\n3 4\n")
+STAFF = {
+    "ids": [3, 1, 5, 2, 6],  # Node 6 has no edges.
+    "names": ["Cy", "Ann", "Ed", "Bo", "Flo"],
+    "from 0": range(5),
+    "from 1": range(1, 6),
+    "shuffled": [2, 5, 1, 4, 3],
+    "clubs": [1, 2, 2, 1, 2],
+}
 
-    def ask(heading, start, **options):
-        people = enumerate(["4,Di", "3,Cy", "2,Bo", "1,Ann"], start)
-        write("people.csv", heading + "".join(f"\n{row},{cells}" for row, cells in people))
-        words = "--attributes", "people.csv", "--show", "Name", "-m", "cn", "--node", 1
-        return nodekin("predict", "staff.txt", *words, **options)
 
-    assert ask(",employee,Name", 0).rows[0]["source_Name"] == "Ann"
-    assert ask("node,rank,Name", 1).rows[0]["source_Name"] == "Di"
-    for heading, start in [("No,employee,Name", 1), ("index,employee,Name", 0)]:
-        assert "could each hold the nodes' ids" in ask(heading, start, status=1).err
+def staff_table(heading, columns):
+    rows = zip(*(STAFF[column] for column in columns.split(",")), strict=True)
+    return heading + "".join("\n" + ",".join(map(str, row)) for row in rows)
 
 
 @pytest.mark.parametrize(
-    ("table", "name"),
+    ("heading", "columns"),
     [
-        ("no,Name,mentor\n1,Ann,3\n2,Bo,1\n3,Cy,5\n4,Di,2", None),
-        (",Name,rank\n1,Ann,3\n2,Bo,1\n3,Cy,5\n5,Di,2", None),
-        (",Name,club\n1,Ann,2\n2,Bo,1\n3,Cy,3\n4,Di,2\n5,Ed,1", "Ann"),
-        (",club,Name\n1,2,Ann\n2,1,Bo\n3,2,Cy\n5,2,Di", "Ann"),
-        (",Name,employee\n0,Ann,1\n1,Bo,2\n2,Cy,3\n3,Di,4\n4,Ed,5", "Ann"),
+        (",employee,who", "from 0,ids,names"),
+        (",who,employee_id", "from 0,names,ids"),
+        (",index,employee_id,who", "from 0,shuffled,ids,names"),
+        (",Unnamed: 0,employee,who", "from 0,from 0,ids,names"),
+        ("S.No,employee,who", "from 1,ids,names"),
+        ("#,id,who", "from 1,ids,names"),
+        ("# node,name,who", "ids,names,names"),
+        ("rank,member,who", "from 1,ids,names"),
+        ("club,who,employee", "clubs,names,ids"),
+        (",who,rank", "ids,names,from 1"),
+        (",club,who", "ids,clubs,names"),
+        ("node,mentor,who", "ids,shuffled,names"),
     ],
 )
-def test_numbered_rows_are_the_ids_unless_another_column_could_be(nodekin, write, table, name):
-    write("staff.txt", "1 2\n2 3\n3 5\n")
-    words = "--attributes", write("people.csv", table), "--show", "Name", "-m", "cn", "--node", 1
-    done = nodekin("predict", "staff.txt", *words, status=int(name is None))
-    assert done.rows[0]["source_Name"] == name if name else "could each hold" in done.err
+def test_small_numbers_are_not_taken_for_the_ids(nodekin, write, heading, columns):
+    words = "--attributes", write("people.csv", staff_table(heading, columns)), "--show", "who"
+    done = nodekin(
+        "predict", write("staff.txt", "1 2\n2 3\n3 5\n"), *words, "-m", "cn", "--node", 1
+    )
+    assert (done.rows[0]["source_who"], done.rows[0]["target_who"]) == ("Ann", "Cy")
+
+
+@pytest.mark.parametrize(
+    ("heading", "columns"),
+    [
+        ("no,who,mentor", "ids,names,shuffled"),
+        (",index,who", "from 1,ids,names"),
+        ("Lfd,employee,who", "from 1,ids,names"),
+        ("id,employee,who", "from 0,ids,names"),
+    ],
+)
+def test_two_columns_that_could_hold_the_ids_are_asked_about(nodekin, write, heading, columns):
+    words = "--attributes", write("people.csv", staff_table(heading, columns))
+    done = nodekin("info", write("staff.txt", "1 2\n2 3\n3 5\n"), *words, status=1)
+    assert "could each hold the nodes' ids" in done.err

@@ -13,6 +13,7 @@
 #include "io/delimited/cells.hpp"
 #include "io/delimited/headings.hpp"
 #include "io/naming.hpp"
+#include "io/node_files/id_column.hpp"
 #include "io/node_files/node_file.hpp"
 #include "io/node_files/node_table.hpp"
 #include "io/scanner.hpp"
@@ -78,12 +79,16 @@ NodeTable read_cells(const NodeFile& file, const NodeResolver& resolver,
   const Input& input = file.input;
   const std::vector<std::string_view>& header = file.sniffed.header;
   std::vector<Names> cells(header.size());
+  // If the header is in a comment, the first row is data.
+  const auto repeats_header = [&](const TextRow& row) {
+    return file.sniffed.data > file.sniffed.titles && row.cells == file.first_row().cells;
+  };
   Rows rows = file.rows();
   TextRow row;
   for (TextRow next; rows.next(next) || row.size() != 0; row = std::exchange(next, {})) {
     if (places.size() % 4096 == 0) check_stop(input.context);
     const bool is_last = next.size() == 0;
-    if (row.size() == 0 || row.cells == file.first_row().cells ||
+    if (row.size() == 0 || repeats_header(row) ||
         (is_last && is_footer(row) && !resolver.peek(row[0]))) {
       continue;
     }

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "core/memory.hpp"
@@ -14,6 +12,7 @@
 #include "core/wording.hpp"
 #include "io/delimited/headings.hpp"
 #include "io/listing.hpp"
+#include "io/node_files/id_column.hpp"
 #include "io/node_files/pair_columns.hpp"
 #include "io/sides.hpp"
 #include "nodekin/error.hpp"
@@ -24,66 +23,6 @@ namespace {
 
 constexpr std::size_t no_row = std::numeric_limits<std::size_t>::max();
 constexpr std::size_t table_rows_per_chunk = 4096;
-
-std::size_t length_of(const Attribute& column) {
-  return std::visit([](const auto& values) { return values.size(); }, column.values);
-}
-
-// Empty for a missing value.
-std::string cell_text(const Attribute& column, std::size_t row) {
-  if (const auto* texts = std::get_if<Names>(&column.values)) return std::string((*texts)[row]);
-  const double number = std::get<Buffer<double>>(column.values)[row];
-  return std::isnan(number) ? "" : fmt::format("{}", number);
-}
-
-// How many different nodes the column names.
-std::size_t count_named(const Attribute& column, const NodeResolver& resolver) {
-  std::vector<bool> seen(resolver.graph().nodes());
-  for (std::size_t row = 0; row < length_of(column); ++row) {
-    if (const auto node = resolver.peek(cell_text(column, row))) seen[*node] = true;
-  }
-  return std::ranges::count(seen, true);
-}
-
-std::string column_in_words(const Attribute& column) {
-  return column.name.empty() ? "column without a heading" : "column " + in_quotes(column.name);
-}
-
-// Whether the column counts the rows from 0 or 1.
-bool counts_rows(const Attribute& column) {
-  const std::size_t start = length_of(column) != 0 && cell_text(column, 0) == "1" ? 1 : 0;
-  for (std::size_t row = 0; row < length_of(column); ++row) {
-    if (cell_text(column, row) != std::to_string(start + row)) return false;
-  }
-  return true;
-}
-
-// A column that counts the rows names nodes by chance if the graph's ids are small numbers too. So
-// one that names more nodes contests it or, if it is headed as a counter, nearly as many.
-std::size_t unless_row_counter(const NodeTable& table, std::size_t place,
-                               const NodeResolver& resolver) {
-  const Attribute& chosen = table.columns[place];
-  const std::string_view heading = chosen.name;
-  // R and pandas keep their row numbers when rows are dropped or sorted.
-  const bool is_index = heading.empty() && to_count(cell_text(chosen, 0));
-  if (heading_key(heading) == "node" || !(is_index || counts_rows(chosen))) return place;
-  const bool headed_as_counter =
-      is_index || !Headings({&heading, 1}).find("index idx no nr row unnamed0").empty();
-  const std::size_t named = count_named(chosen, resolver);
-  for (std::size_t other = 0; other < table.columns.size(); ++other) {
-    const Attribute& rival = table.columns[other];
-    if (other == place) continue;
-    const std::size_t rival_named = count_named(rival, resolver);
-    if (rival_named <= (headed_as_counter ? 3 * named / 4 : named)) continue;
-    if (headed_as_counter && rival_named >= named && counts_rows(rival)) return other;
-    throw Error(
-        {Code::ambiguous_input,
-         fmt::format("{}: its {} and its {} could each hold the nodes' ids; head the right "
-                     "one node",
-                     printable(table.name), column_in_words(chosen), column_in_words(rival))});
-  }
-  return place;
-}
 
 // The column `side`, if it holds the graph's sides.
 std::optional<std::size_t> find_side_column(const NodeTable& table, const Graph& graph) {
@@ -237,34 +176,18 @@ std::vector<const Attribute*> described_columns(const NodeTable& table, std::siz
 
 }  // namespace
 
-// Small numbers name nodes by chance, so a column counts first by its heading, then by coming
-// first, and only then by its values. An index without a heading may hold the ids or only count the
-// rows, so it yields to the next column, and neither counts as first.
-std::size_t find_id_column(const NodeTable& table, const NodeResolver& resolver) {
-  std::vector<std::size_t> order(table.columns.size());
-  std::iota(order.begin(), order.end(), 0);
-  const bool indexed = order.size() >= 2 && table.columns[0].name.empty();
-  if (indexed) std::swap(order[0], order[1]);
-  std::array<std::vector<std::size_t>, 3> ranks;
-  for (const std::size_t place : order) {
-    const std::string_view heading = table.columns[place].name;
-    const bool headed = side_headed(resolver.graph(), heading) ||
-                        !Headings({&heading, 1}).find("node nodes nodeid id name").empty();
-    ranks.at(headed ? 0 : (place == 0 && !indexed ? 1 : 2)).push_back(place);
-  }
-  for (const std::vector<std::size_t>& places : ranks) {
-    std::vector<std::size_t> counts;
-    for (const std::size_t place : places)
-      counts.push_back(count_named(table.columns[place], resolver));
-    const std::size_t most = counts.empty() ? 0 : std::ranges::max(counts);
-    for (std::size_t index = 0; index < counts.size(); ++index) {
-      if (2 * counts[index] > most) return unless_row_counter(table, places[index], resolver);
-    }
-  }
-  const Graph& graph = resolver.graph();
-  throw Error(fmt::format(
-      "{}: no column names any node of the graph, whose ids are such as {}", printable(table.name),
-      listing(graph.nodes(), 3, [&](std::size_t node) { return in_quotes(graph.names()[node]); })));
+std::size_t length_of(const Attribute& column) {
+  return std::visit([](const auto& values) { return values.size(); }, column.values);
+}
+
+std::string cell_text(const Attribute& column, std::size_t row) {
+  if (const auto* texts = std::get_if<Names>(&column.values)) return std::string((*texts)[row]);
+  const double number = std::get<Buffer<double>>(column.values)[row];
+  return std::isnan(number) ? "" : fmt::format("{}", number);
+}
+
+std::string column_in_words(const Attribute& column) {
+  return column.name.empty() ? "column without a heading" : "column " + in_quotes(column.name);
 }
 
 JoinedTable join_node_table(const NodeTable& table, std::size_t id_column, NodeResolver& resolver,
@@ -284,10 +207,12 @@ JoinedTable join_node_table(const NodeTable& table, std::size_t id_column, NodeR
     }
     for (const Attribute* column : columns) {
       if (cell_text(*column, row) == cell_text(*column, rows[node])) continue;
-      throw Error(fmt::format("{}: {} has two rows, in which {} is {} and {}; keep one of them",
-                              table.place(row), in_quotes(cell_text(ids, row)),
-                              in_quotes(column->name), in_quotes(cell_text(*column, rows[node])),
-                              in_quotes(cell_text(*column, row))));
+      throw Error(
+          fmt::format("{}: {} has two rows, in which {} is {} and {}; keep one of them, if the ids "
+                      "are in the {}",
+                      table.place(row), in_quotes(cell_text(ids, row)), in_quotes(column->name),
+                      in_quotes(cell_text(*column, rows[node])), in_quotes(cell_text(*column, row)),
+                      column_in_words(ids)));
     }
   });
   resolver.note_guesses(table.name);

@@ -17,8 +17,11 @@ struct NodeTable {
   std::function<std::string(std::size_t row)> place;
 };
 
-/// The column that names the nodes. Throws Error if none names any.
-std::size_t find_id_column(const NodeTable& table, const NodeResolver& resolver);
+std::size_t length_of(const Attribute& column);
+/// Empty for a missing value.
+std::string cell_text(const Attribute& column, std::size_t row);
+/// For messages: "column 'gene'".
+std::string column_in_words(const Attribute& column);
 
 JoinedTable join_node_table(const NodeTable& table, std::size_t id_column, NodeResolver& resolver,
                             const AttributeOptions& options, const Context& context);
