@@ -71,10 +71,12 @@ TEST(Ends, GoByTheirHeadingsInAnyOrder) {
 }
 
 TEST(Ends, AreAskedAboutWhereTheValuesContestTheHeadings) {
-  for (const std::string_view period : {"2001,2005", "2001-01-31,2005-06-30"}) {
+  for (const std::string_view period : {"2001,2005", "2001,9999", "2001-01-31,2005-06-30"}) {
     EXPECT_THAT(offers(fmt::format("who,firm,from,to\nann,x,{0}\nbo,x,{0}\nann,y,{0}", period)),
                 Contains("ann-x ann-y bo-x"));
   }
+  EXPECT_THAT(offers("who,firm,from,to,source\nann,x,2001,2005,A\nbo,x,2002,2004,A"),
+              Contains("ann-x bo-x"));
   EXPECT_THAT(offers("user_id,item_id,source,destination\na,x,web,cart\nb,x,app,cart"),
               ElementsAre("a-x b-x", "app-cart cart-web"));
   EXPECT_THAT(offers("TF,Target,Source\na,b,P\nb,c,Q\na,c,R"), Contains("a-b a-c b-c"));
@@ -110,6 +112,7 @@ TEST(Header, BelowATitleAsWideAsTheTableIsAskedAbout) {
   EXPECT_EQ(offers("Report:,Friends\nBy:,Di\n\ngene1,gene2\nx,y\ny,z").front(), "x-y y-z");
   EXPECT_THAT(offers("cat,dog\nwinner,loser\nhot,cold\ncold,ice"),
               Contains("cat-dog cold-hot cold-ice loser-winner"));
+  EXPECT_EQ(offers("Table S2, pairs\nV1,V2\na,b\nb,c").front(), "a-b b-c");
   EXPECT_EQ(offers("Exported by,a\nsource,target\na,b\nb,c").front(), "a-b b-c");
   expect_readings({{"source,target\na,b\npredator,prey\nc,d", "a-b c-d predator-prey"},
                    {"bait,prey\nA,B\nCDK1,CDK2\nC,D", "A-B C-D CDK1-CDK2"}});

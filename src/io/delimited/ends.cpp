@@ -101,18 +101,18 @@ class EndsFinder {
     return nodes;
   }
 
-  // Whether both columns hold dates or years, as from and to do where they bound a period.
+  // Whether the columns hold dates or years, as from and to do where they bound a period. Ids may
+  // look like years, but then many rows end before they start. An open period may end in 9999.
   [[nodiscard]] bool bound_a_period(const Ends& ends) const {
-    const auto is_dated = [&](std::size_t column) {
-      return profile_[column].type == CellType::date || profile_[column].could_be_calendar();
-    };
-    // Ids may look like years, but then some row ends before it starts.
+    const ColumnProfile& starts = profile_[ends.source];
     const auto runs_back = [&](const TextRow& row) {
       const auto last = to_count(row[ends.target]);
       return last && to_count(row[ends.source]) > last;
     };
-    return is_dated(ends.source) && is_dated(ends.target) && headings_.find("source src").empty() &&
-           std::ranges::none_of(profile_.sniffed.sample(), runs_back);
+    const std::size_t reversed = std::ranges::count_if(profile_.sniffed.sample(), runs_back);
+    return (starts.type == CellType::date || starts.could_be_calendar()) &&
+           starts.type == profile_[ends.target].type && 10 * reversed <= profile_.rows() &&
+           std::ranges::count(headings_.find("source src"), ends.source) == 0;
   }
 
   // The pairs that could be the ends although the headings name another.

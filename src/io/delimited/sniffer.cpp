@@ -103,11 +103,12 @@ bool is_named_header(const TextRow& row, Sample below) {
 // Known words, and not names that only look like a pair of headings, as BRCA1 and BRCA2 do.
 bool has_known_words(const TextRow& row) {
   const Headings headings(row.cells);
-  if (headings.known() >= 2) return true;
+  if (headings.known() >= 2 || !headings.lettered_ends().empty()) return true;
   if (const auto pairs = headings.numbered_ends(); !pairs.empty()) {
     std::string stem = heading_key(row[pairs[0].source]);
     stem.pop_back();
-    return Headings(std::array<std::string_view, 1>{stem}).known() == 1;
+    const std::array<std::string_view, 1> word{stem};
+    return stem == "v" || stem == "var" || Headings(word).known() == 1;
   }
   return !headings.named_ends().empty() && std::ranges::none_of(row[0], is_digit);
 }
@@ -238,9 +239,11 @@ std::vector<std::string_view> commented_header(const Sniffed& sniffed, const Inp
     return {};
   }
   const Headings headings(row.cells);
-  const bool fits =
-      row.size() == sniffed.width() &&
-      (!headings.ends().empty() || (row.size() >= 2 && headings.known() == row.size()));
+  // In a spreadsheet, # heads the row numbers.
+  const bool numbered = row[0].empty() && std::ranges::none_of(row.cells, is_numeric);
+  const bool fits = row.size() == sniffed.width() &&
+                    (!headings.ends().empty() ||
+                     (row.size() >= 2 && (numbered || headings.known() == row.size())));
   return fits ? row.cells : std::vector<std::string_view>();
 }
 
