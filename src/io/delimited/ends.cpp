@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "io/scanner.hpp"
 #include "nodekin/diagnostic.hpp"
 
 namespace nodekin::io {
